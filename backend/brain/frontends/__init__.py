@@ -1,0 +1,1 @@
+"""Thin front ends: each translates one protocol and calls the core."""

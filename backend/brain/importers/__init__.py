@@ -1,0 +1,1 @@
+"""Other tools' notes, stores and rule files, read as memories."""

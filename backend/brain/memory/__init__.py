@@ -1,0 +1,1 @@
+"""What a memory is, its Markdown form, and secret redaction. No I/O."""

@@ -1,0 +1,64 @@
+"""A memory, as every other layer sees it.
+
+These are named tuples because hooks load them, and importing `dataclasses` would cost a
+sixth of a hook's time.
+"""
+
+from typing import Literal, NamedTuple, get_args
+
+from brain.errors import InvalidInputError
+
+Kind = Literal["knowledge", "config", "dont", "decision", "log", "snippet"]
+Status = Literal["active", "inbox", "archived"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+GLOBAL = "global"
+MAX_NOTE_BYTES = 1_000_000
+
+
+class Memory(NamedTuple):
+    """One note. The name is its id; `status` and `path` say where its file is."""
+
+    name: str
+    description: str = ""
+    content: str = ""
+    kind: Kind = "knowledge"
+    tags: tuple[str, ...] = ()
+    scope: str = ""
+    project: str = GLOBAL
+    aliases: tuple[str, ...] = ()
+    pinned: bool = False
+    version: int = 1
+    created: str = ""
+    updated: str = ""
+    status: Status = "active"
+    path: str = ""
+
+    @property
+    def headline(self) -> str:
+        """One line to show in a list, also for a note that has no description."""
+        if self.description:
+            return self.description
+        first_line = self.content.partition("\n")[0].lstrip("# ").strip()
+        return first_line[:120] or self.name
+
+
+class Problem(NamedTuple):
+    """Something wrong in a file. A `blocking` problem means that we must not rewrite it."""
+
+    message: str
+    line: int = 1
+    blocking: bool = False
+    path: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}" if self.path else self.message
+
+
+def parse_kind(text: str) -> Kind:
+    """The kind that `text` spells, in any case, with or without an apostrophe or a plural s."""
+    spelled = text.strip().lower().replace("'", "").replace("’", "").removesuffix("s")
+    for kind in KINDS:
+        if kind == spelled:
+            return kind
+    raise InvalidInputError(f"unknown kind {text[:40]!r}; use one of {', '.join(KINDS)}")

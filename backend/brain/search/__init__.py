@@ -1,0 +1,1 @@
+"""Text analysis, the keyword and vector indexes, and ranking."""

@@ -1,0 +1,1 @@
+"""What belongs to one user on one machine: settings, usage and background jobs."""

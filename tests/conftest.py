@@ -1,0 +1,44 @@
+import os
+import subprocess
+
+import pytest
+from support.environment import isolated_environment, wait_for_worker
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory):
+    """Every test gets its own HOME and sees none of the developer's variables."""
+    folder = tmp_path_factory.mktemp("home")
+    original = dict(os.environ)
+    os.environ.clear()
+    os.environ.update(isolated_environment(folder))
+    yield folder
+    wait_for_worker(folder / "brain")
+    os.environ.clear()
+    os.environ.update(original)
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty git repository, as the working directory."""
+    folder = tmp_path / "shop"
+    folder.mkdir()
+    subprocess.run(["git", "init", "-q", "-b", "main", str(folder)], check=True)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def brain(project):
+    from brain.service import Brain
+
+    with Brain.open(project) as opened:
+        yield opened
+
+
+@pytest.fixture
+def real_model(monkeypatch):
+    """Turn vectors on, with a real model that is downloaded once for all tests."""
+    from support.models import english_model_folder
+
+    monkeypatch.setenv("BRAIN_MODEL", str(english_model_folder()))

@@ -1,0 +1,39 @@
+"""The clean environment that tests and the programs they start run in."""
+
+import os
+import sys
+from pathlib import Path
+
+from filelock import FileLock
+
+REPOSITORY = Path(__file__).parents[2]
+TOOLS = REPOSITORY / ".tools"
+
+# What the operating system and a model download need. Nothing else is inherited.
+_KEPT_NAMES = {"PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP", "TMPDIR", "CI"}
+_KEPT_PREFIXES = ("HF_HUB_", "SSL_CERT_", "REQUESTS_CA_", "PYTEST_")
+_INHERITED = {
+    name: value
+    for name, value in os.environ.items()
+    if name in _KEPT_NAMES or name.startswith(_KEPT_PREFIXES)
+}
+
+
+def isolated_environment(home):
+    return {
+        **_INHERITED,
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), _INHERITED["PATH"]]),
+        "HOME": str(home),
+        "USERPROFILE": str(home),
+        "LANG": "C.UTF-8",
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "BRAIN_HOME": str(home / "brain"),
+        "BRAIN_MODEL": "off",
+    }
+
+
+def wait_for_worker(brain_home):
+    """Let a running worker finish, so that it does not outlive its test."""
+    if (brain_home / "worker.lock").exists():
+        with FileLock(brain_home / "worker.lock", timeout=60):
+            pass
