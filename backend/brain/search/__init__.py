@@ -1,1 +1,4 @@
-"""Text analysis, the keyword and vector indexes, and ranking."""
+"""Text analysis, the keyword index, vectors, ranking and association.
+
+Hooks import `analysis` and `keywords`, so this file imports nothing.
+"""

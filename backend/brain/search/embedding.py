@@ -1,0 +1,111 @@
+"""A static embedding model: text to tokens, and tokens to vectors."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from model2vec import StaticModel
+from numpy.typing import NDArray
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from brain.memory.model import Memory
+from brain.search.analysis import STOP_WORDS, heading_of, is_unspaced, split_identifier, words
+
+Floats = NDArray[np.float32]
+Tokens = NDArray[np.int32]
+
+# The keyword index reads all of a note; its meaning is taken from about the first ten pages.
+_MAX_CHARACTERS = 20_000
+_TOKEN_TABLE = "embeddings.word_embeddings.weight"
+
+
+class Embedded(NamedTuple):
+    """A text's distinct tokens, and its direction as a unit vector (zero if it has no tokens)."""
+
+    tokens: Tokens
+    vector: Floats
+
+
+class Embedder:
+    def __init__(self, folder: Path) -> None:
+        model = read_model(folder)
+        self._tokenizer = model.rust_tokenizer
+        self._table = model.embedding
+        self._spellings = model.tokens
+        self.dimensions = model.dim
+        self.vocabulary_size = len(model.tokens)
+        self._rows = (
+            np.arange(self.vocabulary_size) if model.token_mapping is None else model.token_mapping
+        )
+        self._weights = np.ones(self.vocabulary_size, np.float32)
+        if model.weights is not None:
+            self._weights = model.weights.astype(np.float32)
+        sample = self._table[:: max(1, len(self._table) // 256)].tobytes()
+        self.fingerprint = hashlib.sha256(sample + str(self._table.shape).encode()).hexdigest()[:16]
+
+    def embed(self, memories: list[Memory]) -> list[Embedded]:
+        """A memory's vector depends on nothing but the memory, so it never goes stale."""
+        texts = [
+            f"{heading_of(memory)} {memory.content}".strip() or memory.name for memory in memories
+        ]
+        embedded = []
+        for sequence in self.tokenize(texts):
+            tokens, counts = np.unique(sequence, return_counts=True)
+            embedded.append(Embedded(tokens, self.pool(tokens, np.sqrt(counts, dtype=np.float32))))
+        return embedded
+
+    def tokenize(self, texts: list[str]) -> list[Tokens]:
+        prose = [" ".join(plain_words(text[:_MAX_CHARACTERS])) for text in texts]
+        tokens, offsets = self._tokenizer.tokenize(prose, max_length=None)
+        return np.split(tokens.astype(np.int32), offsets[1:-1])
+
+    def pool(self, tokens: Tokens, weights: Floats) -> Floats:
+        return unit((weights * self._weights[tokens]) @ self.vectors(tokens))
+
+    def vectors(self, tokens: Tokens) -> Floats:
+        return self._table[self._rows[tokens]].astype(np.float32, copy=False)
+
+    def whole_words(self, tokens: Tokens, text: str) -> NDArray[np.bool_]:
+        """Which tokens are words of the text, and not the scraps of a word the model lacks."""
+        known = set(plain_words(text))
+        spellings = [self._spellings[token].lstrip("▁Ġ") for token in tokens]
+        return np.array(
+            [len(word) > 1 and (word in known or is_unspaced(word)) for word in spellings], bool
+        )
+
+
+def plain_words(text: str) -> list[str]:
+    """The text without punctuation and stop words, and with identifiers spelled out."""
+    found: list[str] = []
+    for word in words(text):
+        found += [word] if word.islower() and word.isalpha() else split_identifier(word)
+    return [word for word in found if word not in STOP_WORDS]
+
+
+def unit(vector: Floats) -> Floats:
+    return vector / np.float32(max(float(np.linalg.norm(vector)), 1e-9))
+
+
+def read_model(folder: Path) -> StaticModel:
+    """A model2vec model, or the token table of a transformer. Only safetensors are ever read."""
+    weights = folder / "model.safetensors"
+    if weights.exists():
+        with safe_open(weights, framework="numpy") as tensors:
+            names = tensors.keys()
+            for name in names:
+                if name.endswith(_TOKEN_TABLE):
+                    return _from_token_table(tensors.get_tensor(name), folder)
+    return StaticModel.from_pretrained(folder.resolve(strict=True))
+
+
+def _from_token_table(table: Floats, folder: Path) -> StaticModel:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    table = table[: tokenizer.get_vocab_size()].astype(np.float32, copy=False)
+    # One byte a number, with a scale for each token, takes a quarter of the memory.
+    scales = np.maximum(np.maximum(table.max(axis=1), -table.min(axis=1)), 1e-9) / 127
+    table /= scales[:, None]
+    return StaticModel(np.rint(table, out=table).astype(np.int8), tokenizer, weights=scales)

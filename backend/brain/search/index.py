@@ -1,0 +1,148 @@
+"""Hybrid search over a corpus: keeps both indexes in step with it, and asks them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from filelock import FileLock, Timeout
+
+from brain.errors import StoreError
+from brain.memory.corpus import Corpus, Revision
+from brain.memory.model import Memory
+from brain.search import association
+from brain.search.keywords import DamagedIndexError, KeywordIndex
+from brain.search.loader import ModelLoader
+from brain.search.models import Models, ModelStatus
+from brain.search.query import Filters, Hit
+
+if TYPE_CHECKING:
+    from brain.search.vectors import VectorIndex
+
+__all__ = ["ModelStatus", "SearchIndex"]
+
+_Result = TypeVar("_Result")
+
+_MULTILINGUAL_SHARE = 0.1
+_KEYWORD_CANDIDATES = 30
+_LOCK_TIMEOUT_SECONDS = 300
+
+
+class SearchIndex:
+    """Safe to share between processes; within one, calls must not overlap.
+
+    Modules that need numpy are imported once there is a model to use them with.
+    """
+
+    def __init__(
+        self, folder: Path, corpus: Corpus, models: Models, *, wait_for_model: bool = True
+    ) -> None:
+        self._folder = folder
+        self._corpus = corpus
+        self._models = models
+        self._wait_for_model = wait_for_model
+        self._keywords = KeywordIndex(folder / "keywords")
+        self._vectors: VectorIndex | None = None
+        self._loader: ModelLoader | None = None
+        self._multilingual = False
+        self._language_revision: Revision | None = None
+
+    def sync(self) -> None:
+        self._when_synced(lambda: None)
+
+    def search(self, query: str, filters: Filters, limit: int) -> list[Hit]:
+        """The best matches, scored from 0 to 1. Scores compare within one answer only."""
+        return self._when_synced(lambda: self._search(query, filters, limit)) if limit > 0 else []
+
+    def neighbours(self, memory: Memory, limit: int) -> list[Hit]:
+        """Other memories on the same subject, closest first."""
+        return self._when_synced(lambda: self._neighbours(memory, limit))
+
+    def twin(self, memory: Memory) -> Hit | None:
+        """Another memory that says nearly the same as this one, which need not be saved."""
+        return self._when_synced(lambda: self._twin(memory))
+
+    def model_status(self) -> ModelStatus:
+        """What is known without loading the model."""
+        self._repairing(self._sync_keywords)
+        status = self._models.status(self._multilingual)
+        loader, folder = self._loader, self._models.locate(self._multilingual)
+        if loader and loader.failure and folder and loader.stands_for(folder):
+            return status._replace(state="failed", detail=loader.failure)
+        return status
+
+    def _search(self, query: str, filters: Filters, limit: int) -> list[Hit]:
+        hits = self._keywords.search(query, filters, max(limit, _KEYWORD_CANDIDATES))
+        hits = [Hit(path, score / hits[0].score) for path, score in hits]
+        if self._vectors is None:
+            return hits[:limit]
+        from brain.search.ranking import fuse
+
+        return fuse(query, hits, self._vectors, filters, limit)
+
+    def _neighbours(self, memory: Memory, limit: int) -> list[Hit]:
+        if self._vectors is None:
+            hits = association.alike_in_words(memory, self._keywords, self._corpus, limit)
+            return [hit for hit in hits if hit.score >= association.RELATED_OVERLAP]
+        hits = association.alike_in_meaning(memory, self._vectors, limit)
+        return [hit for hit in hits if hit.score >= association.RELATED_COSINE]
+
+    def _twin(self, memory: Memory) -> Hit | None:
+        hits = association.alike_in_words(memory, self._keywords, self._corpus, 1)
+        twins = [hit for hit in hits if hit.score >= association.TWIN_OVERLAP]
+        if not twins and self._vectors is not None:
+            hits = association.alike_in_meaning(memory, self._vectors, 1)
+            twins = [hit for hit in hits if hit.score >= association.TWIN_COSINE]
+        return twins[0] if twins else None
+
+    def _when_synced(self, operation: Callable[[], _Result]) -> _Result:
+        def attempt() -> _Result:
+            self._sync_keywords()
+            self._sync_vectors()
+            return operation()
+
+        return self._repairing(attempt)
+
+    def _repairing(self, operation: Callable[[], _Result]) -> _Result:
+        try:
+            return operation()
+        except DamagedIndexError:
+            with self._writing():
+                self._keywords.discard()
+                if self._vectors is not None:
+                    self._vectors.discard()
+            return operation()
+
+    def _sync_keywords(self) -> None:
+        revision = self._corpus.revision()
+        if not self._keywords.reflects(revision):
+            with self._writing():
+                self._keywords.catch_up(self._corpus)
+        if revision != self._language_revision:
+            self._multilingual = self._keywords.foreign_share() >= _MULTILINGUAL_SHARE
+            self._language_revision = revision
+
+    def _sync_vectors(self) -> None:
+        folder = self._models.locate(self._multilingual)
+        if folder and not (self._loader and self._loader.stands_for(folder)):
+            self._loader = ModelLoader(self._models, folder, wait=self._wait_for_model)
+        embedder = self._loader.embedder if self._loader else None
+        if embedder and not (self._vectors and self._vectors.embedder is embedder):
+            from brain.search.vectors import VectorIndex
+
+            self._vectors = VectorIndex(self._folder / "vectors", embedder)
+        if self._vectors and not self._vectors.reflects(self._corpus.revision()):
+            with self._writing():
+                self._vectors.catch_up(self._corpus)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self._folder / "write.lock", timeout=_LOCK_TIMEOUT_SECONDS):
+                yield
+        except Timeout as error:
+            raise StoreError(f"another process keeps the index in {self._folder} locked") from error
+        except OSError as error:
+            cause = error.strerror or error
+            raise StoreError(f"cannot write the search index in {self._folder}: {cause}") from error

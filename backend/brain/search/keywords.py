@@ -1,0 +1,248 @@
+"""The Tantivy index. Reading takes no lock and imports little, because hooks do it.
+
+The folder holds a manifest and one generation of the index. A rebuild fills a new generation
+and then switches the manifest, so a reader never meets a half-built index.
+"""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder
+
+from brain.errors import StoreError
+from brain.memory.corpus import Corpus, Revision
+from brain.memory.model import Memory
+from brain.search.analysis import heading_of, is_english, query_terms, terms
+from brain.search.query import CURRENT, Filters, Hit, labels_of
+
+# Raise this with any change to the schema or to text analysis.
+FORMAT = 1
+
+_HEADING_WEIGHT = 0.3
+_SUPPORTING_WEIGHT = 0.5
+_PROXIMITY_WEIGHT = 0.2
+_PROXIMITY_SLOP = 1
+_MAX_TERMS = 64
+_WRITER_BYTES = 32_000_000
+_FOREIGN = "language:other"
+
+
+class DamagedIndexError(StoreError):
+    """An index cannot be read or written. Rebuilding it may help."""
+
+
+class TermStatistics(NamedTuple):
+    """In how many of all `documents` each of a query's terms occurs."""
+
+    frequencies: dict[str, int]
+    documents: int
+
+
+class _Manifest(NamedTuple):
+    format: int
+    epoch: str
+    number: int
+    generation: str
+    files: dict[str, list[int]]
+
+
+class KeywordIndex:
+    """BM25 search. An index that was never built finds nothing; a damaged one raises."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._manifest: _Manifest | None = None
+        self._index: Index | None = None
+
+    def search(self, query: str, filters: Filters, limit: int) -> list[Hit]:
+        with _reporting_damage():
+            index = self._open()
+            wanted = query_terms(query)
+            if index is None or not wanted.essential or limit < 1:
+                return []
+            schema, searcher = index.schema, index.searcher()
+            essential = self._rarest(index, wanted.essential)
+            supporting = self._rarest(index, wanted.supporting)
+            clauses = [(Occur.Must, _any_term(schema, "text", essential))]
+            boosters = [
+                (_any_term(schema, "heading", essential), _HEADING_WEIGHT),
+                (_any_term(schema, "text", supporting), _SUPPORTING_WEIGHT),
+            ]
+            for pair in pairwise(essential):
+                nearby = Query.phrase_query(schema, "text", list(pair), _PROXIMITY_SLOP)
+                boosters.append((nearby, _PROXIMITY_WEIGHT))
+            clauses += [(Occur.Should, Query.boost_query(*booster)) for booster in boosters]
+            for choice in filters.requirements():
+                labelled = Query.const_score_query(_any_term(schema, "labels", choice), 0)
+                clauses.append((Occur.Must, labelled))
+            limit = max(1, min(limit, searcher.num_docs))
+            found = searcher.search(Query.boolean_query(clauses), limit, count=False).hits
+            return [Hit(searcher.doc(address)["path"][0], score) for score, address in found]
+
+    def statistics(self, query: str) -> TermStatistics:
+        """Counts for the query's essential terms, among memories that are not archived."""
+        wanted = query_terms(query).essential
+        return TermStatistics({term: self._count(("text", term)) for term in wanted}, self._count())
+
+    def foreign_share(self) -> float:
+        """The share of memories that are not in English."""
+        return self._count(("labels", _FOREIGN)) / max(1, self._count())
+
+    def reflects(self, revision: Revision) -> bool:
+        """Whether the files are intact and hold exactly this revision."""
+        known = self._manifest
+        if known is None or (known.epoch, known.number) != revision or not self._is_intact(known):
+            self._manifest, self._index = self._read_manifest(), None
+            known = self._manifest
+            return bool(
+                known and (known.epoch, known.number) == revision and self._is_intact(known)
+            )
+        return True
+
+    def catch_up(self, corpus: Corpus) -> None:
+        """Apply the corpus's changes, or rebuild. The caller holds the folder's write lock."""
+        revision = corpus.revision()
+        if self.reflects(revision):
+            return
+        known = self._manifest
+        if (
+            known is not None
+            and known.epoch == revision.epoch
+            and known.number < revision.number
+            and self._is_intact(known)
+        ):
+            generation, since = known.generation, known.number
+        else:
+            generation, since = os.urandom(6).hex(), 0
+            (self._folder / generation).mkdir(parents=True)
+        self._write(generation, corpus.changes_since(since), replacing=since > 0)
+        self._publish(_Manifest(FORMAT, *revision, generation, self._file_stamps(generation)))
+
+    def discard(self) -> None:
+        """Make the next `catch_up` rebuild. The caller holds the folder's write lock."""
+        self._manifest = self._index = None
+        (self._folder / "manifest.json").unlink(missing_ok=True)
+
+    def _open(self) -> Index | None:
+        self._manifest = self._manifest or self._read_manifest()
+        if self._index is None and self._manifest is not None:
+            self._index = Index.open(str(self._folder / self._manifest.generation))
+            self._index.config_reader("manual")
+        return self._index
+
+    def _count(self, *required: tuple[str, str]) -> int:
+        # Tantivy's own document frequency also counts the old versions of edited notes.
+        with _reporting_damage():
+            index = self._open()
+            if index is None:
+                return 0
+            clauses = [
+                (Occur.Must, _any_term(index.schema, field, [term]))
+                for field, term in [("labels", CURRENT), *required]
+            ]
+            result = index.searcher().search(Query.boolean_query(clauses), 1)
+            return int(result.count)  # type: ignore[attr-defined]  # missing from the stubs
+
+    @staticmethod
+    def _rarest(index: Index, wanted: list[str]) -> list[str]:
+        """Cut a very long query down to its most telling terms, in their order."""
+        if len(wanted) <= _MAX_TERMS:
+            return wanted
+        searcher = index.searcher()
+        counts = {term: count for term in wanted if (count := searcher.doc_freq("text", term))}
+        kept = set(sorted(counts, key=counts.__getitem__)[:_MAX_TERMS])
+        return [term for term in wanted if term in kept]
+
+    def _write(
+        self, generation: str, changes: Iterable[tuple[str, Memory | None]], *, replacing: bool
+    ) -> None:
+        with _reporting_damage():
+            index = Index(_schema(), str(self._folder / generation))
+            index.config_reader("manual")
+            writer = index.writer(_WRITER_BYTES, num_threads=1)
+            try:
+                for path, memory in changes:
+                    if replacing:
+                        writer.delete_documents_by_term("path", path)
+                    if memory is not None:
+                        writer.add_document(_document(path, memory))
+                writer.commit()
+            finally:
+                writer.wait_merging_threads()  # This also gives up Tantivy's writer lock.
+
+    def _publish(self, manifest: _Manifest) -> None:
+        import shutil  # Only writers pay for it.
+
+        draft = self._folder / "manifest.draft"
+        draft.write_text(json.dumps(manifest._asdict()), encoding="utf-8")
+        draft.replace(self._folder / "manifest.json")
+        self._manifest, self._index = manifest, None
+        for entry in self._folder.iterdir():
+            if entry.is_dir() and entry.name != manifest.generation:
+                # Windows refuses while another process reads it; a later write tries again.
+                shutil.rmtree(entry, ignore_errors=True)
+
+    def _read_manifest(self) -> _Manifest | None:
+        try:
+            manifest = _Manifest(**json.loads((self._folder / "manifest.json").read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return None
+        return manifest if manifest.format == FORMAT else None
+
+    def _is_intact(self, manifest: _Manifest) -> bool:
+        # Checked before every search: reading a truncated memory map would kill the process.
+        try:
+            return manifest.files.items() <= self._file_stamps(manifest.generation).items()
+        except OSError:
+            return False
+
+    def _file_stamps(self, generation: str) -> dict[str, list[int]]:
+        # A directory listing on Windows can lag behind its files, so each file is asked.
+        folder = str(self._folder / generation)
+        names = [name for name in os.listdir(folder) if not name.startswith(".")]
+        stats = {name: os.stat(f"{folder}/{name}") for name in names}
+        return {name: [stat.st_size, stat.st_mtime_ns] for name, stat in stats.items()}
+
+
+def _schema() -> Schema:
+    builder = SchemaBuilder()
+    builder.add_text_field("path", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("labels", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("heading", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("text", tokenizer_name="whitespace")
+    return builder.build()
+
+
+def _document(path: str, memory: Memory) -> Document:
+    heading = " ".join(terms(f"{memory.name} {heading_of(memory)}"))
+    document = Document()
+    document.add_text("path", path)
+    document.add_text("heading", heading)
+    document.add_text("text", " ".join([heading, *terms(memory.content)]))
+    for label in labels_of(memory):
+        document.add_text("labels", label)
+    if not is_english(f"{memory.description} {memory.content}"):
+        document.add_text("labels", _FOREIGN)
+    return document
+
+
+def _any_term(schema: Schema, field: str, choice: Iterable[str]) -> Query:
+    return Query.boolean_query(
+        [(Occur.Should, Query.term_query(schema, field, term, "freq")) for term in choice]
+    )
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        # A Rust panic is a BaseException whose class cannot be imported.
+        if isinstance(error, ValueError | OSError) or type(error).__name__ == "PanicException":
+            raise DamagedIndexError(f"cannot use the keyword index: {error}") from error
+        raise

@@ -1,0 +1,171 @@
+"""Each memory's vector and tokens, in SQLite, so that a save writes one row atomically."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from brain.memory.corpus import Corpus, Revision
+from brain.memory.model import Memory
+from brain.search.embedding import Embedded, Embedder, Floats, Tokens
+from brain.search.keywords import DamagedIndexError
+from brain.search.query import Filters, labels_of
+from brain.search.sketches import Sketches, sketch_of
+
+# Raise this with any change to the tables or to how a memory is embedded.
+FORMAT = 1
+
+_BATCH = 128
+_UNUSED_AFTER_SECONDS = 7 * 24 * 3600
+_SCHEMA = """
+CREATE TABLE state (epoch TEXT, number INTEGER, documents INTEGER, frequencies BLOB);
+-- A removed memory leaves a row without a sketch, from which other processes learn of it.
+CREATE TABLE sketches (path TEXT PRIMARY KEY, number INTEGER, labels TEXT, sketch BLOB);
+CREATE INDEX sketches_by_number ON sketches (number);
+CREATE TABLE vectors (path TEXT PRIMARY KEY, tokens BLOB, vector BLOB);
+"""
+
+
+class VectorIndex:
+    def __init__(self, folder: Path, embedder: Embedder) -> None:
+        self.embedder = embedder
+        # A file for each model: processes with different models do not undo each other's work.
+        self._file = folder / f"{embedder.fingerprint}-{FORMAT}.sqlite"
+        self._forget()
+
+    def nearest(self, vector: Floats, filters: Filters, limit: int) -> list[str]:
+        """The paths of roughly the closest memories, in no order."""
+        return self._sketches.nearest(vector, filters, limit)
+
+    def read(self, paths: list[str]) -> dict[str, Embedded]:
+        with self._connect() as database:
+            rows = database.execute(
+                "SELECT path, tokens, vector FROM vectors"
+                " WHERE path IN (SELECT value FROM json_each(?))",
+                (json.dumps(paths, ensure_ascii=False),),
+            )
+            return {
+                path: Embedded(np.frombuffer(tokens, np.int32), np.frombuffer(vector, np.float32))
+                for path, tokens, vector in rows
+            }
+
+    def rarity(self, tokens: Tokens) -> Floats:
+        """Each token's inverse document frequency in this store."""
+        counts = self._frequencies[tokens]
+        rarity: Floats = np.log1p(
+            (self._documents - counts + 0.5) / (counts + 0.5), dtype=np.float32
+        )
+        return rarity
+
+    def reflects(self, revision: Revision) -> bool:
+        """Take in what other processes wrote, and say whether that is exactly this revision."""
+        try:
+            stat = self._file.stat()
+            stamp = (stat.st_ino, stat.st_size, stat.st_mtime_ns)
+            if self._revision != revision or self._stamp != stamp:
+                self._load()
+                self._stamp = stamp
+        except (OSError, DamagedIndexError):
+            self._forget()
+        return self._revision == revision
+
+    def catch_up(self, corpus: Corpus) -> None:
+        """Apply the corpus's changes, or rebuild. The caller holds the folder's write lock."""
+        revision = corpus.revision()
+        if self.reflects(revision):
+            return
+        known = self._revision
+        if known is None or known.epoch != revision.epoch or known.number > revision.number:
+            self._create()
+        changes = corpus.changes_since(self._revision.number if self._revision else 0)
+        with self._connect() as database, database:
+            self._write(database, changes, revision)
+        self._load()
+
+    def discard(self) -> None:
+        """Make the next `catch_up` rebuild. The caller holds the folder's write lock."""
+        self._forget()
+        Path(f"{self._file}-journal").unlink(missing_ok=True)
+        self._file.unlink(missing_ok=True)
+
+    def _forget(self) -> None:
+        self._revision: Revision | None = None
+        self._stamp = (0, 0, 0)
+        self._documents = 0
+        self._frequencies = np.zeros(self.embedder.vocabulary_size, np.int32)
+        self._sketches = Sketches(self.embedder.dimensions)
+
+    def _create(self) -> None:
+        self.discard()
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        for other in self._file.parent.iterdir():
+            with suppress(OSError):
+                if time.time() - other.stat().st_mtime > _UNUSED_AFTER_SECONDS:
+                    other.unlink()
+        self._file.touch()
+        with self._connect() as database:
+            database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+
+    def _load(self) -> None:
+        with self._connect() as database:
+            database.execute("BEGIN")
+            state = database.execute("SELECT * FROM state").fetchone()
+            if state is None:
+                raise ValueError("its first build did not finish")
+            epoch, number, documents, frequencies = state
+            if self._revision and (self._revision.epoch != epoch or self._revision.number > number):
+                self._forget()
+            since = self._revision.number if self._revision else -1
+            changed = "SELECT path, labels, sketch FROM sketches WHERE number > ?"
+            self._sketches.update(database.execute(changed, (since,)))
+            self._frequencies = np.frombuffer(frequencies, np.int32, self.embedder.vocabulary_size)
+            self._revision, self._documents = Revision(epoch, number), documents
+
+    def _write(
+        self,
+        database: sqlite3.Connection,
+        changes: Iterable[tuple[str, Memory | None]],
+        revision: Revision,
+    ) -> None:
+        frequencies, documents = self._frequencies.copy(), self._documents
+        put_sketch = "INSERT OR REPLACE INTO sketches VALUES (?, ?, ?, ?)"
+        remaining = iter(changes)
+        while batch := dict(islice(remaining, _BATCH)):
+            for path in batch:
+                old = database.execute("SELECT tokens FROM vectors WHERE path = ?", (path,))
+                for (tokens,) in old.fetchall():
+                    frequencies[np.frombuffer(tokens, np.int32)] -= 1
+                    documents -= 1
+                    database.execute("DELETE FROM vectors WHERE path = ?", (path,))
+                if batch[path] is None:
+                    database.execute(put_sketch, (path, revision.number, None, None))
+            present = {path: memory for path, memory in batch.items() if memory is not None}
+            embedded = self.embedder.embed(list(present.values())) if present else []
+            for (path, memory), (tokens, vector) in zip(present.items(), embedded, strict=True):
+                frequencies[tokens] += 1
+                documents += 1
+                labels = json.dumps(labels_of(memory))
+                database.execute(put_sketch, (path, revision.number, labels, sketch_of(vector)))
+                database.execute(
+                    "INSERT INTO vectors VALUES (?, ?, ?)",
+                    (path, tokens.tobytes(), vector.tobytes()),
+                )
+        database.execute("DELETE FROM state")
+        database.execute(
+            "INSERT INTO state VALUES (?, ?, ?, ?)", (*revision, documents, frequencies.tobytes())
+        )
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        # A connection for each operation suits any thread, and never outlives a deleted file.
+        address = f"{self._file.absolute().as_uri()}?mode=rw"
+        try:
+            with closing(sqlite3.connect(address, timeout=60, uri=True)) as database:
+                yield database
+        except (sqlite3.Error, ValueError, TypeError, IndexError) as error:
+            raise DamagedIndexError(f"cannot use the vector index: {error}") from error
