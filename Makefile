@@ -1,0 +1,72 @@
+# Needs Python 3.11+, Node 20+, git and make. Everything else is fetched into this folder.
+
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
+BIN := .venv/$(SCRIPTS)
+LOCAL_UV := .tools/uv/$(SCRIPTS)/uv
+UV := $(if $(shell command -v uv),uv,$(LOCAL_UV))
+NEEDS_UV := $(filter $(LOCAL_UV),$(UV))
+NPM := npm --prefix extension
+
+PYTHON_DEPS := .venv/.installed
+NODE_DEPS := extension/node_modules/.package-lock.json
+
+# These reach the demo through the environment, so that neither make nor a shell interprets them.
+unexport FOLDER QUERY
+demo: export DEMO_FOLDER := $(value FOLDER)
+demo: export DEMO_QUERY := $(value QUERY)
+
+.PHONY: help demo test lint fmt dev vsix deps lock doctor
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
+
+demo: $(PYTHON_DEPS) vsix ## Set up, then import and search a folder's notes: [FOLDER=path] [QUERY=words]
+	@$(BIN)/python scripts/demo.py
+
+test: lint ## Run every check and every test
+	$(BIN)/python -m pytest -n 2 -ra
+
+lint: deps ## Check style, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy scripts
+	$(BIN)/lint-imports --no-cache
+	$(NPM) run --silent lint
+
+fmt: deps ## Format the code and apply safe fixes
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(NPM) run --silent fmt
+
+dev: deps ## Rebuild the extension on every change
+	$(NPM) run watch
+
+vsix: $(NODE_DEPS) ## Package the extension as dist/brain.vsix
+	@mkdir -p dist
+	$(NPM) run --silent package -- --out ../dist/brain.vsix
+
+deps: $(PYTHON_DEPS) $(NODE_DEPS) ## Install the locked dependencies
+
+lock: | $(NEEDS_UV) ## Update the lock files after changing a dependency
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group dev --output-file requirements.lock
+	$(NPM) install --package-lock-only --no-audit --no-fund
+
+doctor: ## Say which development tools this machine has
+	@$(PYTHON) scripts/doctor.py
+
+$(LOCAL_UV):
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check uv
+
+.venv/pyvenv.cfg: | $(NEEDS_UV)
+	$(UV) venv --quiet --python '>=3.11' .venv
+
+$(PYTHON_DEPS): requirements.lock pyproject.toml .venv/pyvenv.cfg | $(NEEDS_UV)
+	$(UV) pip install --quiet --python .venv --requirements requirements.lock --editable .
+	@touch $@
+
+$(NODE_DEPS): extension/package-lock.json
+	$(NPM) ci --ignore-scripts --no-audit --no-fund
