@@ -4,6 +4,8 @@ These are named tuples because hooks load them, and importing `dataclasses` woul
 sixth of a hook's time.
 """
 
+import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
 from brain.errors import InvalidInputError
@@ -31,6 +33,8 @@ class Memory(NamedTuple):
     version: int = 1
     created: str = ""
     updated: str = ""
+    imported_from: str = ""
+    imported_digest: str = ""
     status: Status = "active"
     path: str = ""
 
@@ -62,3 +66,11 @@ def parse_kind(text: str) -> Kind:
         if kind == spelled:
             return kind
     raise InvalidInputError(f"unknown kind {text[:40]!r}; use one of {', '.join(KINDS)}")
+
+
+def parse_tags(value: str | Iterable[str]) -> tuple[str, ...]:
+    """Tags from a list, or from one string divided by commas or else by spaces."""
+    if isinstance(value, str):
+        value = re.split("[,、，;]", value) if re.search("[,、，;]", value) else value.split()
+    tags = (" ".join(tag.split()).removeprefix("#") for tag in value)
+    return tuple(dict.fromkeys(tag for tag in tags if tag))

@@ -1,0 +1,3 @@
+from brain.frontends.main import main
+
+main()

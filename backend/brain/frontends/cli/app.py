@@ -1,0 +1,66 @@
+"""The command tree, and how failures end."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from brain import __version__
+from brain.errors import BrainError
+from brain.frontends.cli import doctor, editing, importing, reading, setup
+from brain.frontends.cli.shared import say
+
+app = typer.Typer(
+    name="brain",
+    help="A project memory for coding agents: tell them once.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (setup, reading, editing, importing, doctor):
+    app.add_typer(module.commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(f"brain {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def lsp() -> None:
+    """Serve the Language Server Protocol on standard input and output."""
+    from brain.frontends.lsp.server import serve
+
+    serve()
+
+
+@app.command()
+def mcp() -> None:
+    """Serve the Model Context Protocol on standard input and output."""
+    from brain.frontends.mcp import command
+
+    command.run([])
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows pipe defaults to a code page that cannot hold every note.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="brain")
+    except (BrainError, OSError) as error:
+        say(f"brain: {' '.join(str(error).split())}", err=True)
+        sys.exit(1)

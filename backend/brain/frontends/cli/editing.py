@@ -1,0 +1,107 @@
+"""Commands that change one memory."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brain.errors import BrainError, InvalidInputError
+from brain.frontends import views
+from brain.frontends.cli.shared import (
+    AsJson,
+    KindOption,
+    Name,
+    Tags,
+    open_brain,
+    print_json,
+    report,
+    say,
+)
+from brain.memory.encoding import decode
+from brain.memory.model import MAX_NOTE_BYTES, Memory, parse_kind
+from brain.memory.sanitize import check_size
+from brain.service import history
+from brain.store.notes import read_text
+
+commands = typer.Typer()
+
+
+@commands.command()
+def add(
+    description: Annotated[str, typer.Argument(help="One line that states the point.")],
+    name: Annotated[str, typer.Option(help="Default: made from the description.")] = "",
+    kind: KindOption = "knowledge",
+    tags: Tags = None,
+    scope: Annotated[str, typer.Option(help="A part of the project, such as backend.")] = "",
+    body: Annotated[str, typer.Option(help="The details, or - to read standard input.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Save a memory."""
+    if body == "-":
+        data = sys.stdin.buffer.read(MAX_NOTE_BYTES + 1)
+        check_size(len(data))
+        body = decode(data)
+    with open_brain() as brain:
+        memory = Memory(name, description, body, parse_kind(kind), tuple(tags or ()), scope)
+        saved = brain.create(memory._replace(project=brain.default_project()))
+    if as_json:
+        print_json(views.saved_detail(saved) | {"path": saved.memory.path})
+    else:
+        report(saved, "Saved")
+
+
+@commands.command()
+def edit(name: Name) -> None:
+    """Edit a memory in $VISUAL or $EDITOR, and save the result as its next version."""
+    with open_brain() as brain:
+        path = Path(brain.get(name).path)
+        before = read_text(path)
+        # A copy is edited, so that what is typed passes validation and redaction.
+        draft = Path(tempfile.mkdtemp(prefix="brain-")) / path.name
+        draft.write_text(before, encoding="utf-8")
+        try:
+            _open_in_editor(draft)
+            if (after := read_text(draft)) == before:
+                say("Nothing changed.")
+            elif read_text(path) != before:
+                raise InvalidInputError(f"{name!r} was changed by someone else meanwhile")
+            else:
+                report(brain.rewrite(name, after), "Updated")
+        except BrainError as error:
+            raise BrainError(f"{error}; your text is kept in {draft}") from error
+        shutil.rmtree(draft.parent)
+
+
+@commands.command()
+def forget(name: Name) -> None:
+    """Move a memory to the archive."""
+    with open_brain() as brain:
+        report(brain.forget(name), "Archived")
+
+
+@commands.command()
+def restore(
+    name: Name,
+    version: Annotated[
+        str | None, typer.Option(help="A version number or commit from `brain history`.")
+    ] = None,
+) -> None:
+    """Bring back a forgotten memory, or an old version of one."""
+    with open_brain() as brain:
+        report(history.restore(brain, name, version), "Restored")
+
+
+def _open_in_editor(path: Path) -> None:
+    on_windows = os.name == "nt"
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    editor = editor or ("notepad" if on_windows else "vi")
+    quoted = subprocess.list2cmdline([str(path)]) if on_windows else shlex.quote(str(path))
+    # By convention the variable is a shell command, as in "code --wait".
+    if status := subprocess.call(f"{editor} {quoted}", shell=True):
+        raise BrainError(f"the editor ({editor}) exited with status {status}")

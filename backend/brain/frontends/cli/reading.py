@@ -1,0 +1,135 @@
+"""Commands that read memories."""
+
+from typing import Annotated
+
+import typer
+
+from brain.frontends import views
+from brain.frontends.cli.shared import (
+    AsJson,
+    KindOption,
+    Name,
+    Tags,
+    open_brain,
+    print_index,
+    print_json,
+    progress_bar,
+    say,
+    wait_for_model,
+    warn,
+    warn_of_problems,
+)
+from brain.memory.model import parse_kind
+from brain.search.query import Filters
+from brain.service import Related
+from brain.service.history import history as versions_of
+
+commands = typer.Typer()
+
+Scope = Annotated[str, typer.Option(help="Keep this scope, and general or unscoped memories.")]
+Project = Annotated[str, typer.Option(help="Keep this project, and global memories.")]
+Archived = Annotated[bool, typer.Option("--archived", help="Include forgotten memories.")]
+
+
+# A query such as "--force" is text.
+@commands.command(context_settings={"ignore_unknown_options": True})
+def search(
+    query: Annotated[list[str], typer.Argument(help="Words, a question or an error message.")],
+    kind: KindOption = "",
+    tags: Tags = None,
+    scope: Scope = "",
+    project: Project = "",
+    archived: Archived = False,
+    limit: Annotated[int, typer.Option(min=1, help="How many results at most.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Find memories by keywords or meaning."""
+    filters = Filters(kind and parse_kind(kind), tuple(tags or ()), scope, project, archived)
+    with open_brain() as brain:
+        with progress_bar("Reading notes") as progress:
+            brain.refresh(progress)
+        wait_for_model(brain)
+        matches = brain.search(" ".join(query), filters, limit)
+        warn_of_problems(brain)
+    if as_json:
+        results = [views.brief(memory) | {"score": round(score, 4)} for memory, score in matches]
+        print_json({"results": results})
+    elif matches:
+        print_index(match.memory for match in matches)
+    else:
+        warn("Nothing matched.")
+
+
+@commands.command("list")
+def list_memories(
+    kind: KindOption = "",
+    tags: Tags = None,
+    scope: Scope = "",
+    project: Project = "",
+    archived: Archived = False,
+    as_json: AsJson = False,
+) -> None:
+    """List memories, newest first."""
+    filters = Filters(kind and parse_kind(kind), tuple(tags or ()), scope, project, archived)
+    with open_brain() as brain:
+        with progress_bar("Reading notes") as progress:
+            brain.refresh(progress)
+        memories = brain.memories(filters)
+        warn_of_problems(brain)
+    if as_json:
+        print_json({"results": [views.brief(m) | {"status": m.status} for m in memories]})
+    elif memories:
+        print_index(memories)
+    else:
+        warn("No memories here. Save one with `brain add`, or bring notes with `brain import`.")
+
+
+@commands.command()
+def show(
+    name: Name,
+    hops: Annotated[int, typer.Option(min=0, help="Depth of related memories, up to 5.")] = 2,
+    as_json: AsJson = False,
+) -> None:
+    """Print a memory and the ones related to it."""
+    with open_brain() as brain:
+        memory = brain.get(name)
+        related = brain.related(memory, hops)
+        for problem in brain.catalog.problems(memory.name):
+            warn(str(problem))
+    if as_json:
+        extra = {"path": memory.path, "related": views.related_tree(related)}
+        print_json(views.detail(memory) | extra)
+        return
+    facts = [memory.name, memory.kind, f"version {memory.version}", memory.created[:10]]
+    facts += ["unreviewed" * (memory.status == "inbox"), "pinned" * memory.pinned]
+    say(memory.description or memory.name, bold=True)
+    say(" · ".join(filter(None, [*facts, *(f"#{tag}" for tag in memory.tags)])), dim=True)
+    if memory.content:
+        say(f"\n{memory.content}")
+    if related:
+        say("\nRelated", bold=True)
+        _print_related(related, depth=1)
+
+
+@commands.command()
+def history(name: Name, as_json: AsJson = False) -> None:
+    """Print a memory's versions, newest first, with what changed in each."""
+    with open_brain() as brain:
+        versions = versions_of(brain, name)
+    if as_json:
+        print_json({"versions": [version._asdict() for version in versions]})
+        return
+    if not versions:
+        warn(f"{name} has no history in git yet; `brain doctor` says why.")
+    for version in versions:
+        say(f"version {version.version}  {version.subject}", bold=True)
+        say(f"{version.commit}  {version.date[:16].replace('T', ' ')}  {version.author}", dim=True)
+        for line in version.diff.splitlines():
+            say(line, fg={"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
+        say()
+
+
+def _print_related(related: list[Related], depth: int) -> None:
+    for memory, further in related:
+        say(f"{'  ' * depth}{memory.name}: {memory.headline}")
+        _print_related(further, depth + 1)

@@ -1,0 +1,20 @@
+"""The `brain` command."""
+
+import sys
+
+
+def main() -> None:
+    # What programs start is dispatched first, so that it never pays for loading the CLI.
+    match sys.argv[1:2]:
+        case ["mcp"]:
+            from brain.frontends.mcp import command
+
+            command.run(sys.argv[2:])
+        case ["worker"]:
+            from brain.frontends.worker import drain
+
+            drain()
+        case _:
+            from brain.frontends.cli.app import run
+
+            run()

@@ -1,0 +1,1 @@
+"""The MCP server. The only package that knows the MCP SDK."""

@@ -1,0 +1,114 @@
+"""The tools that speak of names and descriptions."""
+
+from typing import Annotated
+
+from pydantic import AliasChoices, Field
+
+from brain.frontends import views
+from brain.frontends.mcp.tool import Arguments, Json, KindName, Texts, ToolSet
+from brain.memory.model import GLOBAL, Memory, parse_kind
+from brain.search.query import Filters
+from brain.service import Brain
+
+TOOLS = ToolSet()
+MAX_RESULTS = 200
+
+
+class Search(Arguments):
+    query: str
+    kind: KindName = ""
+    tags: Texts = Field(default_factory=list)
+    scope: str = ""
+    project: Annotated[str, Field(description="Listed first; not a filter")] = ""
+    limit: int = 10
+    archived: Annotated[bool, Field(description="Include forgotten memories")] = False
+
+
+@TOOLS.tool("reads", core=True)
+def search(brain: Brain, arguments: Search) -> Json:
+    """Search this project's memory (settings, rules, decisions, how-tos, past fixes) by
+    keywords or meaning. Returns a short index; read an entry with `get`."""
+    filters = Filters(
+        kind=arguments.kind and parse_kind(arguments.kind),
+        tags=tuple(arguments.tags),
+        scope=arguments.scope,
+        archived=arguments.archived,
+    )
+    matches = brain.search(arguments.query, filters, min(arguments.limit or 10, MAX_RESULTS))
+    order = {brain.workspace.project_name: 1, GLOBAL: 1}
+    if arguments.project not in ("", GLOBAL):
+        order = {arguments.project: 0, GLOBAL: 1}
+    matches.sort(key=lambda match: order.get(match.memory.project, 2))
+    return {"result": [views.brief(match.memory) for match in matches]}
+
+
+class Get(Arguments):
+    name: str
+    hops: Annotated[int, Field(description="Depth of related memories, 0-5; default 2")] = 2
+
+
+@TOOLS.tool("reads", core=True)
+def get(brain: Brain, arguments: Get) -> Json:
+    """Read one memory in full, with the names of related ones."""
+    memory = brain.get(arguments.name, archived=False)
+    related = brain.related(memory, arguments.hops)
+    return views.detail(memory) | {"related": views.related_tree(related)}
+
+
+class Create(Arguments):
+    name: Annotated[str, Field(description="A short id, such as use-pnpm")]
+    description: Annotated[str, Field(description="One line that states the point")]
+    instructions_markdown: str = Field(
+        description="The body. [[name]] links another memory.",
+        validation_alias=AliasChoices(
+            "instructions_markdown", "instructions", "content_markdown", "content"
+        ),
+    )
+    kind: KindName = "knowledge"
+    tags: Texts = Field(default_factory=list)
+    scope: str = ""
+    project: str = GLOBAL
+
+
+@TOOLS.tool("adds", core=True)
+def create(brain: Brain, arguments: Create) -> Json:
+    """Save something that a later conversation will need, in the user's language. For a mistake
+    use kind `dont`, with lines ❌ what was done, 💡 why it is wrong, ✅ what to do instead."""
+    memory = Memory(
+        name=arguments.name,
+        description=arguments.description,
+        content=arguments.instructions_markdown,
+        kind=parse_kind(arguments.kind),
+        tags=tuple(arguments.tags),
+        scope=arguments.scope,
+        project=arguments.project,
+    )
+    return views.saved_detail(brain.create(memory))
+
+
+class Update(Arguments):
+    name: str
+    description: str | None = None
+    content: str | None = Field(None, validation_alias=AliasChoices("content_markdown", "content"))
+    kind: KindName | None = None
+    tags: Texts | None = None
+    scope: str | None = None
+    project: str | None = None
+
+
+@TOOLS.tool("changes", core=True)
+def update(brain: Brain, arguments: Update) -> Json:
+    """Replace the given fields of a memory. The old version stays in history."""
+    fields = arguments.model_dump(exclude={"name"}, exclude_none=True)
+    return views.saved_detail(brain.update(arguments.name, **fields))
+
+
+class Forget(Arguments):
+    name: str
+
+
+@TOOLS.tool("changes", core=True)
+def forget(brain: Brain, arguments: Forget) -> Json:
+    """Archive a memory that is wrong or obsolete. The user can restore it."""
+    saved = brain.forget(arguments.name)
+    return {"deleted": saved.memory.name} | views.save_notes(saved)

@@ -1,0 +1,154 @@
+"""The `memory_*` tools, which reach the same memories as ids, titles and categories."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import Field
+
+from brain.errors import InvalidInputError, NotFoundError
+from brain.frontends import views
+from brain.frontends.mcp.knowledge_tools import MAX_RESULTS
+from brain.frontends.mcp.tool import Arguments, Json, KindName, Texts, ToolSet, choice
+from brain.memory.model import GLOBAL, KINDS, Memory, parse_kind
+from brain.search.query import Filters
+from brain.service import Brain
+
+TOOLS = ToolSet()
+
+_MAX_SECTION_CHARACTERS = 8_000
+
+
+@TOOLS.tool("reads", core=True)
+def memory_get_context(brain: Brain, arguments: Arguments) -> Json:
+    """This project's settings and rules. Call it first, unless you were already given them."""
+    project = brain.workspace.project_name if brain.workspace.location.is_shared else ""
+    config = brain.memories(Filters(kind="config", project=project))
+    rules = brain.memories(Filters(kind="dont", project=project))
+    # The placeholders are part of the interface that existing clients compare against.
+    return {
+        "config": _section(config, _config_line) or "（設定情報なし）",
+        "dont": _section(rules, _rule_entry) or "（ルールなし）",
+    }
+
+
+class Save(Arguments):
+    category: KindName
+    title: str
+    content: str
+    tags: Texts = Field(default_factory=list)
+    scope: str = ""
+    project: str = ""
+
+
+@TOOLS.tool("adds")
+def memory_save(brain: Brain, arguments: Save) -> Json:
+    """Save a memory under a generated id. Like `create`."""
+    saved = brain.create(
+        Memory(
+            name="",
+            description=arguments.title,
+            content=arguments.content,
+            kind=parse_kind(arguments.category),
+            tags=tuple(arguments.tags),
+            scope=arguments.scope,
+            project=arguments.project or brain.workspace.project_name,
+        )
+    )
+    memory = saved.memory
+    message = f"Saved to {memory.kind} (id: {memory.name})"
+    result = {"success": True, "id": memory.name, "path": memory.path, "message": message}
+    return result | views.save_notes(saved)
+
+
+class Search(Arguments):
+    query: str
+    category: Annotated[str, choice(*KINDS, "all")] = "all"
+    limit: float = 20
+    project: str = ""
+    scope: str = ""
+
+
+@TOOLS.tool("reads")
+def memory_search(brain: Brain, arguments: Search) -> Json:
+    """Search for ids and titles. An empty query lists the newest. Like `search`."""
+    filters = Filters(
+        kind="" if arguments.category in ("", "all") else parse_kind(arguments.category),
+        scope=arguments.scope,
+        project="" if arguments.project == "active" else arguments.project,
+    )
+    limit = int(min(arguments.limit, MAX_RESULTS)) if arguments.limit >= 1 else 20
+    if arguments.query.strip():
+        found = [match.memory for match in brain.search(arguments.query, filters, max(limit, 50))]
+    else:
+        found = brain.memories(filters)
+    return {
+        "results": [_entry(memory) for memory in found[:limit]],
+        "totalCount": len(found),
+        "hint": "Read entries with memory_get_detail." if found else "Nothing matched.",
+    }
+
+
+class Ids(Arguments):
+    ids: Texts
+
+
+@TOOLS.tool("reads")
+def memory_get_detail(brain: Brain, arguments: Ids) -> Json:
+    """Read memories in full by id. Like `get`."""
+    found, missing = _look_up(brain, arguments.ids)
+    entries = [_entry(memory) | {"content": memory.content} for memory in found.values()]
+    return {"entries": entries, "notFound": missing}
+
+
+@TOOLS.tool("changes")
+def memory_delete(brain: Brain, arguments: Ids) -> Json:
+    """Archive memories by id. Like `forget`."""
+    found, missing = _look_up(brain, arguments.ids)
+    for name in dict.fromkeys(memory.name for memory in found.values()):
+        brain.forget(name)
+    return {"deleted": list(found), "notFound": missing}
+
+
+def _look_up(brain: Brain, ids: list[str]) -> tuple[dict[str, Memory], list[str]]:
+    found, missing = {}, []
+    for name in ids:
+        try:
+            found[name] = brain.get(name)
+        except (NotFoundError, InvalidInputError):
+            missing.append(name)
+    return found, missing
+
+
+def _entry(memory: Memory) -> Json:
+    entry = {
+        "id": memory.name,
+        "timestamp": memory.updated or memory.created,
+        "category": memory.kind,
+        "title": memory.headline,
+        "tags": list(memory.tags),
+    }
+    project = "" if memory.project == GLOBAL else memory.project
+    return entry | views.present(project=project, scope=memory.scope)
+
+
+def _config_line(memory: Memory) -> str:
+    value = "".join(f"  {line}\n" for line in memory.content.splitlines())
+    return f"- {memory.headline} (id: {memory.name})\n{value}"
+
+
+def _rule_entry(memory: Memory) -> str:
+    fields = _entry(memory) | {"tags": ", ".join(memory.tags), "content": memory.content}
+    title = fields.pop("title")
+    lines = "".join(f"- **{key}**: {value}\n" for key, value in fields.items() if value)
+    return f"## {title}\n\n{lines}\n---\n\n"
+
+
+def _section(memories: list[Memory], render: Callable[[Memory], str]) -> str:
+    """As many whole entries as fit, and a count of the rest."""
+    text, omitted = "", 0
+    for entry in map(render, memories):
+        if len(text) + len(entry) <= _MAX_SECTION_CHARACTERS:
+            text += entry
+        else:
+            omitted += 1
+    return text.rstrip() + (f"\n({omitted} more; use memory_search)" if omitted else "")

@@ -1,0 +1,98 @@
+"""The MCP server, and its stdio transport."""
+
+import json
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import anyio
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from brain import __version__
+from brain.errors import BrainError, NotFoundError
+from brain.state.log import log_failure
+
+if TYPE_CHECKING:
+    from brain.frontends.mcp.tool import Tool
+    from brain.service import Brain
+
+INSTRUCTIONS = (
+    "This project's memory: settings, rules, decisions, how-tos and past fixes. "
+    "Call `search` before you start a task or ask the user something they may have said before, "
+    "then `get` for detail. When the user corrects you or states something lasting, save it with "
+    "`create`, or `update` the memory that it replaces. Never save secrets or passing details."
+)
+
+
+def serve(folder: Path, *, core_only: bool = False) -> None:
+    """Serve the project in `folder` on standard input and output until the input closes."""
+
+    @cache
+    def open_brain() -> "Brain":
+        from brain.service import Brain
+
+        return Brain.open(folder, long_running=True)
+
+    async def run() -> None:
+        server = build_server(open_brain, core_only=core_only)
+        async with stdio_server() as (incoming, outgoing):
+            # The SDK diverts the descriptor; this also keeps Python's buffer off the wire.
+            sys.stdout = sys.stderr
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    anyio.run(run)
+
+
+def build_server(open_brain: Callable[[], "Brain"], *, core_only: bool) -> Server[Any]:
+    """Nothing is loaded or opened before the first request that needs it."""
+
+    async def list_tools(*_: object) -> types.ListToolsResult:
+        listed = [tool for tool in _tools().values() if tool.core or not core_only]
+        return types.ListToolsResult(tools=[tool.definition() for tool in listed])
+
+    async def call_tool(_: object, request: types.CallToolRequestParams) -> types.CallToolResult:
+        return await anyio.to_thread.run_sync(_call, open_brain, request)
+
+    return Server(
+        "brain",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def _call(
+    open_brain: Callable[[], "Brain"], request: types.CallToolRequestParams
+) -> types.CallToolResult:
+    try:
+        if request.name not in _tools():
+            raise NotFoundError(f"there is no tool named {request.name[:60]!r}")
+        return _result(_tools()[request.name].call(open_brain(), request.arguments or {}))
+    except Exception as error:
+        if not isinstance(error, BrainError | OSError):
+            log_failure(f"MCP tool {request.name}", error)
+        failure: dict[str, Any] = {"error": str(error)}
+        if request.name == "memory_save":
+            failure |= {"success": False, "id": "", "path": "", "message": str(error)}
+        return _result(failure, is_error=True)
+
+
+def _result(value: dict[str, Any], *, is_error: bool = False) -> types.CallToolResult:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return types.CallToolResult(
+        content=[types.TextContent(type="text", text=text)],
+        structured_content=value,
+        is_error=is_error,
+    )
+
+
+@cache
+def _tools() -> dict[str, "Tool"]:
+    from brain.frontends.mcp import knowledge_tools, memory_tools
+
+    return {tool.name: tool for module in (knowledge_tools, memory_tools) for tool in module.TOOLS}

@@ -1,0 +1,63 @@
+"""Memories as the JSON that the command line and MCP both return."""
+
+from typing import Any
+
+from brain.memory.model import Memory
+from brain.service import Related, Saved
+
+Json = dict[str, Any]
+
+_MAX_LINE_CHARACTERS = 200
+
+
+def brief(memory: Memory) -> Json:
+    """A line of an index: enough to decide whether to read the memory."""
+    line = {
+        "name": memory.name,
+        "description": memory.description[:_MAX_LINE_CHARACTERS],
+        "kind": memory.kind,
+        "tags": list(memory.tags),
+        "project": memory.project,
+    }
+    return line | present(
+        preview="" if memory.description else memory.headline,
+        status="" if memory.status == "active" else memory.status,
+    )
+
+
+def detail(memory: Memory) -> Json:
+    whole = {
+        "name": memory.name,
+        "description": memory.description,
+        "kind": memory.kind,
+        "tags": list(memory.tags),
+        "project": memory.project,
+        "content": memory.content,
+        "version": memory.version,
+        "status": memory.status,
+    }
+    return whole | present(scope=memory.scope, pinned=memory.pinned, created=memory.created)
+
+
+def saved_detail(saved: Saved) -> Json:
+    return detail(saved.memory) | save_notes(saved)
+
+
+def save_notes(saved: Saved) -> Json:
+    return present(
+        redacted=list(saved.redacted),
+        twin=saved.twin and saved.twin.name,
+        notice=" ".join(saved.notices),
+    )
+
+
+def related_tree(related: list[Related]) -> list[Json]:
+    return [
+        {"name": memory.name, "description": memory.headline, "related": related_tree(further)}
+        for memory, further in related
+    ]
+
+
+def present(**fields: Any) -> Json:
+    """The fields that have a value. Empty ones would only cost an agent tokens."""
+    return {key: value for key, value in fields.items() if value}

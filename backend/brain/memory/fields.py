@@ -1,0 +1,61 @@
+"""How each header key maps to a field of `Memory`, in the order that new files list them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from brain.errors import InvalidInputError
+from brain.memory.model import parse_kind, parse_tags
+from brain.memory.yaml_text import Value
+
+
+class Field(NamedTuple):
+    """`read` raises InvalidInputError for a value that it cannot use."""
+
+    key: str
+    read: Callable[[Value], Any]
+    write: Callable[[Any], Any] = lambda value: value
+
+
+def as_text(value: Value) -> str:
+    if not isinstance(value, str):
+        raise InvalidInputError("expected text, not a list or a map; put it in quotes")
+    return " ".join(value.split())
+
+
+def _as_texts(value: Value) -> tuple[str, ...]:
+    items = value if isinstance(value, list) else [value]
+    return tuple(text for item in items if (text := as_text(item)))
+
+
+def _as_tags(value: Value) -> tuple[str, ...]:
+    return parse_tags(value if isinstance(value, str) else _as_texts(value))
+
+
+def _as_flag(value: Value) -> bool:
+    spelled = as_text(value).lower()
+    if spelled not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise InvalidInputError(f"expected true or false, not {spelled[:40]!r}")
+    return spelled in ("true", "yes", "on", "1")
+
+
+def _as_count(value: Value) -> int:
+    spelled = as_text(value).removesuffix(".0")
+    if not spelled.isdecimal() or len(spelled) > 9:
+        raise InvalidInputError(f"expected a whole number, not {spelled[:40]!r}")
+    return int(spelled)
+
+
+FIELDS = (
+    Field("description", as_text),
+    Field("kind", lambda value: parse_kind(as_text(value))),
+    Field("tags", _as_tags, list),
+    Field("scope", as_text),
+    Field("project", as_text),
+    Field("aliases", _as_texts, list),
+    Field("pinned", _as_flag),
+    Field("version", _as_count),
+    Field("created", as_text),
+    Field("updated", as_text),
+    Field("imported_from", as_text),
+    Field("imported_digest", as_text),
+)

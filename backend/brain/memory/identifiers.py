@@ -1,0 +1,19 @@
+"""The names from source code that a memory mentions."""
+
+import re
+
+from brain.memory.model import Memory
+
+_WORD = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
+_COMPOUND = re.compile(r"[A-Za-z0-9]_+[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+# A single plain word counts only where the note itself marks it as a function or a type.
+_MARKED = re.compile(r"`(?:\w+\.){0,5}(?:([A-Za-z]\w{2,80})\([^`\n]{0,80}\)|([A-Z]\w{2,80}))`")
+_LITERALS = {"True", "False", "None", "NULL", "TODO"}
+
+
+def mentioned_identifiers(memory: Memory) -> set[str]:
+    text = f"{memory.description}\n{memory.content}"
+    words = set(_WORD.findall(text))
+    compound = {word for word in words if len(word) <= 100 and _COMPOUND.search(word)}
+    marked = {function or type_name for function, type_name in _MARKED.findall(text)}
+    return (compound | marked) - _LITERALS

@@ -1,0 +1,84 @@
+"""A memory as a Markdown file."""
+
+import re
+from typing import Any
+
+from brain.errors import InvalidInputError
+from brain.memory.encoding import normalize_newlines
+from brain.memory.fields import FIELDS, as_text
+from brain.memory.header import Header
+from brain.memory.model import Memory, Problem
+from brain.memory.names import name_key
+
+_ALWAYS_WRITTEN = ("description", "kind", "version")
+_UNSET = Memory(name="")
+
+
+def parse(text: str, name: str) -> tuple[Memory, list[Problem]]:
+    """Read as much of `text` as can be read. Never raises."""
+    return _read(Header(text), name)
+
+
+def render(memory: Memory, previous: str = "") -> str:
+    """The text of `memory`, differing from the `previous` text only where the memory does."""
+    header = Header(previous)
+    before, problems = _read(header, memory.name)
+    for problem in problems:
+        if problem.blocking:
+            raise InvalidInputError(f"line {problem.line}: {problem.message}")
+    if not previous:
+        header.set("name", memory.name)
+    for key, _, write in FIELDS:
+        value = getattr(memory, key)
+        is_explicit = key in _ALWAYS_WRITTEN or value != getattr(_UNSET, key)
+        if key == "version" and any(p.message.startswith("`version`") for p in problems):
+            memory = memory._replace(version=before.version)  # Someone's "4.1.0" is theirs.
+        elif value != getattr(before, key) or (is_explicit and not previous):
+            header.set(key, write(value) if is_explicit else None)
+    text = header.with_body(memory.content)
+    _check_reads_back(text, memory)
+    return text
+
+
+def tidy_content(content: str) -> str:
+    """`content` without outer blank lines. The first line keeps its indentation."""
+    content = normalize_newlines(content).rstrip()
+    indented = len(content) - len(content.lstrip())
+    return content[content.rfind("\n", 0, indented) + 1 :]
+
+
+def wikilinks(content: str) -> list[str]:
+    """The targets of `[[name]]`, `[[folder/name#heading|label]]` and the like, outside code."""
+    prose = re.sub(r"`[^`\n]*`", "", "".join(content.split("```")[::2]))
+    targets = re.findall(r"\[\[([^\[\]|#^\n]{1,200})[^\[\]\n]{0,200}\]\]", prose)
+    names = (target.strip(" \\").rpartition("/")[2].removesuffix(".md") for target in targets)
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _read(header: Header, name: str) -> tuple[Memory, list[Problem]]:
+    problems = list(header.problems)
+    fields: dict[str, Any] = {}
+    for key, read, _ in FIELDS:
+        if value := header.values.get(key):
+            try:
+                fields[key] = read(value)
+            except InvalidInputError as error:
+                problems.append(Problem(f"`{key}` is ignored: {error}", header.line_of(key)))
+    title, declared_name = header.values.get("title"), header.values.get("name")
+    if "description" not in header.values and isinstance(title, str):
+        fields["description"] = as_text(title)
+    # The file's name is the id, so that a copied or renamed file is simply another memory.
+    if isinstance(declared_name, str) and name_key(declared_name) not in ("", name_key(name)):
+        fields["aliases"] = tuple(dict.fromkeys([*fields.get("aliases", ()), declared_name]))
+    return Memory(name=name, content=tidy_content(header.body), **fields), problems
+
+
+def _check_reads_back(text: str, memory: Memory) -> None:
+    """Refuse a rewrite that a header of an unforeseen shape would turn into something else."""
+    after, problems = parse(text, memory.name)
+    keys = ["content", *(field.key for field in FIELDS if field.key != "aliases")]
+    for key in keys:
+        if getattr(after, key) != getattr(memory, key):
+            raise InvalidInputError(f"the header's layout does not let us rewrite `{key}` safely")
+    if any(problem.blocking for problem in problems):
+        raise InvalidInputError("the header's layout does not let us rewrite it safely")

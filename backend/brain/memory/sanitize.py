@@ -1,0 +1,56 @@
+"""What every memory passes through before it is written or served."""
+
+import re
+from typing import Any
+
+from brain.errors import InvalidInputError
+from brain.memory.markdown import tidy_content
+from brain.memory.model import GLOBAL, MAX_NOTE_BYTES, Memory, parse_kind, parse_tags
+from brain.memory.secrets import redact
+
+_LINE_FIELDS = ("description", "scope", "project")
+_LIST_FIELDS = ("tags", "aliases")
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+def validated(memory: Memory) -> Memory:
+    """`memory` in the form that its file will read back as. Raises InvalidInputError."""
+    everything = _all_text(memory)
+    if found := _NOT_TEXT.search(everything):
+        raise InvalidInputError(f"the memory holds {found.group()!r}, which is not valid text")
+    check_size(len(everything.encode()))
+    return memory._replace(
+        description=" ".join(memory.description.split()),
+        content=tidy_content(memory.content),
+        kind=parse_kind(memory.kind),
+        tags=parse_tags(memory.tags),
+        scope=" ".join(memory.scope.split()),
+        project=" ".join(memory.project.split()) or GLOBAL,
+    )
+
+
+def check_size(size: int) -> None:
+    if size > MAX_NOTE_BYTES:
+        raise InvalidInputError(f"the note is {size:,} bytes, over the limit of 1 MB; split it")
+
+
+def redacted(memory: Memory) -> tuple[Memory, tuple[str, ...]]:
+    """`memory` without secrets, and the sorts of secret that it held."""
+    everything = _all_text(memory)
+    labels = redact(everything).labels
+    if not labels:
+        return memory, ()
+
+    def clean(text: str) -> str:
+        return redact(text, context=everything).text
+
+    changes: dict[str, Any] = {key: clean(getattr(memory, key)) for key in _LINE_FIELDS}
+    changes |= {key: tuple(map(clean, getattr(memory, key)[:100])) for key in _LIST_FIELDS}
+    changes |= {"name": clean(memory.name), "content": clean(memory.content)}
+    return memory._replace(**changes), labels
+
+
+def _all_text(memory: Memory) -> str:
+    lines = [getattr(memory, key) for key in _LINE_FIELDS]
+    items = [item for key in _LIST_FIELDS for item in getattr(memory, key)]
+    return "\n".join([memory.name, *lines, *items, memory.content])

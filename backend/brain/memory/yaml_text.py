@@ -1,0 +1,109 @@
+"""YAML in which every scalar is text, so `1.10`, `no` and `2026-03-04` stay as typed."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import yaml
+
+Value: TypeAlias = "str | list[Value] | dict[str, Value]"
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_MAX_DEPTH = 20
+_MAX_VALUES = 20_000
+_NULLS = {"~", "null", "Null", "NULL"}
+_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?")
+
+
+class OversizedYamlError(yaml.YAMLError):
+    """Nesting or aliases make the document far larger than its text."""
+
+
+def load(text: str) -> Value:
+    """The value of `text`. Raises `yaml.YAMLError`."""
+    events = yaml.parse(text, Loader=_LOADER)
+    builder = _Builder(events)
+    values = [builder.build(event, 0) for event in events if isinstance(event, yaml.NodeEvent)]
+    return values[0] if values else ""
+
+
+def dump_entry(key: str, value: Any) -> list[str]:
+    """The lines of one top-level entry, quoted so that any YAML reader sees the same text."""
+    if key in ("created", "updated") and _ISO_MOMENT.fullmatch(value):
+        return [f"{key}: {value}"]
+    short_list = key in ("tags", "aliases")
+    text = yaml.dump(
+        {key: value},
+        Dumper=_IndentingDumper,
+        allow_unicode=True,
+        default_flow_style=None if short_list else False,
+        sort_keys=False,
+        width=1 << 30,
+    )
+    return text.rstrip("\n").split("\n")
+
+
+def comments_in(lines: list[str]) -> dict[int, str]:
+    """The comment on each line that has one, by line index."""
+    try:
+        tokens = list(yaml.scan("\n".join(lines), Loader=yaml.BaseLoader))
+    except yaml.YAMLError:
+        return {}
+    scalars = [
+        range(token.start_mark.index, token.end_mark.index)
+        for token in tokens
+        if isinstance(token, yaml.ScalarToken)
+    ]
+    comments, offset = {}, 0
+    for index, line in enumerate(lines):
+        for mark in re.finditer(r"(?<!\S)#", line):
+            if not any(offset + mark.start() in scalar for scalar in scalars):
+                comments[index] = line[mark.start() :]
+                break
+        offset += len(line) + 1
+    return comments
+
+
+class _Builder:
+    """Builds values from parser events, counting what each alias would expand to."""
+
+    def __init__(self, events: Iterator[yaml.Event]) -> None:
+        self._events = events
+        self._anchored: dict[str, tuple[Value, int]] = {}
+        self._size = 0
+
+    def build(self, event: yaml.NodeEvent, depth: int) -> Value:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchored:
+                raise yaml.YAMLError(f"undefined alias *{event.anchor}")
+            value, size = self._anchored[event.anchor]
+            self._count(size, depth)
+            return value
+        size_before = self._size
+        if isinstance(event, yaml.ScalarEvent):
+            self._count(1 + len(event.value) // 100, depth)
+            value = "" if not event.style and event.value in _NULLS else event.value
+        else:
+            self._count(1, depth)
+            value = items = self._children(depth + 1)
+            if isinstance(event, yaml.MappingStartEvent):
+                value = dict(zip(map(str, items[::2]), items[1::2], strict=True))
+        if event.anchor:
+            self._anchored[event.anchor] = (value, self._size - size_before)
+        return value
+
+    def _children(self, depth: int) -> list[Value]:
+        children = []
+        while isinstance(event := next(self._events), yaml.NodeEvent):
+            children.append(self.build(event, depth))
+        return children
+
+    def _count(self, size: int, depth: int) -> None:
+        self._size += size
+        if self._size > _MAX_VALUES or depth > _MAX_DEPTH:
+            raise OversizedYamlError("its YAML aliases or nesting expand to too many values")
+
+
+class _IndentingDumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)

@@ -1,0 +1,6 @@
+"""`Brain`: the one read path and the one write path, over the store and its indexes."""
+
+from brain.service.reading import Match, Related
+from brain.service.writing import Brain, Draft, Saved
+
+__all__ = ["Brain", "Draft", "Match", "Related", "Saved"]

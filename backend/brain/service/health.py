@@ -1,0 +1,71 @@
+"""Checks of the store and its surroundings, each with the way to mend it."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from brain.errors import BrainError
+from brain.service.writing import Brain
+from brain.state.log import log_path, recent_failures
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "warning", "failed"]
+    topic: str
+    detail: str
+    remedy: str = ""
+
+
+def check_health(brain: Brain) -> Iterator[Finding]:
+    if not brain.store.exists:
+        yield Finding("failed", "store", f"{brain.store.root} does not exist", "Run `brain init`.")
+        return
+    for topic, check in (("store", _store), ("git", _git), ("search", _search), ("jobs", _jobs)):
+        try:
+            yield from check(brain)
+        except (BrainError, OSError) as error:
+            yield Finding("failed", topic, str(error))
+
+
+def _store(brain: Brain) -> Iterator[Finding]:
+    brain.store.check_writable()
+    count = sum(brain.count_by_kind().values())
+    if os.access(brain.store.root, os.W_OK):
+        yield Finding("ok", "store", f"{count} memories in {brain.store.root}")
+    else:
+        yield Finding("failed", "store", f"{brain.store.root} is read-only", "Make it writable.")
+    for problem in brain.problems():
+        yield Finding("failed" if problem.blocking else "warning", "note", str(problem))
+
+
+def _git(brain: Brain) -> Iterator[Finding]:
+    if not shutil.which("git"):
+        remedy = "Install git. Memories are saved meanwhile, without history."
+        yield Finding("warning", "git", "git is not installed", remedy)
+    elif not brain.store.repository.exists:
+        yield Finding("warning", "git", "the store has no history yet", "Run `brain init`.")
+    else:
+        brain.store.repository.check_idle()
+        pending = len(brain.store.repository.uncommitted())
+        yield Finding("ok", "git", f"{pending or 'no'} uncommitted files")
+
+
+def _search(brain: Brain) -> Iterator[Finding]:
+    brain.index.sync()
+    state, detail, _ = brain.model_status()
+    if state == "ready":
+        yield Finding("ok", "search", f"keywords and vectors ({detail})")
+    elif state == "off":
+        yield Finding("ok", "search", "keywords only, because BRAIN_MODEL is off")
+    else:
+        remedy = "`brain search` fetches the model; BRAIN_MODEL can name a local folder instead."
+        yield Finding("warning", "search", f"keywords only: {detail}", remedy)
+
+
+def _jobs(brain: Brain) -> Iterator[Finding]:
+    for job in brain.workspace.jobs.waiting(brain.workspace.folder):
+        if job.error:
+            yield Finding("warning", "jobs", f"{job.kind} will be tried again: {job.error}")
+    for line in recent_failures():
+        yield Finding("warning", "log", line, f"More in {log_path()}")

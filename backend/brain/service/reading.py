@@ -1,0 +1,221 @@
+"""The read path. Every read first notices what other processes and people have changed."""
+
+import threading
+from collections.abc import Callable
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Concatenate, NamedTuple, ParamSpec, Self, TypeVar
+
+from brain.database import DamagedDatabaseError
+from brain.errors import InvalidInputError, NotFoundError
+from brain.memory.markdown import wikilinks
+from brain.memory.model import Memory, Problem
+from brain.memory.names import check_name, name_key, slugify
+from brain.search.query import Filters, Hit
+from brain.state.paths import cache_folder, data_folder, folder_label
+from brain.store.cataloguer import Cataloguer, Progress
+from brain.store.folder import Store
+from brain.store.watch import ChangeFeed
+from brain.workspace import Workspace
+
+if TYPE_CHECKING:
+    from brain.search.index import ModelStatus, SearchIndex
+    from brain.search.models import Models
+
+MAX_QUERY_CHARACTERS = 10_000
+MAX_HOPS = 5
+EVERYTHING = Filters()
+
+# Up to this many files, looking at each one costs about as much as asking the system.
+_SCAN_LIMIT = 600
+_FIRST_HOP_NEIGHBOURS, _LATER_HOP_NEIGHBOURS, _MAX_RELATED = 5, 3, 60
+
+_Reader = TypeVar("_Reader", bound="Reader")
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
+
+class Match(NamedTuple):
+    memory: Memory
+    score: float
+
+
+class Related(NamedTuple):
+    memory: Memory
+    related: list["Related"]
+
+
+def fresh(
+    method: Callable[Concatenate[_Reader, _Parameters], _Result],
+) -> Callable[Concatenate[_Reader, _Parameters], _Result]:
+    """Run a read alone, on a current catalog, and once more if the catalog proves damaged."""
+
+    @wraps(method)
+    def read(self: _Reader, /, *args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
+        with self.mutex:
+            try:
+                self.refresh()
+                return method(self, *args, **kwargs)
+            except DamagedDatabaseError:
+                self.refresh()
+                return method(self, *args, **kwargs)
+
+    return read
+
+
+class Reader:
+    """Reading never changes a file in the workspace."""
+
+    def __init__(self, workspace: Workspace, *, long_running: bool = False) -> None:
+        root = workspace.location.store
+        self.workspace = workspace
+        self.catalog = workspace.catalog
+        self.store = Store(root, data_folder() / "locks" / f"{folder_label(root)}.lock")
+        self.mutex = threading.RLock()
+        self._long_running = long_running
+        self._cataloguer = Cataloguer(self.catalog, self.store.areas)
+        self._feed = ChangeFeed([area.folder for area in self.store.areas])
+        self._has_asked_for_model = False
+
+    @classmethod
+    def open(cls, start: Path, *, long_running: bool = False) -> Self:
+        """The memory of the project that holds `start`. Servers pass `long_running`."""
+        return cls(Workspace(start), long_running=long_running)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self.mutex:
+            self._feed.close()
+            self.workspace.close()
+
+    def refresh(self, progress: Progress | None = None) -> None:
+        """Catalogue hand edits, and leave their commit to the worker."""
+        with self.mutex:
+            is_large = self._long_running and self._cataloguer.file_count > _SCAN_LIMIT
+            paths = self._feed.take() if is_large else None
+            try:
+                changed = self._cataloguer.refresh(paths, progress)
+            except DamagedDatabaseError:
+                changed = self._cataloguer.refresh(None, progress)
+            if changed and self.store.exists:
+                self.workspace.queue("commit")
+
+    @fresh
+    def memories(self, filters: Filters = EVERYTHING, limit: int | None = None) -> list[Memory]:
+        """Newest first."""
+        is_filtered_later = filters.tags or filters.scope or filters.project
+        found = self.catalog.select(
+            f"{'kind = ?' if filters.kind else 'kind != ?'} AND (? OR status != 'archived')",
+            *(filters.kind, filters.archived),
+            limit=-1 if limit is None or is_filtered_later else limit,
+        )
+        return [memory for memory in found if filters.accepts(memory)][:limit]
+
+    @fresh
+    def count_by_kind(self) -> dict[str, int]:
+        return self.catalog.count_by_kind()
+
+    @fresh
+    def search(self, query: str, filters: Filters = EVERYTHING, limit: int = 10) -> list[Match]:
+        if len(query) > MAX_QUERY_CHARACTERS:
+            raise InvalidInputError(f"the query is over {MAX_QUERY_CHARACTERS:,} characters long")
+        if not self.store.exists or limit < 1:
+            return []
+        hits = self.index.search(query.encode(errors="replace").decode(), filters, limit)
+        self._ask_for_model()
+        return self._matches(hits)
+
+    @fresh
+    def get(self, name: str, *, archived: bool = False) -> Memory:
+        """The memory of that name. With `archived`, a forgotten one will do."""
+        return self._find(name, archived=archived)
+
+    @fresh
+    def related(self, memory: Memory, hops: int = 2) -> list[Related]:
+        """Linked and similar memories, each once, at the nearest hop that reaches it."""
+        seen = {memory.path}
+        root = Related(memory, [])
+        level = [root]
+        for hop in range(min(hops, MAX_HOPS)):
+            width = _LATER_HOP_NEIGHBOURS if hop else _FIRST_HOP_NEIGHBOURS
+            for node in level:
+                room = _MAX_RELATED + 1 - len(seen)
+                neighbours = self._neighbours(node.memory, width, seen)[:room] if room else []
+                seen.update(neighbour.path for neighbour in neighbours)
+                node.related.extend(Related(neighbour, []) for neighbour in neighbours)
+            level = [child for node in level for child in node.related]
+        return root.related
+
+    @fresh
+    def mentioning(self, identifier: str) -> list[Memory]:
+        return self.catalog.looking_up("mention", identifier)
+
+    @fresh
+    def problems(self) -> list[Problem]:
+        return self.catalog.problems()
+
+    @fresh
+    def model_status(self) -> "ModelStatus":
+        return self.index.model_status()
+
+    def fetch_model(self, *, progress: bool = False) -> None:
+        """Download the embedding model that this store wants, if it is missing. This is slow."""
+        status = self.model_status()
+        if status.state == "missing":
+            self._models.fetch(status.multilingual, progress)
+
+    @cached_property
+    def index(self) -> "SearchIndex":
+        from brain.search.index import SearchIndex
+
+        folder = self.workspace.cache
+        return SearchIndex(
+            folder, self.catalog, self._models, wait_for_model=not self._long_running
+        )
+
+    @cached_property
+    def _models(self) -> "Models":
+        from brain.search.models import Models
+
+        return Models(cache_folder() / "models")
+
+    def _ask_for_model(self) -> None:
+        if not self._has_asked_for_model and self.index.model_status().state == "missing":
+            self._has_asked_for_model = True
+            self.workspace.queue("model")
+
+    def _find(self, name: str, *, archived: bool = False) -> Memory:
+        name = name.encode(errors="replace").decode()
+        if memory := self.catalog.named(name):
+            return memory
+        if forgotten := self.catalog.named(name, archived=True):
+            if archived:
+                return forgotten
+            raise NotFoundError(f"{name!r} was forgotten; `brain restore` brings it back")
+        if problems := self.catalog.problems(name):
+            raise InvalidInputError(str(problems[0]))
+        raise NotFoundError(f"no memory is named {check_name(name)!r}")
+
+    def _matches(self, hits: list[Hit]) -> list[Match]:
+        return [Match(memory, hit.score) for hit in hits if (memory := self.catalog.at(hit.path))]
+
+    def _neighbours(self, memory: Memory, width: int, seen: set[str]) -> list[Memory]:
+        """All that `memory` links to, then up to `width` in all with backlinks and look-alikes."""
+        linked = [
+            self.catalog.named(target) or self.catalog.named(slugify(target))
+            for target in wikilinks(memory.content)
+        ]
+        backlinks = self.catalog.looking_up("link", name_key(memory.name))
+        similar = [match.memory for match in self._matches(self.index.neighbours(memory, width))]
+        unseen = {
+            other.path: other
+            for other in (*linked, *backlinks, *similar)
+            if other and other.path not in seen and other.status != "archived"
+        }
+        link_count = sum(other in linked for other in unseen.values())
+        return list(unseen.values())[: max(width, link_count)]

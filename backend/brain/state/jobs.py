@@ -1,0 +1,99 @@
+"""The table of background work, and waking the one worker that drains it."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from brain.database import Database
+from brain.state.paths import data_folder
+
+MAX_ATTEMPTS = 8
+
+
+class Job(NamedTuple):
+    id: int
+    kind: str
+    folder: str
+    argument: str
+    attempts: int
+    error: str
+
+
+class Jobs:
+    """Jobs are idempotent, and stay in the table until they have succeeded."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, kind: str, folder: Path, argument: str = "", *, delay: float = 0) -> None:
+        """Queue a job for the workspace in `folder`, and wake the worker if it is due."""
+        # Replacing issues a new id, so a request made while its twin runs is run again.
+        self._database.execute(
+            "REPLACE INTO jobs (kind, folder, argument, not_before) VALUES (?, ?, ?, ?)",
+            *(kind, str(folder), argument, time.time() + delay),
+        )
+        if not delay:
+            wake_worker()
+
+    def next_due(self) -> Job | None:
+        due = self._select("not_before <= ? ORDER BY kind = 'model', id LIMIT 1", time.time())
+        return due[0] if due else None
+
+    def waiting(self, folder: Path) -> list[Job]:
+        return self._select("folder = ? ORDER BY id", str(folder))
+
+    def begin(self, job: Job) -> None:
+        """Book the retry first, so that a job that kills the worker cannot do so in a loop."""
+        self._database.execute(
+            "UPDATE jobs SET attempts = attempts + 1, not_before = ? WHERE id = ?",
+            *(time.time() + min(5 * 4**job.attempts, 6 * 3600), job.id),
+        )
+
+    def finish(self, job: Job) -> None:
+        self._database.execute("DELETE FROM jobs WHERE id = ?", job.id)
+
+    def fail(self, job: Job, error: str) -> None:
+        if job.attempts + 1 >= MAX_ATTEMPTS:
+            self.finish(job)
+        else:
+            self._database.execute("UPDATE jobs SET error = ? WHERE id = ?", error, job.id)
+
+    def _select(self, condition: str, *parameters: Any) -> list[Job]:
+        sql = f"SELECT {', '.join(Job._fields)} FROM jobs WHERE {condition}"
+        return [Job(*row) for row in self._database.query(sql, *parameters)]
+
+
+def worker_lock_path() -> Path:
+    return data_folder() / "worker.lock"
+
+
+def wake_worker() -> None:
+    """Start a detached worker. It exits at once if another one holds the lock."""
+    if os.environ.get("BRAIN_WORKER") == "off":
+        return
+    import subprocess
+
+    detached: dict[str, Any] = {"start_new_session": True}
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        detached = {"creationflags": flags}
+    # The worker serves every project, so it must not inherit what was meant for this one.
+    per_project = ("MCP_BRAIN_DIR", "BRAIN_LLM", "MEMORY_DIR")
+    environment = {name: value for name, value in os.environ.items() if name not in per_project}
+    if "BRAIN_HOME" in environment:
+        environment["BRAIN_HOME"] = str(data_folder())
+    worker = subprocess.Popen(
+        [sys.executable, "-P", "-m", "brain", "worker"],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=data_folder(),
+        env=environment,
+        **detached,
+    )
+    import threading
+
+    # A long-running server would otherwise collect zombies.
+    threading.Thread(target=worker.wait, daemon=True).start()

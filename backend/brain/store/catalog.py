@@ -1,0 +1,106 @@
+"""Every note of a store, parsed, in SQLite. This is a cache: the files are the truth.
+
+This module only reads, and imports little, so that hooks can use the catalog as their snapshot.
+`cataloguer.py` keeps it current.
+"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from brain.database import Database
+from brain.memory.corpus import Revision
+from brain.memory.model import Memory, Problem
+from brain.memory.names import name_key
+
+Lookup = Literal["alias", "link", "mention", "origin"]
+
+# A change to the schema or to how notes are parsed takes a new file name, not a migration.
+_FILE_NAME = "catalog-1.db"
+_SCHEMA = """
+    CREATE TABLE epoch AS SELECT hex(randomblob(8)) AS id;
+    CREATE TABLE files (
+        path TEXT PRIMARY KEY, signature INTEGER, revision INTEGER, stem_key TEXT, name_key TEXT,
+        status TEXT, kind TEXT, pinned INTEGER, moment REAL, problems TEXT, memory TEXT
+    );
+    CREATE INDEX files_by_revision ON files (revision, path, signature);
+    CREATE INDEX files_by_stem ON files (stem_key);
+    CREATE INDEX files_by_name ON files (name_key);
+    CREATE INDEX files_by_kind ON files (kind, status, moment);
+    CREATE INDEX files_pinned ON files (path) WHERE pinned;
+    CREATE INDEX files_with_problems ON files (path) WHERE problems IS NOT NULL;
+    CREATE TABLE lookups (sort TEXT, value TEXT, path TEXT, PRIMARY KEY (sort, value, path))
+        WITHOUT ROWID;
+    CREATE INDEX lookups_by_path ON lookups (path)
+"""
+_PAGE = 500
+
+
+class Catalog:
+    """A row whose signature is NULL stands for a removed file, so that indexes can follow."""
+
+    def __init__(self, folder: Path) -> None:
+        self.database = Database(folder / _FILE_NAME, [_SCHEMA], durable=False)
+
+    def revision(self) -> Revision:
+        sql = "SELECT id, (SELECT coalesce(max(revision), 0) FROM files) FROM epoch"
+        return Revision(*self.database.query(sql)[0])
+
+    def changes_since(self, number: int) -> Iterator[tuple[str, Memory | None]]:
+        sql = "SELECT revision, path, memory FROM files WHERE revision > ? ORDER BY 1 LIMIT ?"
+        while rows := self.database.query(sql, number, _PAGE):
+            number = rows[-1][0]
+            yield from ((path, memory and decode_memory(memory)) for _, path, memory in rows)
+
+    def at(self, path: str) -> Memory | None:
+        return next(iter(self.select("path = ?", path)), None)
+
+    def named(self, name: str, *, archived: bool = False) -> Memory | None:
+        """The memory with this name, or else the one that has it as an alias."""
+        for found in (self._named_exactly(name), self.looking_up("alias", name_key(name))):
+            for memory in found:
+                if (memory.status == "archived") == archived:
+                    return memory
+        return None
+
+    def looking_up(self, sort: Lookup, value: str) -> list[Memory]:
+        condition = "path IN (SELECT path FROM lookups WHERE sort = ? AND value = ?)"
+        return self.select(condition, sort, value, limit=50)
+
+    def is_taken(self, name: str, *, archived: bool = False) -> bool:
+        """Whether any file has this name, even one that cannot be read."""
+        sql = "SELECT 1 FROM files WHERE name_key = ? AND (status = 'archived') = ?"
+        return self.database.value(sql, name_key(name), archived) is not None
+
+    def select(self, condition: str, *parameters: Any, limit: int = -1) -> list[Memory]:
+        """The memories that meet an SQL condition, newest first."""
+        rows = self.database.query(
+            f"SELECT memory FROM files WHERE {condition} AND memory IS NOT NULL "
+            "ORDER BY moment DESC, revision DESC LIMIT ?",
+            *(*parameters, limit),
+        )
+        return [decode_memory(memory) for (memory,) in rows]
+
+    def count_by_kind(self) -> dict[str, int]:
+        sql = "SELECT kind, count(*) FROM files WHERE kind != '' AND status != ? GROUP BY kind"
+        return dict(self.database.query(sql, "archived"))
+
+    def problems(self, name: str | None = None) -> list[Problem]:
+        rows = self.database.query(
+            "SELECT problems FROM files WHERE problems IS NOT NULL "
+            "AND name_key = coalesce(?, name_key) ORDER BY path",
+            name and name_key(name),
+        )
+        return [Problem(*problem) for (problems,) in rows for problem in json.loads(problems)]
+
+    def _named_exactly(self, name: str) -> list[Memory]:
+        return self.select("name_key = ?", name_key(name))
+
+
+def encode_memory(memory: Memory) -> str:
+    return json.dumps(memory, ensure_ascii=False)
+
+
+def decode_memory(text: str) -> Memory:
+    return Memory._make(tuple(item) if type(item) is list else item for item in json.loads(text))

@@ -1,0 +1,156 @@
+"""Keeping the catalog in step with the files."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from brain.memory.corpus import Revision
+from brain.memory.identifiers import mentioned_identifiers
+from brain.memory.markdown import wikilinks
+from brain.memory.model import Memory
+from brain.memory.names import free_name, name_key
+from brain.store.catalog import Catalog, Lookup, encode_memory
+from brain.store.notes import name_of, read_note
+from brain.store.scan import Area, scan, signature_of
+
+Progress = Callable[[int, int], None]
+
+# Short transactions let hooks read while a large store is being catalogued.
+_BATCH = 200
+
+
+class Cataloguer:
+    def __init__(self, catalog: Catalog, areas: list[Area]) -> None:
+        self._catalog = catalog
+        self._database = catalog.database
+        self._areas = areas
+        self._signatures: dict[str, int] = {}
+        self._seen = Revision("", 0)
+
+    @property
+    def file_count(self) -> int:
+        return len(self._signatures)
+
+    def refresh(
+        self, paths: Iterable[str] | None = None, progress: Progress | None = None
+    ) -> list[str]:
+        """Catalogue what changed among `paths`, or in the whole store. Returns those paths."""
+        self._database.reopen_if_replaced()
+        is_same_catalog = self._follow_other_processes()
+        known = self._signatures
+        if paths is None or not is_same_catalog:
+            found = {path: mark for area in self._areas for path, mark in self._scan(area)}
+            if found == known:
+                return []
+            changed = [p for p in found.keys() | known.keys() if found.get(p) != known.get(p)]
+        else:
+            changed = [p for p in paths if self._area_of(p) and signature_of(p) != known.get(p)]
+        changed.sort()
+        for start in range(0, len(changed), _BATCH):
+            with self._database.transaction():
+                stems = {self._record(path) for path in changed[start : start + _BATCH]}
+                for stem in stems:
+                    self._keep_names_distinct(stem)
+            if progress:
+                progress(min(start + _BATCH, len(changed)), len(changed))
+        self._follow_other_processes()
+        return changed
+
+    def _scan(self, area: Area) -> Iterable[tuple[str, int]]:
+        return () if area.folder.parent.is_symlink() else scan(area.folder)
+
+    def _follow_other_processes(self) -> bool:
+        """Update our copy of the signatures. False if the catalog is not the one we knew."""
+        current = self._catalog.revision()
+        is_same = current.epoch == self._seen.epoch
+        if not is_same:
+            self._signatures, self._seen = {}, Revision(current.epoch, 0)
+        if current != self._seen:
+            sql = "SELECT path, signature FROM files WHERE revision > ?"
+            for path, signature in self._database.query(sql, self._seen.number):
+                if signature is None:
+                    self._signatures.pop(path, None)
+                else:
+                    self._signatures[path] = signature
+            self._seen = current
+        return is_same
+
+    def _record(self, path: str, name: str = "") -> str:
+        """Write the row for `path` as the file is now, and return the key of its plain name."""
+        area = self._area_of(path)
+        # The signature is taken first: an edit made while we read is then noticed next time.
+        signature = signature_of(path) if area else None
+        stem = name_of(Path(path), area.folder) if area else ""
+        row = {"path": path, "revision": self._catalog.revision().number + 1}
+        self._database.execute("DELETE FROM lookups WHERE path = ?", path)
+        if area and signature is not None:
+            memory, problems = read_note(Path(path), area)
+            row |= {
+                "signature": signature,
+                "stem_key": name_key(stem),
+                "name_key": name_key(name or stem),
+                "status": area.status,
+                "problems": json.dumps(problems) if problems else None,
+            }
+            if memory:
+                memory = memory._replace(name=name or stem)
+                row |= {"kind": memory.kind, "pinned": memory.pinned, "moment": _moment(memory)}
+                row["memory"] = encode_memory(memory)
+                self._database.execute_many(
+                    "REPLACE INTO lookups VALUES (?, ?, ?)",
+                    ((sort, value, path) for sort, value in _lookups(memory)),
+                )
+        sql = f"REPLACE INTO files ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        self._database.execute(sql, *row.values())
+        return name_key(stem)
+
+    def _keep_names_distinct(self, stem_key: str) -> None:
+        """Where files share a name, the foremost keeps it and the others add their folder's."""
+        sql = "SELECT path, name_key, status FROM files WHERE stem_key = ?"
+        rows = self._database.query(sql, stem_key)
+        if len(rows) == 1 and rows[0][1] == stem_key:
+            return
+        claimed: set[tuple[bool, str]] = set()
+        for path, key, status in sorted(rows, key=lambda row: self._precedence(row[0])):
+            archived, file = status == "archived", Path(path)
+            area = self._area_of(path)
+            name = name_of(file, area.folder if area else file.parent)
+            if (archived, stem_key) in claimed:
+                if key != stem_key:
+                    continue
+                name = self._qualified(f"{file.parent.name}-{name}", archived)
+            claimed.add((archived, stem_key))
+            if name_key(name) != key:
+                self._record(path, name)
+
+    def _qualified(self, wanted: str, archived: bool) -> str:
+        return free_name(wanted, lambda name: self._catalog.is_taken(name, archived=archived))
+
+    def _precedence(self, path: str) -> tuple[int, int, str]:
+        area = self._area_of(path)
+        return self._areas.index(area) if area else len(self._areas), path.count(os.sep), path
+
+    def _area_of(self, path: str) -> Area | None:
+        return next((a for a in self._areas if path.startswith(f"{a.folder}{os.sep}")), None)
+
+
+def _lookups(memory: Memory) -> Iterator[tuple[Lookup, str]]:
+    yield from (("alias", name_key(alias)) for alias in memory.aliases)
+    yield from (("link", name_key(target)) for target in wikilinks(memory.content))
+    if memory.status != "archived":
+        yield from (("mention", identifier) for identifier in mentioned_identifiers(memory))
+    if memory.imported_from:
+        yield "origin", memory.imported_from
+
+
+def _moment(memory: Memory) -> float:
+    """When the memory last changed: by its header, or else by its file."""
+    for written in (memory.updated, memory.created):
+        with suppress(ValueError, OverflowError, OSError):
+            return datetime.fromisoformat(written).timestamp()
+    with suppress(OSError):
+        return os.lstat(memory.path).st_mtime
+    return 0

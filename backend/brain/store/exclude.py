@@ -1,0 +1,21 @@
+"""Hiding our files from the project's git without touching a tracked file."""
+
+import re
+from pathlib import Path
+
+from brain.files import write_atomically
+from brain.store.location import Checkout
+
+
+def set_excluded(checkout: Checkout, path: Path, *, excluded: bool) -> bool:
+    """Add `path` to `info/exclude` or take it out. Returns whether that changed anything."""
+    base = checkout.top if path.is_relative_to(checkout.top) else checkout.main
+    pattern = "/" + re.sub(r"([\[\]*?\\])", r"\\\1", path.relative_to(base).as_posix())
+    entry = (pattern + "/" * path.is_dir()).encode()
+    file = checkout.common_dir / "info" / "exclude"
+    lines = file.read_bytes().splitlines() if file.exists() else []
+    if (entry in lines) == excluded:
+        return False
+    lines = [*lines, entry] if excluded else [line for line in lines if line != entry]
+    write_atomically(file, b"".join(line + b"\n" for line in lines))
+    return True

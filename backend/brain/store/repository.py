@@ -1,0 +1,156 @@
+"""The store's history: committing exactly the given files, and reading old versions."""
+
+import os
+import re
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from brain.store.git import GitError, run_git, split_paths
+from brain.store.location import find_checkout
+
+# A store's repository may have come from someone else, so nothing in it gets to run a program.
+_OWN_CONFIG = (
+    f"core.hooksPath={os.devnull}",
+    f"core.excludesFile={os.devnull}",
+    "core.fsmonitor=false",
+    "core.safecrlf=false",
+    "commit.gpgSign=false",
+    "log.showSignature=false",
+)
+_FALLBACK_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "Brain"), ("EMAIL", "brain@localhost"))
+}
+_OPERATIONS = {
+    "MERGE_HEAD": "a merge",
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "REVERT_HEAD": "a revert",
+    "BISECT_LOG": "a bisect",
+}
+_STALE_LOCK_SECONDS = 30
+
+
+class FileVersion(NamedTuple):
+    """A file as one commit left it. `data` is None where the commit deleted it."""
+
+    commit: str
+    date: str
+    author: str
+    subject: str
+    data: bytes | None
+
+
+class Repository:
+    """The git repository whose working tree is the store. Writers hold the store's lock."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @property
+    def exists(self) -> bool:
+        return (self.root / ".git").exists()
+
+    def create(self) -> None:
+        self.git("init", "--quiet", "--template=", config=("init.defaultBranch=main",))
+
+    def git(self, *arguments: str, config: tuple[str, ...] = (), **options: Any) -> bytes:
+        # The ceiling keeps git from falling back on the project's repository if ours is broken.
+        options["environment"] = {
+            "GIT_CEILING_DIRECTORIES": str(self.root.parent),
+            **options.get("environment", {}),
+        }
+        return run_git(self.root, *arguments, config=(*_OWN_CONFIG, *config), **options)
+
+    def commit(self, paths: Collection[Path], message: str) -> None:
+        """Commit the present state of `paths`, and leave whatever else is staged as it is."""
+        self.check_idle()
+        wanted = {self._relative(path) for path in paths}
+        timeout = 20 + len(wanted) / 100
+        self.git(
+            *("update-index", "--add", "--remove", "-z", "--stdin"),
+            stdin=_joined(wanted),
+            timeout=timeout,
+        )
+        staged = set(split_paths(self.git("diff", "--cached", "--name-only", "--no-renames", "-z")))
+        if not staged & wanted:
+            return
+        # Matching a list of paths is quadratic in git, so it is given only when it is needed.
+        only = () if staged <= wanted else ("--pathspec-from-file=-", "--pathspec-file-nul")
+        self.git_as_author(
+            *("commit", "--quiet", "--message", message, *only),
+            stdin=_joined(staged & wanted),
+            timeout=timeout,
+        )
+
+    def git_as_author(self, *arguments: str, **options: Any) -> bytes:
+        """Run a command that makes a commit, as Brain if the user has no git identity."""
+        try:
+            return self.git(*arguments, **options)
+        except GitError as error:
+            if not re.search("identity unknown|who you are|empty ident", str(error)):
+                raise
+            return self.git(*arguments, environment=_FALLBACK_IDENTITY, **options)
+
+    def check_idle(self) -> None:
+        """Raise GitError while the user is in the middle of something in this repository."""
+        checkout = find_checkout(self.root)
+        if checkout is None:
+            raise GitError(f"{self.root} is not a git repository")
+        for marker, operation in _OPERATIONS.items():
+            if (checkout.git_dir / marker).exists():
+                raise GitError(f"{operation} is in progress")
+        with suppress(OSError):
+            if not (checkout.git_dir / "HEAD").read_bytes().startswith(b"ref:"):
+                raise GitError("HEAD is detached")
+        self._clear_stale_locks(checkout.git_dir)
+
+    def uncommitted(self, paths: Collection[Path] = ()) -> dict[Path, str]:
+        """Each changed file (among `paths`, if given) with `create`, `update` or `forget`."""
+        output = self.git(
+            *("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"),
+            *map(self._relative, paths),
+        )
+        verbs = {"?": "create", "A": "create", "D": "forget"}
+        return {
+            self.root / entry[3:]: verbs.get(entry[:2].strip()[-1], "update")
+            for entry in split_paths(output)
+        }
+
+    def versions(self, paths: Collection[Path]) -> list[FileVersion]:
+        """The history of one file that has lived at any of `paths`, newest first."""
+        if not self.exists:
+            return []
+        output = self.git(
+            *("log", "--ignore-missing", "HEAD", "--raw", "--no-abbrev", "--no-renames"),
+            *("--format=%x01%h%x00%aI%x00%an%x00%s", "--", *map(self._relative, paths)),
+        )
+        versions = []
+        for entry in output.decode(errors="replace").split("\x01")[1:]:
+            heading, *changes = entry.split("\n")
+            commit, date, author, subject = heading.split("\0")
+            blobs = [line.split()[3] for line in changes if line.startswith(":")]
+            if blobs:
+                blob = next((blob for blob in blobs if blob.strip("0")), None)
+                data = self.git("cat-file", "blob", blob) if blob else None
+                versions.append(FileVersion(commit[:10], date, author, subject, data))
+        return versions
+
+    def _clear_stale_locks(self, git_dir: Path) -> None:
+        """Remove what a killed git left behind, which would otherwise stop every commit."""
+        for lock in (*git_dir.glob("*.lock"), *git_dir.glob("refs/heads/*.lock")):
+            with suppress(OSError):
+                if time.time() - lock.stat().st_mtime > _STALE_LOCK_SECONDS:
+                    lock.unlink()
+
+    def _relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+
+def _joined(paths: Collection[str]) -> bytes:
+    return b"".join(os.fsencode(path) + b"\0" for path in sorted(paths))
