@@ -1,0 +1,16 @@
+"""`brain lsp`: the features, put together and served over stdio."""
+
+from brain.frontends.lsp import hover, search, tree, watch
+from brain.frontends.lsp.session import Session
+from brain.frontends.stdio import protocol_streams
+
+FEATURES = (hover, search, tree, watch)
+
+
+def serve() -> None:
+    """Serve one workspace folder until the client says `exit` or closes stdin."""
+    session = Session()
+    for feature in FEATURES:
+        feature.register(session)
+    with protocol_streams() as (stdin, stdout), session.resources:
+        session.start_io(stdin, stdout)

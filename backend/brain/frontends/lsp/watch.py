@@ -1,0 +1,86 @@
+"""Telling the client when an agent, git or a person has changed the store."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+import watchfiles
+from lsprotocol import types
+
+from brain.errors import BrainError
+from brain.frontends.lsp.protocol import STORE_CHANGED
+from brain.frontends.lsp.session import Session
+
+POLL_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+def register(session: Session) -> None:
+    session.feature(types.INITIALIZED)(start_watching)
+
+
+def start_watching(session: Session, _params: types.InitializedParams) -> None:
+    loop = asyncio.get_running_loop()
+    stop = threading.Event()
+
+    def announce_changes() -> None:
+        for _ in _changes(session, stop):
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(session.protocol.notify, STORE_CHANGED, {})
+
+    watcher = threading.Thread(target=announce_changes, name="store watcher")
+    watcher.start()
+    session.resources.callback(watcher.join)
+    session.resources.callback(stop.set)
+
+
+def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
+    """Yields after each change, also when the store appears, goes away or is replaced."""
+    force_polling = None
+    while not stop.is_set():
+        try:
+            root = session.open_brain().store.root
+            if root.is_dir():
+                yield from _changes_in(root, stop, force_polling)
+        except (BrainError, FileNotFoundError):
+            pass  # The client hears of a store that will not open from its own requests.
+        except (OSError, RuntimeError) as error:
+            if not force_polling:
+                logger.warning("Polling the store, because it cannot be watched: %s", error)
+            force_polling = True
+        stop.wait(POLL_SECONDS)
+
+
+def _changes_in(root: Path, stop: threading.Event, force_polling: bool | None) -> Iterator[None]:
+    root = root.resolve()
+    watched = _identity(root)
+
+    def is_visible(_change: watchfiles.Change, path: str) -> bool:
+        return not any(part.startswith(".") for part in Path(path).parts[len(root.parts) :])
+
+    batches = watchfiles.watch(
+        root,
+        watch_filter=is_visible,
+        stop_event=stop,
+        force_polling=force_polling,
+        rust_timeout=int(POLL_SECONDS * 1000),
+        yield_on_timeout=True,
+    )
+    for number, batch in enumerate(batches):
+        # A watch follows the folder, not its name, so a new folder needs a new watch.
+        if _identity(root) != watched or (watchfiles.Change.deleted, str(root)) in batch:
+            yield
+            return
+        # The first report covers whatever happened before the watch began.
+        if batch or number == 0:
+            yield
+
+
+def _identity(folder: Path) -> int | None:
+    try:
+        return folder.stat().st_ino
+    except FileNotFoundError:
+        return None

@@ -1,0 +1,84 @@
+"""A small LSP client that shows tests the real server's JSON, exactly as it was sent."""
+
+import itertools
+import json
+import queue
+import subprocess
+import threading
+from contextlib import contextmanager
+
+PATIENCE_SECONDS = 60
+
+
+class RequestError(Exception):
+    pass
+
+
+@contextmanager
+def running_server(folder, capabilities=None):
+    # Started elsewhere, so that only the handshake tells it which folder to serve.
+    with subprocess.Popen(
+        ["brain", "lsp"], cwd=folder.parent, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as process:
+        try:
+            client = Client(process, folder)
+            client.request("initialize", rootUri=folder.as_uri(), capabilities=capabilities or {})
+            client.notify("initialized")
+            yield client
+        finally:
+            process.stdin.close()
+            try:
+                process.wait(PATIENCE_SECONDS)
+            finally:
+                process.kill()
+
+
+class Client:
+    def __init__(self, process, folder):
+        self.process = process
+        self._document = {"uri": (folder / "code.py").as_uri()}
+        self._ids = itertools.count()
+        self._responses = queue.Queue()
+        self._notifications = queue.Queue()
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def request(self, method, **params):
+        self._send({"id": next(self._ids), "method": method, "params": params or None})
+        response = self._responses.get(timeout=PATIENCE_SECONDS)
+        if "error" in response:
+            raise RequestError(response["error"]["message"])
+        return response["result"]
+
+    def notify(self, method, **params):
+        self._send({"method": method, "params": None if method == "exit" else params})
+
+    def next_notification(self):
+        return self._notifications.get(timeout=PATIENCE_SECONDS)["method"]
+
+    def open(self, text):
+        document = {**self._document, "languageId": "python", "version": 1, "text": text}
+        self.notify("textDocument/didOpen", textDocument=document)
+
+    def replace(self, text):
+        document = {**self._document, "version": 2}
+        changes = [{"text": text}]
+        self.notify("textDocument/didChange", textDocument=document, contentChanges=changes)
+
+    def hover(self, line, character):
+        position = {"line": line, "character": character}
+        return self.request("textDocument/hover", textDocument=self._document, position=position)
+
+    def _send(self, message):
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        self.process.stdin.flush()
+
+    def _read(self):
+        output = self.process.stdout
+        while header := output.readline():
+            length = int(header.removeprefix(b"Content-Length:"))
+            while output.readline().strip():
+                pass
+            message = json.loads(output.read(length))
+            (self._responses if "id" in message else self._notifications).put(message)
+        self._responses.put({"error": {"message": "the server exited"}})
