@@ -1,0 +1,111 @@
+"""Drives real VS Code: code-server, seen through Chromium."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_SECONDS = 60
+
+QUIET_SETTINGS = {
+    "workbench.startupEditor": "none",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "chat.disableAIFeatures": True,
+    "extensions.autoCheckUpdates": False,
+    "extensions.ignoreRecommendations": True,
+    "git.enabled": False,
+    "telemetry.telemetryLevel": "off",
+}
+
+
+@contextmanager
+def code_server(program, profile, vsix, settings):
+    """Install `vsix` into a new profile, serve VS Code on loopback, and yield its address."""
+    for scope, values in [("User", QUIET_SETTINGS), ("Machine", settings)]:
+        (profile / scope).mkdir(parents=True)
+        (profile / scope / "settings.json").write_text(json.dumps(values))
+    command = [program, "--user-data-dir", profile, "--extensions-dir", profile / "extensions"]
+    environment = {
+        **os.environ,
+        "EXTENSIONS_GALLERY": "{}",  # no marketplace
+        "VSCODE_CLI": "1",  # as when started from a terminal: keep our PATH, not a login shell's
+    }
+    # conda-forge's build runs the first Node on PATH, and its extension host dies on Node 20.
+    if Path(program).with_name("node").exists():
+        environment["PATH"] = f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run([*command, "--install-extension", vsix], env=environment, check=True)
+
+    command += ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry"]
+    command += ["--disable-update-check", "--disable-workspace-trust"]
+    log = profile / "server.log"
+    with log.open("wb") as output:
+        server = subprocess.Popen(
+            command, env=environment, stdout=output, stderr=output, start_new_session=True
+        )
+    try:
+        yield _address_in(log, server)
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(server.pid, signal.SIGKILL)
+        server.wait()
+
+
+def _address_in(log, server):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        if found := re.search(r"listening on (http://127\.0\.0\.1:\d+)", log.read_text()):
+            return found[1]
+        time.sleep(0.1)
+    raise RuntimeError(f"code-server did not start:\n{log.read_text()}")
+
+
+@contextmanager
+def window(chromium, address, target):
+    """A VS Code window on a folder or a `.code-workspace` file."""
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=chromium,
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+        )
+        page = browser.new_page(viewport={"width": 1280, "height": 720}, locale="en-US")
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        query = {"folder" if target.is_dir() else "workspace": target}
+        page.goto(f"{address}/?{urlencode(query)}")
+        page.wait_for_selector(".monaco-workbench")
+        yield Window(page)
+
+
+class Window:
+    """What a person can do and see. Methods return Playwright locators, for `expect`."""
+
+    def __init__(self, page):
+        self.page = page
+        self.sidebar = page.locator(".part.sidebar")
+        self.active_tab = page.locator(".tab.active")
+        self.choices = page.locator(".quick-input-list .monaco-list-row")
+
+    def open_view(self, name):
+        self.page.locator(f'.activitybar a[aria-label^="{name}"]').click()
+
+    def row(self, text):
+        return self.sidebar.get_by_role("treeitem").filter(has_text=text)
+
+    def run_command(self, title):
+        self.page.keyboard.press("F1")
+        self.type_in_picker(f">{title}")
+        self.choices.filter(has_text=title).first.click()
+
+    def type_in_picker(self, text, placeholder=""):
+        self.page.locator(".quick-input-box").get_by_placeholder(placeholder).fill(text)
+
+    def hover(self, word):
+        self.page.locator(".view-line").get_by_text(word, exact=True).first.hover()
+        return self.page.locator(".monaco-editor .monaco-hover:visible")
