@@ -32,7 +32,7 @@ lint: deps ## Check style, types and the direction of imports
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy scripts
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(NPM) run --silent lint
 
 fmt: deps ## Format the code and apply safe fixes
