@@ -1,4 +1,4 @@
-"""How alike two memories are: related enough to link, or the same thing said twice."""
+"""Memories that are related enough to link, or that say the same thing twice."""
 
 from typing import TYPE_CHECKING
 
@@ -11,37 +11,58 @@ from brain.search.query import Filters, Hit
 if TYPE_CHECKING:
     from brain.search.vectors import VectorIndex
 
-RELATED_COSINE = 0.4
-RELATED_OVERLAP = 0.2
-TWIN_COSINE = 0.88
-TWIN_OVERLAP = 0.75
-
-_CANDIDATES = 20
-
-
-def alike_in_meaning(memory: Memory, vectors: "VectorIndex", limit: int) -> list[Hit]:
-    """Other memories by the cosine of their vectors, best first."""
-    vector = vectors.embedder.embed([memory])[0].vector
-    notes = vectors.read(vectors.nearest(vector, Filters(), 5 * max(limit, _CANDIDATES)))
-    hits = [Hit(path, min(1.0, float(note.vector @ vector))) for path, note in notes.items()]
-    return _best_others(hits, memory, limit)
+_RELATED_MEANING = 0.18
+_RELATED_WORDS = 0.18
+_TWIN_MEANING = 0.78
+_TWIN_WORDS = 0.72
+_CANDIDATES = 40
 
 
-def alike_in_words(memory: Memory, keywords: KeywordIndex, corpus: Corpus, limit: int) -> list[Hit]:
-    """Other memories by the share of terms they have in common with this one, best first."""
+def neighbours(
+    memory: Memory,
+    limit: int,
+    corpus: Corpus,
+    keywords: KeywordIndex,
+    vectors: "VectorIndex | None",
+) -> list[Hit]:
+    candidates = _CANDIDATES + limit
+    if vectors is None:
+        hits = _alike_in_words(memory, corpus, keywords, candidates)
+        return _best_others(hits, memory, _RELATED_WORDS)[:limit]
+    from brain.search.likeness import alike_in_meaning
+
+    hits = alike_in_meaning(memory, vectors, candidates)
+    return _best_others(hits, memory, _RELATED_MEANING)[:limit]
+
+
+def twin(
+    memory: Memory, corpus: Corpus, keywords: KeywordIndex, vectors: "VectorIndex | None"
+) -> Hit | None:
+    hits = _alike_in_words(memory, corpus, keywords, _CANDIDATES)
+    twins = _best_others(hits, memory, _TWIN_WORDS)
+    if not twins and vectors is not None:
+        closest = neighbours(memory, 1, corpus, keywords, vectors)
+        twins = _best_others(closest, memory, _TWIN_MEANING)
+    return twins[0] if twins else None
+
+
+def _alike_in_words(
+    memory: Memory, corpus: Corpus, keywords: KeywordIndex, candidates: int
+) -> list[Hit]:
+    """The best keyword matches, each with the share of terms that it has in common with this."""
     text = _text_of(memory)
     ours = set(content_terms(text))
     hits = []
-    for path, _ in keywords.search(text, Filters(), max(limit + 1, _CANDIDATES)):
+    for path, _ in keywords.search(text, Filters(), candidates):
         if (other := corpus.at(path)) and (theirs := set(content_terms(_text_of(other)))):
             hits.append(Hit(path, 2 * len(ours & theirs) / (len(ours) + len(theirs))))
-    return _best_others(hits, memory, limit)
+    return hits
 
 
 def _text_of(memory: Memory) -> str:
     return f"{memory.description} {memory.content}"[:MAX_QUERY_CHARACTERS].strip() or memory.name
 
 
-def _best_others(hits: list[Hit], memory: Memory, limit: int) -> list[Hit]:
-    others = [hit for hit in hits if hit.path != memory.path]
-    return sorted(others, key=lambda hit: (-hit.score, hit.path))[: max(limit, 0)]
+def _best_others(hits: list[Hit], memory: Memory, cut_off: float) -> list[Hit]:
+    others = [hit for hit in hits if hit.score >= cut_off and hit.path != memory.path]
+    return sorted(others, key=lambda hit: (-hit.score, hit.path))

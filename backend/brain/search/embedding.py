@@ -1,6 +1,7 @@
 """A static embedding model: text to tokens, and tokens to vectors."""
 
 import hashlib
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,11 +19,14 @@ Tokens = NDArray[np.int32]
 
 # The keyword index reads all of a note; its meaning is taken from about the first ten pages.
 _MAX_CHARACTERS = 20_000
+# OpenBLAS shares larger products among threads, which on a busy machine is many times slower.
+_MULTIPLICATIONS_AT_ONCE = 1 << 18
+_GRAMMAR = re.compile("[▁#\u3041-\u309f]*")
 _TOKEN_TABLE = "embeddings.word_embeddings.weight"
 
 
 class Embedded(NamedTuple):
-    """A text's distinct tokens, and its direction as a unit vector (zero if it has no tokens)."""
+    """A text's tokens in order, and its direction as a unit vector (zero if it has no tokens)."""
 
     tokens: Tokens
     vector: Floats
@@ -42,6 +46,8 @@ class Embedder:
         self._weights = np.ones(self.vocabulary_size, np.float32)
         if model.weights is not None:
             self._weights = model.weights.astype(np.float32)
+        squares = np.einsum("ij,ij->i", self._table, self._table, dtype=np.float32)
+        self._lengths: Floats = np.maximum(np.sqrt(squares), 1e-9)[self._rows]
         sample = self._table[:: max(1, len(self._table) // 256)].tobytes()
         self.fingerprint = hashlib.sha256(sample + str(self._table.shape).encode()).hexdigest()[:16]
 
@@ -50,33 +56,51 @@ class Embedder:
         texts = [
             f"{heading_of(memory)} {memory.content}".strip() or memory.name for memory in memories
         ]
-        embedded = []
-        for sequence in self.tokenize(texts):
-            tokens, counts = np.unique(sequence, return_counts=True)
-            embedded.append(Embedded(tokens, self.pool(tokens, np.sqrt(counts, dtype=np.float32))))
-        return embedded
+        return [
+            Embedded(tokens, self.pool(tokens, _fading(len(tokens))))
+            for tokens in self.tokenize(texts)
+        ]
 
     def tokenize(self, texts: list[str]) -> list[Tokens]:
-        prose = [" ".join(plain_words(text[:_MAX_CHARACTERS])) for text in texts]
+        prose = [" ".join(_plain_words(text[:_MAX_CHARACTERS])) for text in texts]
         tokens, offsets = self._tokenizer.tokenize(prose, max_length=None)
         return np.split(tokens.astype(np.int32), offsets[1:-1])
 
     def pool(self, tokens: Tokens, weights: Floats) -> Floats:
-        return unit((weights * self._weights[tokens]) @ self.vectors(tokens))
+        return _unit((weights * self._weights[tokens]) @ self._vectors(tokens))
 
-    def vectors(self, tokens: Tokens) -> Floats:
-        return self._table[self._rows[tokens]].astype(np.float32, copy=False)
+    def importance(self, tokens: Tokens) -> Floats:
+        """How much each token weighs in the model's own eyes."""
+        return self._lengths[tokens] * self._weights[tokens]
+
+    def cosines(self, rows: Tokens, columns: Tokens) -> Floats:
+        directions = np.ascontiguousarray(self._vectors(rows).T / self._lengths[rows])
+        products = np.empty((len(columns), len(rows)), np.float32)
+        step = max(1, _MULTIPLICATIONS_AT_ONCE // max(1, directions.size))
+        for start in range(0, len(columns), step):
+            block = slice(start, start + step)
+            products[block] = self._vectors(columns[block]) @ directions
+        return products.T / self._lengths[columns]
 
     def whole_words(self, tokens: Tokens, text: str) -> NDArray[np.bool_]:
         """Which tokens are words of the text, and not the scraps of a word the model lacks."""
-        known = set(plain_words(text))
+        known = set(_plain_words(text))
         spellings = [self._spellings[token].lstrip("▁Ġ") for token in tokens]
         return np.array(
             [len(word) > 1 and (word in known or is_unspaced(word)) for word in spellings], bool
         )
 
+    def grammar(self, tokens: Tokens) -> NDArray[np.bool_]:
+        """Which tokens are Japanese particles and endings, the counterpart of stop words."""
+        return np.array(
+            [bool(_GRAMMAR.fullmatch(self._spellings[token])) for token in tokens], bool
+        )
 
-def plain_words(text: str) -> list[str]:
+    def _vectors(self, tokens: Tokens) -> Floats:
+        return self._table.take(self._rows[tokens], axis=0).astype(np.float32, copy=False)
+
+
+def _plain_words(text: str) -> list[str]:
     """The text without punctuation and stop words, and with identifiers spelled out."""
     found: list[str] = []
     for word in words(text):
@@ -84,7 +108,12 @@ def plain_words(text: str) -> list[str]:
     return [word for word in found if word not in STOP_WORDS]
 
 
-def unit(vector: Floats) -> Floats:
+def _fading(length: int) -> Floats:
+    """Weights by position: notes say what they are about at the start."""
+    return (1 / np.sqrt(1 + np.arange(length) / 8)).astype(np.float32)
+
+
+def _unit(vector: Floats) -> Floats:
     return vector / np.float32(max(float(np.linalg.norm(vector)), 1e-9))
 
 

@@ -56,11 +56,17 @@ class SearchIndex:
 
     def neighbours(self, memory: Memory, limit: int) -> list[Hit]:
         """Other memories on the same subject, closest first."""
-        return self._when_synced(lambda: self._neighbours(memory, limit))
+        return self._when_synced(
+            lambda: association.neighbours(
+                memory, max(limit, 0), self._corpus, self._keywords, self._vectors
+            )
+        )
 
     def twin(self, memory: Memory) -> Hit | None:
         """Another memory that says nearly the same as this one, which need not be saved."""
-        return self._when_synced(lambda: self._twin(memory))
+        return self._when_synced(
+            lambda: association.twin(memory, self._corpus, self._keywords, self._vectors)
+        )
 
     def model_status(self) -> ModelStatus:
         """What is known without loading the model."""
@@ -72,28 +78,16 @@ class SearchIndex:
         return status
 
     def _search(self, query: str, filters: Filters, limit: int) -> list[Hit]:
-        hits = self._keywords.search(query, filters, max(limit, _KEYWORD_CANDIDATES))
+        wanted = max(limit, _KEYWORD_CANDIDATES)
+        hits = self._keywords.search(query, filters, wanted)
         hits = [Hit(path, score / hits[0].score) for path, score in hits]
         if self._vectors is None:
             return hits[:limit]
         from brain.search.ranking import fuse
 
-        return fuse(query, hits, self._vectors, filters, limit)
-
-    def _neighbours(self, memory: Memory, limit: int) -> list[Hit]:
-        if self._vectors is None:
-            hits = association.alike_in_words(memory, self._keywords, self._corpus, limit)
-            return [hit for hit in hits if hit.score >= association.RELATED_OVERLAP]
-        hits = association.alike_in_meaning(memory, self._vectors, limit)
-        return [hit for hit in hits if hit.score >= association.RELATED_COSINE]
-
-    def _twin(self, memory: Memory) -> Hit | None:
-        hits = association.alike_in_words(memory, self._keywords, self._corpus, 1)
-        twins = [hit for hit in hits if hit.score >= association.TWIN_OVERLAP]
-        if not twins and self._vectors is not None:
-            hits = association.alike_in_meaning(memory, self._vectors, 1)
-            twins = [hit for hit in hits if hit.score >= association.TWIN_COSINE]
-        return twins[0] if twins else None
+        # Where the list was cut off, a note that is not on it may have only just missed it.
+        unlisted = 0.8 * hits[-1].score if len(hits) == wanted else 0
+        return fuse(query, hits, self._vectors, filters, limit, unlisted_score=unlisted)
 
     def _when_synced(self, operation: Callable[[], _Result]) -> _Result:
         def attempt() -> _Result:

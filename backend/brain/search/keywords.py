@@ -23,10 +23,10 @@ from brain.search.query import CURRENT, Filters, Hit, labels_of
 # Raise this with any change to the schema or to text analysis.
 FORMAT = 1
 
-_HEADING_WEIGHT = 0.3
+_HEADING_WEIGHT = 0.6
 _SUPPORTING_WEIGHT = 0.5
-_PROXIMITY_WEIGHT = 0.2
-_PROXIMITY_SLOP = 1
+_PROXIMITY_WEIGHT = 0.3
+_PROXIMITY_SLOP = 2
 _MAX_TERMS = 64
 _WRITER_BYTES = 32_000_000
 _FOREIGN = "language:other"

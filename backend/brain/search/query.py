@@ -22,9 +22,7 @@ class Filters(NamedTuple):
     archived: bool = False
 
     def accepts(self, memory: Memory) -> bool:
-        return self.accepts_labels(labels_of(memory))
-
-    def accepts_labels(self, labels: list[str]) -> bool:
+        labels = labels_of(memory)
         return all(any(label in labels for label in choice) for choice in self.requirements())
 
     def requirements(self) -> list[tuple[str, ...]]:

@@ -18,7 +18,7 @@ from brain.search.query import Filters, labels_of
 from brain.search.sketches import Sketches, sketch_of
 
 # Raise this with any change to the tables or to how a memory is embedded.
-FORMAT = 1
+FORMAT = 2
 
 _BATCH = 128
 _UNUSED_AFTER_SECONDS = 7 * 24 * 3600
@@ -95,7 +95,7 @@ class VectorIndex:
 
     def _forget(self) -> None:
         self._revision: Revision | None = None
-        self._stamp = (0, 0, 0)
+        self._stamp: tuple[int, ...] = ()
         self._documents = 0
         self._frequencies = np.zeros(self.embedder.vocabulary_size, np.int32)
         self._sketches = Sketches(self.embedder.dimensions)
@@ -147,7 +147,7 @@ class VectorIndex:
             present = {path: memory for path, memory in batch.items() if memory is not None}
             embedded = self.embedder.embed(list(present.values())) if present else []
             for (path, memory), (tokens, vector) in zip(present.items(), embedded, strict=True):
-                frequencies[tokens] += 1
+                frequencies[tokens] += 1  # Once for each token, however often it repeats.
                 documents += 1
                 labels = json.dumps(labels_of(memory))
                 database.execute(put_sketch, (path, revision.number, labels, sketch_of(vector)))
