@@ -42,3 +42,9 @@ def real_model(monkeypatch):
     from support.models import english_model_folder
 
     monkeypatch.setenv("BRAIN_MODEL", str(english_model_folder()))
+
+
+@pytest.fixture
+def real_worker(monkeypatch):
+    """Let queued jobs start the detached worker, as they do for users."""
+    monkeypatch.delenv("BRAIN_WORKER")

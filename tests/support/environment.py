@@ -29,6 +29,8 @@ def isolated_environment(home):
         "GIT_CONFIG_NOSYSTEM": "1",
         "BRAIN_HOME": str(home / "brain"),
         "BRAIN_MODEL": "off",
+        # Tests drain the job table themselves, unless they ask for the `real_worker` fixture.
+        "BRAIN_WORKER": "off",
     }
 
 

@@ -10,6 +10,7 @@ from brain.memory.secrets import redact
 
 _LINE_FIELDS = ("description", "scope", "project")
 _LIST_FIELDS = ("tags", "aliases")
+_MAX_TAGS = 100
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -19,6 +20,8 @@ def validated(memory: Memory) -> Memory:
     if found := _NOT_TEXT.search(everything):
         raise InvalidInputError(f"the memory holds {found.group()!r}, which is not valid text")
     check_size(len(everything.encode()))
+    if any(len(getattr(memory, key)) > _MAX_TAGS for key in _LIST_FIELDS):
+        raise InvalidInputError(f"a memory can have at most {_MAX_TAGS} tags or aliases")
     return memory._replace(
         description=" ".join(memory.description.split()),
         content=tidy_content(memory.content),
@@ -45,7 +48,7 @@ def redacted(memory: Memory) -> tuple[Memory, tuple[str, ...]]:
         return redact(text, context=everything).text
 
     changes: dict[str, Any] = {key: clean(getattr(memory, key)) for key in _LINE_FIELDS}
-    changes |= {key: tuple(map(clean, getattr(memory, key)[:100])) for key in _LIST_FIELDS}
+    changes |= {key: tuple(map(clean, getattr(memory, key)[:_MAX_TAGS])) for key in _LIST_FIELDS}
     changes |= {"name": clean(memory.name), "content": clean(memory.content)}
     return memory._replace(**changes), labels
 

@@ -102,7 +102,7 @@ def _is_assigned_secret(match: re.Match[str]) -> bool:
     is_password = re.search("(?i)pass|pwd|secret", name) is not None
     if match.lastgroup != "bare":
         return is_password or (" " not in value and (_looks_random(value) or len(value) >= 20))
-    is_variable = name.isupper() and match["operator"] == "="
+    is_variable = name.isupper() and name != "_KEY" and match["operator"] == "="
     if is_variable and not _compiled(_CODE).fullmatch(value):
         return is_password or not value.isdigit()
     return _is_random_literal(match) and (is_password or not value.isdigit())
@@ -167,7 +167,7 @@ _RULES = (
         "password or token",
         (*_NAME_HINTS, "パスワード", "トークン", "キー", "シークレット"),
         rf"(?:(?:{_SECRET_NAME})(?: for [\w -]{{1,30}}?)? (?:is|was|to)(?: now)?:? "
-        rf"|(?:パスワード|トークン|キー|シークレット|{_SECRET_NAME}) ?(?:は|を|：|:)[ 　、「]{{0,3}}"
+        rf"|(?:パスワード|トークン|キー|シークレット|{_SECRET_NAME}) ?[はを：:][ 　、「]{{0,3}}"
         rf"|--(?:password|token|api-key) ){_QUOTED_OR_BARE}",
         _is_random_literal,
     ),

@@ -202,8 +202,8 @@ class Brain(Reader):
         try:
             try:
                 self.store.commit([Path(path) for path in paths], message)
-            except GitMissingError:
-                warning = "Saved without history: git is not installed."
+            except GitMissingError as error:
+                warning = f"Saved without history: {error}."
             except GitError as error:
                 warning = f"Saved, and will be committed later: {error}."
                 self.workspace.queue("commit", delay=1)

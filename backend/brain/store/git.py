@@ -51,7 +51,10 @@ def run_git(
     """The output of one git command run in `folder`. Raises GitError."""
     # Without this, importing GitPython fails on a machine that has no git.
     os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
-    import git
+    try:
+        import git
+    except ImportError as error:
+        raise GitMissingError(f"git is not usable ({error})") from error
 
     options = [part for setting in config for part in ("-c", setting)]
     with ExitStack() as stack:

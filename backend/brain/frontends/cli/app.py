@@ -14,7 +14,6 @@ from brain.frontends.cli.shared import say
 app = typer.Typer(
     name="brain",
     help="A project memory for coding agents: tell them once.",
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -60,7 +59,12 @@ def run() -> None:
             # A Windows pipe defaults to a code page that cannot hold every note.
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="brain")
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="brain", standalone_mode=False))
+    except typer.Abort:
+        sys.exit(1)
+    except typer.TyperException as error:
+        say(f"brain: {error.format_message()} See `brain --help`.", err=True)
+        sys.exit(error.exit_code)
     except (BrainError, OSError) as error:
         say(f"brain: {' '.join(str(error).split())}", err=True)
         sys.exit(1)

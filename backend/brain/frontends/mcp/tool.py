@@ -108,7 +108,7 @@ def _flattened(schema: Json, definitions: Json) -> Json:
         schema = options[0] | {key: value for key, value in schema.items() if key != "anyOf"}
     if reference := schema.get("$ref"):
         schema = definitions[reference.rpartition("/")[2]] | schema
-    flat = {
+    flat: Json = {
         key: schema[key] for key in ("type", "description", "enum", "required") if key in schema
     }
     if "items" in schema:

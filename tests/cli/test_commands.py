@@ -1,0 +1,91 @@
+import pytest
+
+from support.commands import git, run, run_json, stub_program, subjects
+
+
+def test_a_memory_from_add_to_restore(project):
+    run("init", "--yes")
+    (project / "src").mkdir()
+    added = run_json(
+        *("add", "Never push --force", "--kind", "dont", "--tag", "git", "--body", "[bold]x[/]"),
+        cwd=project / "src",
+    )
+    name = added["name"]
+    assert (name, added["kind"], added["tags"]) == ("never-push-force", "dont", ["git"])
+    assert run_json("search", "--force")["results"][0]["name"] == name
+    assert run_json("search", "force", "--kind", "log")["results"] == []
+    assert run_json("list", cwd=project / ".brain/knowledge")["results"][0]["status"] == "active"
+    assert "[bold]x[/]" in run("show", name).stdout
+
+    run("forget", name)
+    assert run_json("list")["results"] == []
+    run("restore", name)
+    assert f"forget: {name}" in run("history", name).stdout
+    assert "✓ store" in run("doctor").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["show", "nope"], 1),
+        (["add", "x", "--kind", "y"], 1),
+        (["import", "nope"], 1),
+        (["add"], 2),
+    ],
+)
+def test_failures_end_with_one_line_and_their_status(project, arguments, status):
+    result = run(*arguments, status=status)
+    assert result.stdout == ""
+    assert result.stderr.count("\n") == 1
+
+
+def test_a_note_cannot_drive_the_terminal(project):
+    run("add", "Title", "--body", "\x1b]0;pwned\x07")
+    assert "\x1b" not in run("show", "title").stdout
+
+
+def test_edit_goes_through_the_write_path(project, tmp_path, monkeypatch):
+    run("add", "Login")
+    stub_program(tmp_path / "bin", "editor", 'echo "$TYPED" >> "$1"', monkeypatch)
+    result = run("edit", "login", env={"EDITOR": "editor", "TYPED": "TOKEN=fake-pass-123"})
+    assert "redacted" in result.stderr
+    shown = run_json("show", "login")
+    assert (shown["content"], shown["version"]) == ("TOKEN=[REDACTED]", 2)
+
+
+def test_names_are_completed(project):
+    run("add", "Use pnpm")
+    asking = {"_BRAIN_COMPLETE": "complete_bash", "COMP_WORDS": "brain show u", "COMP_CWORD": "2"}
+    assert run(env=asking).stdout.split() == ["use-pnpm"]
+
+
+def test_doctor_names_a_broken_file(project):
+    run("init", "--yes")
+    (project / ".brain/knowledge/bad.md").write_text("---\nkind: log\ntags: [a\n---\n")
+    assert "bad.md:3: the value of `tags`" in run("doctor", status=1).stdout
+
+
+def test_importing_keeps_headers_and_never_duplicates(project, tmp_path):
+    vault = tmp_path / "vault"
+    notes = {
+        "People/Ada L.md": "---\nrating: 7  # high\ndate: {{date}}\n---\nWrote [[index]]",
+        "index.md": "Top",
+        "People/index.md": "Nested",
+        ".obsidian/hidden.md": "Hidden",
+    }
+    for path, text in notes.items():
+        (vault / path).parent.mkdir(exist_ok=True, parents=True)
+        (vault / path).write_text(text)
+
+    assert sorted(run_json("import", vault)["created"]) == ["Ada L", "index", "index-2"]
+    assert "rating: 7  # high\ndate: {{date}}\n" in git(
+        project / ".brain", "show", "HEAD:knowledge/Ada L.md"
+    )
+    assert subjects(project / ".brain")[0] == "import: vault"
+
+    run("forget", "index")
+    (vault / "People/Ada L.md").write_text("Rewritten")
+    (vault / "broken.md").write_text("---\ntags: [a\n---\n")
+    again = run_json("import", vault, status=1)
+    assert (again["created"], again["updated"], again["unchanged"]) == ([], ["Ada L"], 2)
+    assert "broken.md:2" in again["problems"][0]
