@@ -22,6 +22,8 @@ _MAX_CHARACTERS = 20_000
 # OpenBLAS shares larger products among threads, which on a busy machine is many times slower.
 _MULTIPLICATIONS_AT_ONCE = 1 << 18
 _GRAMMAR = re.compile("[▁#\u3041-\u309f]*")
+_STATIC_TABLES = ("embeddings", "embedding.weight")
+_STATIC_TENSORS = (*_STATIC_TABLES, "weights", "mapping")
 _TOKEN_TABLE = "embeddings.word_embeddings.weight"
 
 
@@ -118,21 +120,27 @@ def _unit(vector: Floats) -> Floats:
 
 
 def read_model(folder: Path) -> StaticModel:
-    """A model2vec model, or the token table of a transformer. Only safetensors are ever read."""
-    weights = folder / "model.safetensors"
-    if weights.exists():
-        with safe_open(weights, framework="numpy") as tensors:
-            names = tensors.keys()
-            for name in names:
-                if name.endswith(_TOKEN_TABLE):
-                    return _from_token_table(tensors.get_tensor(name), folder)
-    return StaticModel.from_pretrained(folder.resolve(strict=True))
+    """A static model, or the token table of a transformer. Only safetensors are ever read.
 
-
-def _from_token_table(table: Floats, folder: Path) -> StaticModel:
+    `StaticModel.from_pretrained` would import the hub's client, which doubles the loading time.
+    """
+    with safe_open(folder / "model.safetensors", framework="numpy") as file:
+        names = file.keys()
+        wanted = [name for name in names if name in _STATIC_TENSORS or name.endswith(_TOKEN_TABLE)]
+        tensors = {name: file.get_tensor(name) for name in wanted}
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.no_truncation()
+    for name, table in tensors.items():
+        if name.endswith(_TOKEN_TABLE):
+            return _from_token_table(table, tokenizer)
+        if name in _STATIC_TABLES:
+            weights, mapping = tensors.get("weights"), tensors.get("mapping")
+            return StaticModel(table, tokenizer, weights=weights, token_mapping=mapping)
+    raise ValueError("model.safetensors holds no table of token embeddings")
+
+
+def _from_token_table(table: Floats, tokenizer: Tokenizer) -> StaticModel:
     table = table[: tokenizer.get_vocab_size()].astype(np.float32, copy=False)
     # One byte a number, with a scale for each token, takes a quarter of the memory.
     scales = np.maximum(np.maximum(table.max(axis=1), -table.min(axis=1)), 1e-9) / 127

@@ -23,7 +23,7 @@ MULTILINGUAL = (
 RETRY_AFTER_SECONDS = 3600
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_FILES = ("tokenizer.json", "model.safetensors")
 
 
 class ModelStatus(NamedTuple):
@@ -113,11 +113,12 @@ class Models:
 
     def _install(self, hub_id: str, progress: bool) -> None:
         """A model's folder appears by one rename, so it is never seen half written."""
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import constants, hf_hub_download
         from huggingface_hub.utils.tqdm import disable_progress_bars
 
-        from brain.search.embedding import read_model
+        from brain.search.embedding import Embedder, read_model
 
+        constants.HF_HUB_DISABLE_TELEMETRY = True  # Or it reports which coding agent runs us.
         staging = self._cache / "staging"
         shutil.rmtree(staging, ignore_errors=True)
         try:
@@ -125,8 +126,7 @@ class Models:
                 for name in _FILES:
                     hf_hub_download(hub_id, name, local_dir=staging / "download")
             read_model(staging / "download").save_pretrained(staging / "model")
-            # Without a model card, loading skips the slow import of the library that parses it.
-            (staging / "model" / "README.md").unlink(missing_ok=True)
+            Embedder(staging / "model")  # An unusable model must fail here, or be fetched for ever.
             shutil.rmtree(self._folder_of(hub_id), ignore_errors=True)
             (staging / "model").rename(self._folder_of(hub_id))
         finally:

@@ -36,6 +36,7 @@ class VectorIndex:
         self.embedder = embedder
         # A file for each model: processes with different models do not undo each other's work.
         self._file = folder / f"{embedder.fingerprint}-{FORMAT}.sqlite"
+        self._stamp: tuple[int, ...] = ()
         self._forget()
 
     def nearest(self, vector: Floats, filters: Filters, limit: int) -> list[str]:
@@ -95,7 +96,6 @@ class VectorIndex:
 
     def _forget(self) -> None:
         self._revision: Revision | None = None
-        self._stamp: tuple[int, ...] = ()
         self._documents = 0
         self._frequencies = np.zeros(self.embedder.vocabulary_size, np.int32)
         self._sketches = Sketches(self.embedder.dimensions)
