@@ -1,0 +1,1 @@
+"""What to tell an agent, and within which budget."""
