@@ -1,0 +1,47 @@
+"""Giving a store its owner profile: a questionnaire in the user's language."""
+
+import locale
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from brain.files import write_atomically
+from brain.recall.owner_answers import PROFILE_NAME
+from brain.service import Brain
+from brain.store.git import GitError
+
+
+def create_profile(brain: Brain) -> bool:
+    """Write the questionnaire unless the store has one. Returns whether it was written."""
+    path = brain.store.root / PROFILE_NAME
+    with brain.writing():
+        if os.path.lexists(path):
+            return False
+        language = "ja" if _user_locale().lower().startswith("ja") else "en"
+        template = Path(__file__).with_name(f"owner-profile.{language}.md")
+        write_atomically(path, template.read_bytes())
+        with suppress(GitError):
+            brain.store.commit([path], "init: owner profile")
+    return True
+
+
+def _user_locale() -> str:
+    for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if value := os.environ.get(variable):
+            return value
+    return _system_locale()
+
+
+def _system_locale() -> str:
+    """Windows, and a macOS program started from the desktop, have no locale variables."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    if sys.platform == "darwin":
+        with suppress(OSError, subprocess.SubprocessError):
+            command = ["defaults", "read", "-g", "AppleLocale"]
+            return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL, timeout=5)
+    return ""
