@@ -24,13 +24,13 @@ def vsix(tmp_path_factory):
     if not (EXTENSION / "node_modules").is_dir():
         unavailable("the extension's dependencies are not installed; run `make deps`")
     folder = tmp_path_factory.mktemp("vsix")
-    command = [require_program("npm"), "run", "--no-update-notifier", "package"]
+    command = [require_program("npm"), "run", "package"]
     # Parallel test workers would bundle into the same file.
     with FileLock(EXTENSION / "dist" / "package.lock"):
         subprocess.run(
             [*command, "--", "--out", folder / "brain.vsix"],
             cwd=EXTENSION,
-            env=isolated_environment(folder),
+            env={**isolated_environment(folder), "npm_config_update_notifier": "false"},
             check=True,
         )
     return folder / "brain.vsix"

@@ -32,9 +32,8 @@ def test_tree_search_and_hover(project, brain, open_vscode):
     vscode.type_in_picker("stays text", SEARCH_BOX)
     expect(vscode.choices).to_have_text(["Text such as $(watch) stays text"])
     vscode.type_in_picker("Sunday", SEARCH_BOX)  # only in the body, which the list does not show
-    expect(vscode.choices).to_have_count(1)
     expect(vscode.choices).to_contain_text(["The staging database"])
-    vscode.page.keyboard.press("Enter")
+    vscode.choices.click()
     expect(vscode.active_tab).to_contain_text("staging-database.md")
 
     vscode.page.get_by_role("tab", name="payments.py").click()

@@ -107,5 +107,13 @@ class Window:
         self.page.locator(".quick-input-box").get_by_placeholder(placeholder).fill(text)
 
     def hover(self, word):
-        self.page.locator(".view-line").get_by_text(word, exact=True).first.hover()
-        return self.page.locator(".monaco-editor .monaco-hover:visible")
+        """Point at `word` until a hover opens: an editor that is still settling drops the first."""
+        target = self.page.locator(".view-line").get_by_text(word, exact=True).first
+        hover = self.page.locator(".monaco-editor .monaco-hover:visible")
+        for _ in range(PATIENCE_SECONDS // 3):
+            self.page.mouse.move(0, 0)
+            target.hover()
+            with suppress(AssertionError):
+                expect(hover).to_be_visible(timeout=3000)
+                break
+        return hover
