@@ -3,11 +3,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.commands import git, stub_program, subjects
 
 from brain.recall import owner_profile
 from brain.recall.owner_answers import changed_answers
 from brain.recall.owner_profile import create_profile
+from support.commands import git, stub_program, subjects
 
 ENGLISH, JAPANESE = (
     Path(owner_profile.__file__).with_name(f"owner-profile.{language}.md").read_text("utf-8")
@@ -150,6 +150,12 @@ def test_a_wasurenagusa_profile(answers):
         "権限: 鍵の交換 → 要確認",
         "敬語は不要です。",
     ]
+
+
+def test_a_row_that_wasurenagusa_filled_in_counts_only_once_changed(answers):
+    table = "### Git\n| What | Rule |\n|---|---|\n| git force push   | {} |\n"
+    assert answers(table.format("絶対NG")) == []
+    assert answers(table.format("OK")) == ["Git: git force push → OK"]
 
 
 def test_secrets_are_redacted_and_long_answers_cut(answers):

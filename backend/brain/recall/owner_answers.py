@@ -1,11 +1,12 @@
 """The answers that the owner changed in their profile. Hooks read them, so imports stay light.
 
-The file is read by its shape and never compared with a template, so a profile from an older
-version, from another tool, or with questions of the owner's own works as well.
+The file is read by its shape, not against our template, so a profile from an older version,
+from wasurenagusa, or with questions of the owner's own works as well.
 """
 
 import re
 import stat
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,6 +20,13 @@ _MAX_ANSWER_LENGTH = 400
 _DEFAULT_MARKS = ("(default)", "(デフォルト)", "（デフォルト）")
 _OTHER_LABELS = ("other", "その他")
 _FREE_TEXT_HEADINGS = ("in your own words", "自由記述")
+# wasurenagusa's template has hints and pre-filled table rows that look just like answers.
+# These are the CRC-32 checksums of those lines, without their spaces.
+_STOCK_LINES = {
+    0xA51324BD, 0xED09B23B, 0x248A4B08, 0xE518AF99, 0x37752263,
+    0xCCB20872, 0x6B8317CF, 0xFFB21D84, 0x994F3B29, 0x2241299C,
+    0x584DD07E, 0x73586549, 0x76A7090A, 0xCE2C83A2, 0x4AD7F715,
+}  # fmt: skip
 # Also matches a box whose contents were mistyped, but not a Markdown link.
 _BOX = re.compile(r"(?:[-*+]|\d+[.)])?\s*[\[［]\s*([^\s\]］]{0,2})\s*[\]］](?!\()(.*)")
 
@@ -60,10 +68,14 @@ def _questions(text: str) -> list[tuple[str, list[str]]]:
             if marks == "##":
                 in_free_text = any(name in title.lower() for name in _FREE_TEXT_HEADINGS)
             sections.append(("" if in_free_text else title.strip(), []))
-        elif marks != "#" and line.strip("-*_= "):
+        elif marks != "#" and line.strip("-*_= ") and not _is_stock(line):
             sections[-1][1].append(line)
     # What precedes the first question is the introduction, unless that is all there is.
     return sections[1:] or sections
+
+
+def _is_stock(line: str) -> bool:
+    return zlib.crc32(line.replace(" ", "").encode()) in _STOCK_LINES
 
 
 def _answers(lines: list[str]) -> Iterator[str]:
