@@ -36,7 +36,7 @@ def check_optional(name: str, candidates: tuple[str, ...], advice: str) -> None:
     if any(map(shutil.which, candidates)):
         print(f"ok       {name}")
     else:
-        print(f"absent   {name}: the editor tests will be skipped; {advice}")
+        print(f"absent   {name}: the tests that drive it will be skipped; {advice}")
 
 
 def main() -> int:
@@ -50,6 +50,11 @@ def main() -> int:
     check_optional(
         "code-server",
         (str(TOOLS / "code-server" / "bin" / "code-server"), "code-server"),
+        "run scripts/install-test-programs.sh",
+    )
+    check_optional(
+        "claude-code",
+        (str(TOOLS / "claude-code" / "node_modules" / ".bin" / "claude"),),
         "run scripts/install-test-programs.sh",
     )
     return 0 if all(required) else 1
