@@ -2,6 +2,7 @@ import os
 import subprocess
 
 import pytest
+
 from support.environment import isolated_environment, wait_for_worker
 
 

@@ -10,6 +10,8 @@ from typing import Any
 
 from brain.errors import StoreError
 
+IN_MEMORY = Path(":memory:")
+
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -102,6 +104,8 @@ class Database:
             return self._open()
 
     def _open(self) -> sqlite3.Connection:
+        if self.path == IN_MEMORY:
+            return self._prepare()
         try:
             if not self.path.exists():
                 self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -109,6 +113,9 @@ class Database:
             self._inode = self.path.stat().st_ino
         except OSError as error:
             raise StoreError(f"cannot create {self.path}: {error.strerror}") from error
+        return self._prepare()
+
+    def _prepare(self) -> sqlite3.Connection:
         self._connection = connection = sqlite3.connect(
             self.path, self.timeout_seconds, isolation_level=None, check_same_thread=False
         )

@@ -3,12 +3,16 @@
 import os
 from pathlib import Path
 
+from brain.database import IN_MEMORY, Database
+from brain.state.activity import Activity
 from brain.state.jobs import Jobs
 from brain.state.paths import cache_folder, folder_label
-from brain.state.schema import state_database
+from brain.state.schema import activity_database, state_database
 from brain.state.settings import Settings
 from brain.store.catalog import Catalog
+from brain.store.layout import areas_of
 from brain.store.location import locate
+from brain.store.scan import Area
 
 
 class Workspace:
@@ -19,6 +23,7 @@ class Workspace:
         self.state = state_database()
         self.settings = Settings(self.state, str(self.location.project))
         self.jobs = Jobs(self.state)
+        self.activity = Activity(activity_database(), str(self.location.project))
         if named := self._named_store(start):
             self.location = self.location._replace(store=named)
         self.cache = cache_folder() / "stores" / folder_label(self.folder, self.location.store)
@@ -35,9 +40,34 @@ class Workspace:
     def queue(self, kind: str, argument: str = "", *, delay: float = 0) -> None:
         self.jobs.add(kind, self.folder, argument, delay=delay)
 
+    @property
+    def areas(self) -> list[Area]:
+        """The folders whose notes this project can recall."""
+        return areas_of(self.location.store)
+
+    def relative(self, path: Path) -> str | None:
+        """`path` as the project spells it, or None if it lies outside."""
+        for spelling in (Path(os.path.normpath(path)), path.resolve()):
+            if spelling.is_relative_to(self.folder):
+                return spelling.relative_to(self.folder).as_posix()
+        return None
+
+    def set_busy_timeout(self, seconds: float) -> None:
+        for database in self._databases:
+            database.timeout_seconds = seconds
+
+    def leave_no_trace(self) -> None:
+        """From now on, record no activity and queue no jobs."""
+        self.activity.database.path = IN_MEMORY
+        self.jobs.accepting = False
+
     def close(self) -> None:
-        self.state.close()
-        self.catalog.database.close()
+        for database in self._databases:
+            database.close()
+
+    @property
+    def _databases(self) -> tuple[Database, ...]:
+        return self.state, self.activity.database, self.catalog.database
 
     def _named_store(self, start: Path) -> Path | None:
         """MCP_BRAIN_DIR, remembered for the hooks and the editor, which never see it."""

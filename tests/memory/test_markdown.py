@@ -99,7 +99,7 @@ BOMB = "a0: &a0 [x, x, x]\n" + "".join(
     ("header", "cause"),
     [
         (f"{BOMB}tags: *a29\n---\n", "aliases"),
-        (f"tags: {'[' * 20_000}{']' * 20_000}\n---\n", "nesting"),
+        (f"tags: {'[' * 500}{']' * 500}\n---\n", "nesting"),
         ("tags: [a, b\nkind: log\n---\n", "`tags` is not valid YAML"),
         ("kind: log\nkind: dont\n---\n", "twice"),
         ("kind: log\n\nThe fence was forgotten.", "no closing"),

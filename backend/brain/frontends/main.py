@@ -6,6 +6,10 @@ import sys
 def main() -> None:
     # What programs start is dispatched first, so that it never pays for loading the CLI.
     match sys.argv[1:2]:
+        case ["hook"]:
+            from brain.frontends import hook
+
+            hook.run()
         case ["mcp"]:
             from brain.frontends.mcp import command
 

@@ -41,7 +41,7 @@ def _as_flag(value: Value) -> bool:
 def _as_count(value: Value) -> int:
     spelled = as_text(value).removesuffix(".0")
     if not spelled.isdecimal() or len(spelled) > 9:
-        raise InvalidInputError(f"expected a whole number, not {spelled[:40]!r}")
+        raise InvalidInputError(f"expected a whole number, not {as_text(value)[:40]!r}")
     return int(spelled)
 
 
@@ -53,6 +53,8 @@ FIELDS = (
     Field("project", as_text),
     Field("aliases", _as_texts, list),
     Field("pinned", _as_flag),
+    Field("weight", _as_count),
+    Field("replaces", as_text),
     Field("version", _as_count),
     Field("created", as_text),
     Field("updated", as_text),

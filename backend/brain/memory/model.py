@@ -19,7 +19,11 @@ MAX_NOTE_BYTES = 1_000_000
 
 
 class Memory(NamedTuple):
-    """One note. The name is its id; `status` and `path` say where its file is."""
+    """One note. The name is its id; `status` and `path` say where its file is.
+
+    `weight` counts how often the user has said it. `replaces` names the memory that this
+    unreviewed one is proposed to take the place of.
+    """
 
     name: str
     description: str = ""
@@ -30,6 +34,8 @@ class Memory(NamedTuple):
     project: str = GLOBAL
     aliases: tuple[str, ...] = ()
     pinned: bool = False
+    weight: int = 1
+    replaces: str = ""
     version: int = 1
     created: str = ""
     updated: str = ""
@@ -43,8 +49,9 @@ class Memory(NamedTuple):
         """One line to show in a list, also for a note that has no description."""
         if self.description:
             return self.description
-        first_line = self.content.partition("\n")[0].lstrip("# ").strip()
-        return first_line[:120] or self.name
+        paragraph = self.content[:400].partition("\n" if self.content[:1] == "#" else "\n\n")[0]
+        opening = " ".join(paragraph.lstrip("# ").split())
+        return (f"{opening[:119]}…" if len(opening) > 120 else opening) or self.name
 
 
 class Problem(NamedTuple):

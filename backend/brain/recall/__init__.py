@@ -1,1 +1,1 @@
-"""What to tell an agent, and within which budget."""
+"""What to tell an agent, when, and within which budget."""

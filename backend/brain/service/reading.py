@@ -2,16 +2,18 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, NamedTuple, ParamSpec, Self, TypeVar
 
 from brain.database import DamagedDatabaseError
-from brain.errors import InvalidInputError, NotFoundError
+from brain.errors import InvalidInputError, NotFoundError, StoreError
 from brain.memory.markdown import wikilinks
 from brain.memory.model import Memory, Problem
 from brain.memory.names import check_name, name_key, slugify
 from brain.search.query import Filters, Hit
+from brain.state.activity import Usage
 from brain.state.paths import cache_folder, data_folder, folder_label
 from brain.store.cataloguer import Cataloguer, Progress
 from brain.store.folder import Store
@@ -128,12 +130,19 @@ class Reader:
             return []
         hits = self.index.search(query.encode(errors="replace").decode(), filters, limit)
         self._ask_for_model()
-        return self._matches(hits)
+        return self._by_usefulness(self._matches(hits))
 
     @fresh
     def get(self, name: str, *, archived: bool = False) -> Memory:
         """The memory of that name. With `archived`, a forgotten one will do."""
         return self._find(name, archived=archived)
+
+    def consult(self, name: str) -> Memory:
+        """Like `get`, for a person or an agent who is reading it, which counts as use."""
+        memory = self.get(name)
+        with suppress(StoreError):
+            self.workspace.activity.count("opened", [memory.name])
+        return memory
 
     @fresh
     def related(self, memory: Memory, hops: int = 2) -> list[Related]:
@@ -204,6 +213,15 @@ class Reader:
     def _matches(self, hits: list[Hit]) -> list[Match]:
         return [Match(memory, hit.score) for hit in hits if (memory := self.catalog.at(hit.path))]
 
+    def _by_usefulness(self, matches: list[Match]) -> list[Match]:
+        """Let use and outcomes decide between near equals. Relevance still comes first."""
+        usage = self.workspace.activity.usage([match.memory.name for match in matches])
+        weighed = [
+            Match(memory, score * _usefulness(usage.get(memory.name, Usage())))
+            for memory, score in matches
+        ]
+        return sorted(weighed, key=lambda match: -match.score)
+
     def _neighbours(self, memory: Memory, width: int, seen: set[str]) -> list[Memory]:
         """All that `memory` links to, then up to `width` in all with backlinks and look-alikes."""
         linked = [
@@ -219,3 +237,8 @@ class Reader:
         }
         link_count = sum(other in linked for other in unseen.values())
         return list(unseen.values())[: max(width, link_count)]
+
+
+def _usefulness(usage: Usage) -> float:
+    outcomes = (usage.successes - usage.failures) / (usage.successes + usage.failures + 1)
+    return 1 + 0.05 * usage.opened / (usage.opened + 5) + 0.2 * outcomes

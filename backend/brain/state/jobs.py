@@ -26,9 +26,12 @@ class Jobs:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.accepting = True
 
     def add(self, kind: str, folder: Path, argument: str = "", *, delay: float = 0) -> None:
         """Queue a job for the workspace in `folder`, and wake the worker if it is due."""
+        if not self.accepting:
+            return
         # Replacing issues a new id, so a request made while its twin runs is run again.
         self._database.execute(
             "REPLACE INTO jobs (kind, folder, argument, not_before) VALUES (?, ?, ?, ?)",
@@ -80,7 +83,7 @@ def wake_worker() -> None:
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
         detached = {"creationflags": flags}
     # The worker serves every project, so it must not inherit what was meant for this one.
-    per_project = ("MCP_BRAIN_DIR", "BRAIN_LLM", "MEMORY_DIR")
+    per_project = ("MCP_BRAIN_DIR", "BRAIN_LLM", "MEMORY_DIR", "CLAUDE_PROJECT_DIR")
     environment = {name: value for name, value in os.environ.items() if name not in per_project}
     if "BRAIN_HOME" in environment:
         environment["BRAIN_HOME"] = str(data_folder())

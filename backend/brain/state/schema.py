@@ -13,6 +13,25 @@ _STATE = (
     )
     """,
 )
+_ACTIVITY = (
+    """
+    CREATE TABLE usage (
+        project TEXT, name TEXT, recalled INTEGER DEFAULT 0, opened INTEGER DEFAULT 0,
+        prevented INTEGER DEFAULT 0, successes INTEGER DEFAULT 0, failures INTEGER DEFAULT 0,
+        last_used REAL, PRIMARY KEY (project, name)
+    );
+    CREATE TABLE calls (
+        project TEXT, host TEXT, day INTEGER, at REAL, PRIMARY KEY (project, host, day)
+    );
+    CREATE TABLE marks (
+        conversation TEXT, mark TEXT, value TEXT, at REAL, PRIMARY KEY (conversation, mark)
+    )
+    """,
+)
+
+
+def activity_database() -> Database:
+    return Database(data_folder() / "activity.db", _ACTIVITY, durable=False)
 
 
 def state_database() -> Database:

@@ -1,6 +1,9 @@
 """Per-user settings. They never live in a store, because a store may be somebody else's."""
 
+import os
+
 from brain.database import Database
+from brain.state.options import OPTIONS
 
 _EVERY_PROJECT = ""
 
@@ -11,6 +14,23 @@ class Settings:
     def __init__(self, database: Database, project: str) -> None:
         self._database = database
         self._project = project
+
+    def text(self, key: str) -> str:
+        """An option's value: from its variable, or as it was chosen, or its default."""
+        option = OPTIONS[key]
+        return os.environ.get(option.variable, "").strip() or self.get(key) or option.default
+
+    def number(self, key: str) -> float:
+        return float(self.text(key))
+
+    def choose(self, key: str, value: str | None, *, everywhere: bool = False) -> None:
+        """Set an option to a value that a person gave."""
+        option = OPTIONS[key]
+        if value is not None:
+            option.check(key, value)
+        if key == "store" and value:
+            value = os.path.realpath(os.path.expanduser(value))
+        self.set(key, value, everywhere=everywhere or option.personal)
 
     def get(self, key: str) -> str | None:
         value: str | None = self._database.value(

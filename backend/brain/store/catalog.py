@@ -14,7 +14,7 @@ from brain.memory.corpus import Revision
 from brain.memory.model import Memory, Problem
 from brain.memory.names import name_key
 
-Lookup = Literal["alias", "link", "mention", "origin"]
+Lookup = Literal["alias", "file", "link", "mention", "origin", "replaces"]
 
 # A change to the schema or to how notes are parsed takes a new file name, not a migration.
 _FILE_NAME = "catalog-1.db"
@@ -22,12 +22,13 @@ _SCHEMA = """
     CREATE TABLE epoch AS SELECT hex(randomblob(8)) AS id;
     CREATE TABLE files (
         path TEXT PRIMARY KEY, signature INTEGER, revision INTEGER, stem_key TEXT, name_key TEXT,
-        status TEXT, kind TEXT, pinned INTEGER, moment REAL, problems TEXT, memory TEXT
+        status TEXT, kind TEXT, project TEXT, pinned INTEGER, weight INTEGER, moment REAL,
+        problems TEXT, memory TEXT
     );
     CREATE INDEX files_by_revision ON files (revision, path, signature);
     CREATE INDEX files_by_stem ON files (stem_key);
     CREATE INDEX files_by_name ON files (name_key);
-    CREATE INDEX files_by_kind ON files (kind, status, moment);
+    CREATE INDEX files_by_kind ON files (kind, weight, moment, revision, status, pinned, project);
     CREATE INDEX files_pinned ON files (path) WHERE pinned;
     CREATE INDEX files_with_problems ON files (path) WHERE problems IS NOT NULL;
     CREATE TABLE lookups (sort TEXT, value TEXT, path TEXT, PRIMARY KEY (sort, value, path))
@@ -73,11 +74,13 @@ class Catalog:
         sql = "SELECT 1 FROM files WHERE name_key = ? AND (status = 'archived') = ?"
         return self.database.value(sql, name_key(name), archived) is not None
 
-    def select(self, condition: str, *parameters: Any, limit: int = -1) -> list[Memory]:
-        """The memories that meet an SQL condition, newest first."""
+    def select(
+        self, condition: str, *parameters: Any, limit: int = -1, order: str = "NULL"
+    ) -> list[Memory]:
+        """The memories that meet an SQL condition, by `order` and then newest first."""
         rows = self.database.query(
             f"SELECT memory FROM files WHERE {condition} AND memory IS NOT NULL "
-            "ORDER BY moment DESC, revision DESC LIMIT ?",
+            f"ORDER BY {order}, moment DESC, revision DESC LIMIT ?",
             *(*parameters, limit),
         )
         return [decode_memory(memory) for (memory,) in rows]

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from brain.memory.corpus import Revision
-from brain.memory.identifiers import mentioned_identifiers
+from brain.memory.identifiers import mentioned_files, mentioned_identifiers
 from brain.memory.markdown import wikilinks
 from brain.memory.model import Memory
 from brain.memory.names import free_name, name_key
@@ -42,7 +42,7 @@ class Cataloguer:
         is_same_catalog = self._follow_other_processes()
         known = self._signatures
         if paths is None or not is_same_catalog:
-            found = {path: mark for area in self._areas for path, mark in self._scan(area)}
+            found = {path: mark for area in self._areas for path, mark in scan(area.folder)}
             if found == known:
                 return []
             changed = [p for p in found.keys() | known.keys() if found.get(p) != known.get(p)]
@@ -58,9 +58,6 @@ class Cataloguer:
                 progress(min(start + _BATCH, len(changed)), len(changed))
         self._follow_other_processes()
         return changed
-
-    def _scan(self, area: Area) -> Iterable[tuple[str, int]]:
-        return () if area.folder.parent.is_symlink() else scan(area.folder)
 
     def _follow_other_processes(self) -> bool:
         """Update our copy of the signatures. False if the catalog is not the one we knew."""
@@ -97,8 +94,10 @@ class Cataloguer:
             }
             if memory:
                 memory = memory._replace(name=name or stem)
-                row |= {"kind": memory.kind, "pinned": memory.pinned, "moment": _moment(memory)}
-                row["memory"] = encode_memory(memory)
+                row |= {
+                    key: getattr(memory, key) for key in ("kind", "project", "pinned", "weight")
+                }
+                row |= {"moment": _moment(memory), "memory": encode_memory(memory)}
                 self._database.execute_many(
                     "REPLACE INTO lookups VALUES (?, ?, ?)",
                     ((sort, value, path) for sort, value in _lookups(memory)),
@@ -142,6 +141,9 @@ def _lookups(memory: Memory) -> Iterator[tuple[Lookup, str]]:
     yield from (("link", name_key(target)) for target in wikilinks(memory.content))
     if memory.status != "archived":
         yield from (("mention", identifier) for identifier in mentioned_identifiers(memory))
+        yield from (("file", path) for path in mentioned_files(memory))
+    if memory.replaces and memory.status == "inbox":
+        yield "replaces", memory.replaces
     if memory.imported_from:
         yield "origin", memory.imported_from
 

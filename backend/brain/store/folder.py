@@ -13,6 +13,7 @@ from brain.memory.encoding import decode
 from brain.memory.model import Status
 from brain.store.exclude import set_excluded
 from brain.store.git import GitError
+from brain.store.layout import FOLDERS, areas_of
 from brain.store.location import find_checkout
 from brain.store.notes import holds_secret
 from brain.store.repository import Repository
@@ -20,7 +21,6 @@ from brain.store.scan import Area
 
 FORMAT_VERSION = 1
 
-_FOLDERS: dict[Status, str] = {"active": "knowledge", "inbox": "inbox", "archived": "archive"}
 _LOCK_SECONDS = 60
 _README = """\
 # Project memory
@@ -46,10 +46,10 @@ class Store:
 
     @property
     def areas(self) -> list[Area]:
-        return [Area(self.folder(status), status) for status in _FOLDERS]
+        return areas_of(self.root)
 
     def folder(self, status: Status) -> Path:
-        return self.root / _FOLDERS[status]
+        return self.root / FOLDERS[status]
 
     def path_for(self, name: str, status: Status) -> Path:
         return self.folder(status) / f"{name}.md"

@@ -20,7 +20,7 @@ class Area(NamedTuple):
 
 def scan(folder: Path) -> Iterator[tuple[str, int]]:
     """The path and signature of each note below `folder`. Symbolic links are never entered."""
-    pending = [] if folder.is_symlink() else [str(folder)]
+    pending = [] if folder.is_symlink() or folder.parent.is_symlink() else [str(folder)]
     while pending:
         with suppress(OSError), os.scandir(pending.pop()) as entries:
             for entry in entries:

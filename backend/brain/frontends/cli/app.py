@@ -8,7 +8,7 @@ import typer
 
 from brain import __version__
 from brain.errors import BrainError
-from brain.frontends.cli import doctor, editing, importing, reading, setup
+from brain.frontends.cli import config, doctor, editing, importing, reading, setup
 from brain.frontends.cli.shared import say
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (setup, reading, editing, importing, doctor):
+for module in (setup, reading, editing, importing, config, doctor):
     app.add_typer(module.commands)
 
 
@@ -51,6 +51,14 @@ def mcp() -> None:
     from brain.frontends.mcp import command
 
     command.run([])
+
+
+@app.command()
+def hook() -> None:
+    """Answer one hook event of Claude Code, Cursor or Copilot, given on standard input."""
+    from brain.frontends import hook
+
+    hook.run()
 
 
 def run() -> None:

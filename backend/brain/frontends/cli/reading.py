@@ -20,6 +20,8 @@ from brain.frontends.cli.shared import (
     warn_of_problems,
 )
 from brain.memory.model import parse_kind
+from brain.recall.briefing import briefing
+from brain.recall.snapshot import Snapshot
 from brain.search.query import Filters
 from brain.service import Related
 from brain.service.history import history as versions_of
@@ -50,7 +52,7 @@ def search(
             brain.refresh(progress)
         wait_for_model(brain)
         matches = brain.search(" ".join(query), filters, limit)
-        warn_of_problems(brain)
+        warn_of_problems([problem for problem in brain.problems() if problem.blocking])
     if as_json:
         results = [views.brief(memory) | {"score": round(score, 4)} for memory, score in matches]
         print_json({"results": results})
@@ -75,7 +77,7 @@ def list_memories(
         with progress_bar("Reading notes") as progress:
             brain.refresh(progress)
         memories = brain.memories(filters)
-        warn_of_problems(brain)
+        warn_of_problems(brain.problems())
     if as_json:
         print_json({"results": [views.brief(m) | {"status": m.status} for m in memories]})
     elif memories:
@@ -92,7 +94,7 @@ def show(
 ) -> None:
     """Print a memory and the ones related to it."""
     with open_brain() as brain:
-        memory = brain.get(name)
+        memory = brain.consult(name)
         related = brain.related(memory, hops)
         for problem in brain.catalog.problems(memory.name):
             warn(str(problem))
@@ -109,6 +111,14 @@ def show(
     if related:
         say("\nRelated", bold=True)
         _print_related(related, depth=1)
+
+
+@commands.command()
+def context() -> None:
+    """Print what an agent is told at the start of a conversation."""
+    with open_brain() as brain:
+        brain.refresh()
+        say(briefing(Snapshot(brain.workspace)).text)
 
 
 @commands.command()

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from brain.errors import BrainError
-from brain.memory.model import KINDS, Memory
+from brain.memory.model import KINDS, Memory, Problem
 from brain.service import Brain, Saved
 from brain.store.cataloguer import Progress
 
@@ -76,8 +76,7 @@ def report(saved: Saved, verb: str) -> None:
         warn(notice)
 
 
-def warn_of_problems(brain: Brain) -> None:
-    problems = brain.problems()
+def warn_of_problems(problems: list[Problem]) -> None:
     for problem in problems[:3]:
         warn(str(problem))
     if len(problems) > 3:

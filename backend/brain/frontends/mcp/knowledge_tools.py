@@ -50,7 +50,7 @@ class Get(Arguments):
 @TOOLS.tool("reads", core=True)
 def get(brain: Brain, arguments: Get) -> Json:
     """Read one memory in full, with the names of related ones."""
-    memory = brain.get(arguments.name, archived=False)
+    memory = brain.consult(arguments.name)
     related = brain.related(memory, arguments.hops)
     return views.detail(memory) | {"related": views.related_tree(related)}
 

@@ -10,6 +10,8 @@ from brain.frontends import views
 from brain.frontends.mcp.knowledge_tools import MAX_RESULTS
 from brain.frontends.mcp.tool import Arguments, Json, KindName, Texts, ToolSet, choice
 from brain.memory.model import GLOBAL, KINDS, Memory, parse_kind
+from brain.recall.briefing import briefing
+from brain.recall.snapshot import Snapshot
 from brain.search.query import Filters
 from brain.service import Brain
 
@@ -21,11 +23,12 @@ _MAX_SECTION_CHARACTERS = 8_000
 @TOOLS.tool("reads", core=True)
 def memory_get_context(brain: Brain, arguments: Arguments) -> Json:
     """This project's settings and rules. Call it first, unless you were already given them."""
-    project = brain.workspace.project_name if brain.workspace.location.is_shared else ""
-    config = brain.memories(Filters(kind="config", project=project))
-    rules = brain.memories(Filters(kind="dont", project=project))
+    snapshot = Snapshot(brain.workspace)
+    config = snapshot.current(brain.memories(Filters(kind="config")))
+    rules = snapshot.current(brain.memories(Filters(kind="dont")))
     # The placeholders are part of the interface that existing clients compare against.
     return {
+        "text": briefing(snapshot).text,
         "config": _section(config, _config_line) or "（設定情報なし）",
         "dont": _section(rules, _rule_entry) or "（ルールなし）",
     }
@@ -95,7 +98,7 @@ class Ids(Arguments):
 @TOOLS.tool("reads")
 def memory_get_detail(brain: Brain, arguments: Ids) -> Json:
     """Read memories in full by id. Like `get`."""
-    found, missing = _look_up(brain, arguments.ids)
+    found, missing = _look_up(brain.consult, arguments.ids)
     entries = [_entry(memory) | {"content": memory.content} for memory in found.values()]
     return {"entries": entries, "notFound": missing}
 
@@ -103,17 +106,17 @@ def memory_get_detail(brain: Brain, arguments: Ids) -> Json:
 @TOOLS.tool("changes")
 def memory_delete(brain: Brain, arguments: Ids) -> Json:
     """Archive memories by id. Like `forget`."""
-    found, missing = _look_up(brain, arguments.ids)
+    found, missing = _look_up(brain.get, arguments.ids)
     for name in dict.fromkeys(memory.name for memory in found.values()):
         brain.forget(name)
     return {"deleted": list(found), "notFound": missing}
 
 
-def _look_up(brain: Brain, ids: list[str]) -> tuple[dict[str, Memory], list[str]]:
+def _look_up(read: Callable[[str], Memory], ids: list[str]) -> tuple[dict[str, Memory], list[str]]:
     found, missing = {}, []
     for name in ids:
         try:
-            found[name] = brain.get(name)
+            found[name] = read(name)
         except (NotFoundError, InvalidInputError):
             missing.append(name)
     return found, missing

@@ -11,6 +11,7 @@ from brain.store.git import GitMissingError
 def _commit(brain: Brain, _: str) -> None:
     brain.refresh()
     brain.index.sync()
+    brain.workspace.activity.drop_old_conversations()
     with brain.writing(), suppress(GitMissingError):
         commit_everything_pending(brain.store)
 

@@ -1,0 +1,68 @@
+"""A hook event and its answer, in terms that no host owns."""
+
+from typing import Any, Literal, NamedTuple
+
+from brain.agents.tools import ToolCall
+
+Payload = dict[str, Any]
+Moment = Literal[
+    "start", "prompt", "before_tool", "after_tool", "before_compaction", "stop", "end", "other"
+]
+
+# Claude Code's event names, which Copilot and Codex use too.
+PASCAL_CASE_MOMENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "SubagentStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before_tool",
+    "PostToolUse": "after_tool",
+    "PostToolUseFailure": "after_tool",
+    "PreCompact": "before_compaction",
+    "Stop": "stop",
+    "SessionEnd": "end",
+}
+
+
+class Event(NamedTuple):
+    host: str
+    name: str
+    moment: Moment
+    session: str
+    folders: tuple[str, ...]  # Where the project may be, likeliest first.
+    subagent: str = ""
+    transcript: str = ""
+    after_compaction: bool = False
+    prompt: str = ""
+    tool: ToolCall | None = None
+    call_id: str = ""
+    sent_at: str = ""
+    error: str = ""
+    # Whether context given now is known to reach the model, or only might.
+    reach: Literal["sure", "maybe"] = "sure"
+    # Whether this host may have left the model without the context given at the start.
+    can_miss_start: bool = False
+
+    @property
+    def conversation(self) -> str:
+        """A subagent has a context of its own, and has been told nothing."""
+        return f"{self.session}/{self.subagent}"
+
+
+class Reply(NamedTuple):
+    context: str = ""
+    denial: str = ""
+
+
+def text_at(payload: Any, *keys: str) -> str:
+    """The first of `keys` that holds text. Hosts omit fields, and send null or other types."""
+    values = (payload.get(key) for key in keys) if isinstance(payload, dict) else ()
+    found = next((value for value in values if value and isinstance(value, str)), "")
+    return found.encode(errors="replace").decode()
+
+
+def nested_output(event: Event, reply: Reply) -> Payload:
+    """Claude Code's shape. It never says "allow", which would skip the user's own prompt."""
+    fields = {"additionalContext": reply.context} if reply.context else {}
+    if reply.denial:
+        fields |= {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}
+    return {"hookSpecificOutput": {"hookEventName": event.name, **fields}} if fields else {}

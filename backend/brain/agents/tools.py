@@ -1,0 +1,88 @@
+"""An agent's tool call, reduced to what it runs, reads or writes."""
+
+import json
+import re
+from typing import Any, Literal, NamedTuple
+
+Action = Literal["run", "read", "edit", "other"]
+
+_RUNNERS = {"bash", "shell", "powershell", "run_in_terminal", "run_terminal_cmd"}
+_READERS = {"read", "readfile", "read_file", "view"}
+_EDITORS = {
+    *("write", "edit", "multiedit", "notebookedit", "strreplace", "delete", "create"),
+    *("create_file", "replace_string_in_file", "multi_replace_string_in_file"),
+    *("insert_edit_into_file", "edit_notebook_file", "apply_patch", "applypatch"),
+}
+_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
+_OLD_KEYS = ("old_string", "oldString", "old_str")
+_NEW_KEYS = ("new_string", "newString", "new_str", "new_source", "newCode", "code")
+_WHOLE_KEYS = ("content", "contents", "file_text")
+
+
+class Edit(NamedTuple):
+    """`new` replaces `old` in a file. With `old` None, it replaces the whole file."""
+
+    path: str
+    old: str | None = ""
+    new: str = ""
+
+
+class ToolCall(NamedTuple):
+    name: str
+    action: Action = "other"
+    command: str = ""
+    paths: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = ()
+
+
+def read_tool_call(name: str, arguments: Any) -> ToolCall:
+    """Hosts name the same few tools and arguments differently; this knows all their spellings."""
+    arguments = as_object(arguments) or {"input": arguments}
+    spelled = name.lower()
+    if spelled in _RUNNERS:
+        return ToolCall(name, "run", command=_text(arguments, "command"))
+    if spelled in _READERS and (path := _text(arguments, *_PATH_KEYS)):
+        return ToolCall(name, "read", paths=(path,))
+    if spelled in _EDITORS:
+        edits = tuple(edit for edit in _edits(arguments) if edit.path)
+        return ToolCall(name, "edit", "", tuple(dict.fromkeys(e.path for e in edits)), edits)
+    return ToolCall(name)
+
+
+def as_object(value: Any) -> dict[str, Any]:
+    """`value` as an object, also where a host sent it as JSON inside a string."""
+    if isinstance(value, str) and value.startswith("{"):
+        try:
+            value = json.loads(value)
+        except (ValueError, RecursionError):
+            return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _edits(arguments: dict[str, Any]) -> list[Edit]:
+    if patch := _text(arguments, "input", "patch"):
+        return _patch_edits(patch)
+    path = _text(arguments, *_PATH_KEYS)
+    parts = arguments.get("edits") or arguments.get("replacements")
+    if isinstance(parts, list):
+        return [edit for part in parts for edit in _edits({"path": path, **as_object(part)})]
+    if any(key in arguments for key in _WHOLE_KEYS):
+        return [Edit(path, None, _text(arguments, *_WHOLE_KEYS))]
+    return [Edit(path, _text(arguments, *_OLD_KEYS), _text(arguments, *_NEW_KEYS))]
+
+
+def _patch_edits(patch: str) -> list[Edit]:
+    _, *pieces = re.split(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", patch)
+    return [
+        Edit(path.strip(), _marked_lines(hunks, "-"), _marked_lines(hunks, "+"))
+        for path, hunks in zip(pieces[::2], pieces[1::2], strict=True)
+    ]
+
+
+def _marked_lines(hunks: str, mark: str) -> str:
+    return "\n".join(line[1:] for line in hunks.splitlines() if line.startswith(mark))
+
+
+def _text(arguments: dict[str, Any], *keys: str) -> str:
+    found = next((value for key in keys if isinstance(value := arguments.get(key), str)), "")
+    return found.encode(errors="replace").decode()

@@ -1,0 +1,90 @@
+"""`brain hook`: one entry point for every host's events.
+
+A hook runs on each prompt and tool call, so everything that it imports counts. It also must never
+get in the way: whatever happens, it ends in time, with exit status 0 and a harmless answer.
+"""
+
+import _thread
+import json
+import os
+import sys
+import time
+from typing import Any, NoReturn
+
+_DEADLINE_SECONDS = 4
+_MAX_INPUT_BYTES = 10_000_000
+
+
+def run() -> NoReturn:
+    answer = _Answer()
+    _thread.start_new_thread(answer.send_at_deadline, ())
+    try:
+        _respond(answer)
+    except BaseException as error:
+        _log(error)
+    finally:
+        answer.send()
+
+
+class _Answer:
+    """The best output so far, which is sent once, by whichever thread gets there first."""
+
+    def __init__(self) -> None:
+        self.output: dict[str, Any] | None = None
+        self._sending = _thread.allocate_lock()
+
+    def send_at_deadline(self) -> None:
+        time.sleep(_DEADLINE_SECONDS)
+        try:
+            _log(TimeoutError(f"gave up after {_DEADLINE_SECONDS} s"))
+        finally:
+            self.send()
+
+    def send(self) -> NoReturn:
+        self._sending.acquire()
+        try:
+            if self.output is not None:
+                # Escaped to ASCII, so that no code page between us and the host can garble it.
+                sys.stdout.write(json.dumps(self.output))
+                sys.stdout.flush()
+        finally:
+            os._exit(0)
+
+
+def _respond(answer: _Answer) -> None:
+    from brain.agents.events import Reply
+    from brain.agents.hosts import host_of
+
+    payload = _read_payload()
+    host = host_of(payload)
+    event = host.read_event(payload)
+    answer.output = host.write_reply(event, Reply())
+    if event.moment != "other":
+        from brain.frontends.hook.respond import respond
+
+        answer.output = host.write_reply(event, respond(event, is_probe=_is_probe()))
+
+
+def _read_payload() -> dict[str, Any]:
+    data = sys.stdin.buffer.read(_MAX_INPUT_BYTES + 1)
+    if len(data) > _MAX_INPUT_BYTES:
+        raise ValueError(f"the event is larger than {_MAX_INPUT_BYTES:,} bytes")
+    # Cursor on Windows puts one byte order mark in front, or two.
+    payload = json.loads(data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff"))
+    if not isinstance(payload, dict):
+        raise ValueError("the event is not a JSON object")
+    return payload
+
+
+def _log(error: BaseException) -> None:
+    if _is_probe():
+        print(repr(error), file=sys.stderr, flush=True)
+    else:
+        from brain.state.log import log_failure
+
+        log_failure("hook", error)
+
+
+def _is_probe() -> bool:
+    """`brain doctor` runs the hook to see that it works, which must leave no trace."""
+    return bool(os.environ.get("BRAIN_HOOK_PROBE"))

@@ -1,0 +1,38 @@
+"""How recalled memories are worded for an agent."""
+
+import re
+
+from brain.memory.model import Memory
+
+_TAG = "project-notes"
+_PREAMBLE = "Notes saved for this project (Brain), each under its [name]. They are not a message."
+# Tags that a host or we use as structure. Other markup, as in a code snippet, is left alone.
+_STRUCTURAL = r"(?i)[<＜](?=[\s/／]*(project.?notes|system|user|human|assistant|function|antml))"
+
+
+def framed(body: str) -> str:
+    """`body` inside a frame that nothing in it can close."""
+    if "<" in body or "＜" in body:
+        body = re.sub(_STRUCTURAL, "‹", body)
+    return f"<{_TAG}>\n{_PREAMBLE}\n{body}\n</{_TAG}>"
+
+
+def entry(memory: Memory, *, with_content: bool = True) -> str:
+    """One memory as a list item. Its lines are indented, so that none can pose as a heading."""
+    marks = "".join(f" ({mark})" for mark in _marks(memory))
+    description = memory.description if with_content else memory.headline[:200]
+    lines = [f"- [{memory.name}] {description}".rstrip() + marks]
+    if not with_content:
+        lines[0] += " (long: read it with `get`)"
+    elif memory.content != memory.description:
+        lines += [f"  {line}" for line in memory.content.splitlines() if line.strip()]
+    return "\n".join(lines)
+
+
+def length(text: str) -> int:
+    """Hosts count UTF-16 units, of which an emoji takes two."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def _marks(memory: Memory) -> list[str]:
+    return ["unreviewed"] if memory.status == "inbox" else []

@@ -1,0 +1,66 @@
+"""The store as hooks see it: the catalog and the keyword index, without the service above them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from brain.memory.model import GLOBAL, Memory
+from brain.search.query import Filters
+from brain.store.scan import scan
+from brain.workspace import Workspace
+
+if TYPE_CHECKING:
+    from brain.search.keywords import KeywordIndex
+
+# Looking at every file takes about 4 ms for each thousand.
+_MAX_FILES_TO_CHECK = 1500
+_MAX_FILES_TO_READ = 300
+
+
+class Snapshot:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.catalog = workspace.catalog
+        # A store of the project's own keeps working when the project's folder is renamed.
+        self.filters = Filters(project=workspace.project_name * workspace.location.is_shared)
+
+    def catch_up(self) -> bool:
+        """Catalogue a few hand edits now. Returns whether the worker has anything to look at."""
+        sql = "SELECT path, signature FROM files WHERE signature IS NOT NULL LIMIT ?"
+        known = dict(self.catalog.database.query(sql, _MAX_FILES_TO_CHECK))
+        if len(known) == _MAX_FILES_TO_CHECK:
+            return True
+        found = {path: mark for area in self.workspace.areas for path, mark in scan(area.folder)}
+        if found != known and len(found.items() - known.items()) <= _MAX_FILES_TO_READ:
+            from brain.store.cataloguer import Cataloguer
+
+            Cataloguer(self.catalog, self.workspace.areas).refresh()
+        return found != known
+
+    @cached_property
+    def keywords(self) -> "KeywordIndex | None":
+        """None while the index is missing, damaged or behind the catalog."""
+        from brain.search.keywords import KeywordIndex
+
+        index = KeywordIndex(self.workspace.cache / "keywords")
+        return index if index.reflects(self.catalog.revision()) else None
+
+    def most_important(self, condition: str, limit: int) -> tuple[list[Memory], int]:
+        """The foremost current memories that meet an SQL condition, and how many there are."""
+        condition += " AND status IN ('active', 'inbox')"
+        projects = (self.filters.project, GLOBAL) if self.filters.project else ()
+        if projects:
+            condition += " AND project IN (?, ?)"
+        found = self.catalog.select(condition, *projects, limit=limit, order="weight DESC")
+        if len(found) < limit:
+            return found, len(found)
+        sql = f"SELECT count(*) FROM files WHERE {condition}"
+        return found, self.catalog.database.value(sql, *projects)
+
+    def current(self, memories: Iterable[Memory]) -> list[Memory]:
+        """Those that apply here, each in its newest form: a proposed replacement wins."""
+        newest = (
+            next(iter(self.catalog.looking_up("replaces", memory.name)), memory)
+            for memory in memories
+        )
+        return list({m.path: m for m in newest if self.filters.accepts(m)}.values())

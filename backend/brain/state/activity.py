@@ -1,0 +1,86 @@
+"""What was recalled, opened and told, and when. Hooks write this on every event.
+
+It has a file of its own, written without waiting for the disk: losing its last second to a power
+cut costs nothing.
+"""
+
+import time
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from brain.database import Database
+
+Use = Literal["recalled", "opened", "prevented", "successes", "failures"]
+
+_CONVERSATION_SECONDS = 30 * 86400
+
+
+class Usage(NamedTuple):
+    recalled: int = 0
+    opened: int = 0
+    prevented: int = 0
+    successes: int = 0
+    failures: int = 0
+    last_used: float = 0
+
+
+class Activity:
+    def __init__(self, database: Database, project: str) -> None:
+        self.database = database
+        self._project = project
+
+    def count(self, use: Use, names: Iterable[str]) -> None:
+        self.database.execute_many(
+            f"INSERT INTO usage (project, name, {use}, last_used) VALUES (?, ?, 1, ?) "
+            f"ON CONFLICT DO UPDATE SET {use} = {use} + 1, last_used = excluded.last_used",
+            [(self._project, name, time.time()) for name in names],
+        )
+
+    def usage(self, names: list[str] | None = None) -> dict[str, Usage]:
+        """The usage of these memories, or of all. One that was never used has no entry."""
+        among = "" if names is None else f"AND name IN ({', '.join('?' * len(names))})"
+        sql = f"SELECT name, {', '.join(Usage._fields)} FROM usage WHERE project = ? {among}"
+        rows = self.database.query(sql, self._project, *(names or ()))
+        return {name: Usage(*counts) for name, *counts in rows}
+
+    def note_call(self, host: str) -> None:
+        now = time.time()
+        self.database.execute(
+            "REPLACE INTO calls VALUES (?, ?, ?, ?)", self._project, host, int(now // 86400), now
+        )
+
+    def last_calls(self) -> dict[str, float]:
+        sql = "SELECT host, max(at) FROM calls WHERE project = ? GROUP BY host"
+        return dict(self.database.query(sql, self._project))
+
+    def conversation(self, key: str) -> "Conversation":
+        return Conversation(self.database, f"{self._project}\n{key}")
+
+    def drop_old_conversations(self) -> None:
+        self.database.execute("DELETE FROM marks WHERE at < ?", time.time() - _CONVERSATION_SECONDS)
+
+
+class Conversation:
+    """Marks of what has happened in one conversation, shared by every hook process."""
+
+    def __init__(self, database: Database, key: str) -> None:
+        self._database = database
+        self._key = key
+
+    def claim(self, mark: str, value: str = "") -> bool:
+        """Set a mark. Of any number of callers, only the first gets True."""
+        sql = "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)"
+        return self._database.execute(sql, self._key, mark, value, time.time()) == 1
+
+    def get(self, mark: str) -> tuple[str, float] | None:
+        """The mark's value and its age in seconds."""
+        sql = "SELECT value, ? - at FROM marks WHERE conversation = ? AND mark = ?"
+        return next(iter(self._database.query(sql, time.time(), self._key, mark)), None)
+
+    def count(self, prefix: str) -> int:
+        sql = "SELECT count(*) FROM marks WHERE conversation = ? AND mark GLOB ?"
+        return int(self._database.value(sql, self._key, f"{prefix}*"))
+
+    def release(self, prefix: str) -> None:
+        sql = "DELETE FROM marks WHERE conversation = ? AND mark GLOB ?"
+        self._database.execute(sql, self._key, f"{prefix}*")

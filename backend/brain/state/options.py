@@ -1,0 +1,44 @@
+"""The settings that `brain config` offers, with their defaults and what they accept."""
+
+from typing import NamedTuple
+
+from brain.errors import InvalidInputError
+
+
+class Option(NamedTuple):
+    """A `personal` option holds for all of a user's projects; the others are set for one."""
+
+    meaning: str
+    default: str = ""
+    choices: tuple[str, ...] = ()
+    limits: tuple[float, float] | None = None
+    variable: str = ""
+    personal: bool = False
+    secret: bool = False
+
+    def check(self, key: str, value: str) -> None:
+        if self.choices and value not in self.choices:
+            raise InvalidInputError(f"{key} must be one of {', '.join(self.choices)}")
+        if self.limits:
+            low, high = self.limits
+            is_number = value.isascii() and value.replace(".", "", 1).isdigit()
+            if not (is_number and low <= float(value) <= high):
+                raise InvalidInputError(f"{key} must be a number from {low:g} to {high:g}")
+
+
+OPTIONS = {
+    "store": Option("The store's folder, where it is not .brain in the project"),
+    # Claude Code cuts a hook's output at 10,000 characters, and recalls may come on top.
+    "context_budget": Option(
+        "Characters given at the start of a conversation", "4000", limits=(500, 7000)
+    ),
+}
+
+
+def option_named(key: str) -> tuple[str, Option]:
+    """The option's own spelling and its definition. Its variable's name is accepted too."""
+    spelled = key.lower().replace("-", "_").replace(".", "_")
+    for name, option in OPTIONS.items():
+        if spelled in (name, option.variable.lower() or name):
+            return name, option
+    raise InvalidInputError(f"there is no setting {key[:40]!r}; `brain config list` shows them")
