@@ -1,0 +1,57 @@
+"""How long each hook takes, as a multiple of starting a bare Python.
+
+Usage: python benchmarks/hook_speed.py TIL_FOLDER
+"""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from scratch import fill, scratch_project, varied_memories
+
+GOALS = {1_000: 6, 10_000: 10}
+ROUNDS = 21
+BARE = [sys.executable, "-c", "pass"]
+HOOK = [str(Path(sys.executable).with_name("brain")), "hook"]
+
+SHELL = {"tool_name": "Bash", "tool_input": {"command": "cd web && git rebase main | tee log"}}
+EDIT = {"file_path": "src/pay.py", "old_string": "a = 1", "new_string": "a = charge(card)"}
+EVENTS: dict[str, dict[str, Any]] = {
+    "SessionStart": {"source": "startup"},
+    "UserPromptSubmit": {"prompt": "How do I list the indexes of a table in Postgres?"},
+    "PreToolUse (command)": SHELL,
+    "PreToolUse (edit)": {"tool_name": "Edit", "tool_input": EDIT},
+    "PostToolUse": {"tool_name": "Read", "tool_input": {"file_path": "package.json"}},
+    "PostToolUseFailure": SHELL | {"error": "Exit code 1\nerror: cannot rebase: unstaged changes"},
+    "Stop": {},
+}
+
+
+def main(til: Path) -> None:
+    print(f"{'memories':>8}  {'event':22} {'ms':>6} {'bare ms':>8} {'ratio':>6} {'goal':>5}")
+    for size, goal in GOALS.items():
+        with scratch_project() as project:
+            fill(project, varied_memories(til, size))
+            for label, fields in EVENTS.items():
+                event = {"hook_event_name": label.split()[0], "cwd": str(project), **fields}
+                # Taking turns exposes both to the same noise. Each round is a new conversation.
+                pairs = [
+                    (timed(HOOK, event | {"session_id": f"{label}{n}"}), timed(BARE, {}))
+                    for n in range(ROUNDS)
+                ]
+                hook, bare = map(median, zip(*pairs, strict=True))
+                print(f"{size:8}  {label:22} {hook:6.1f} {bare:8.1f} {hook / bare:6.1f} {goal:5}")
+
+
+def timed(command: list[str], event: dict[str, Any]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, input=json.dumps(event).encode(), capture_output=True, check=True)
+    return (time.perf_counter() - start) * 1000
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

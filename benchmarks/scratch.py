@@ -1,0 +1,43 @@
+"""A throwaway project and user, so that a benchmark touches nothing of the real ones."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+
+from brain.memory.model import KINDS, Memory
+from brain.service import Brain, Draft
+from datasets import load_set
+
+
+@contextmanager
+def scratch_project(model: str = "off") -> Iterator[Path]:
+    """An empty git repository. Meanwhile per-user state is temporary, and no worker is woken."""
+    original = dict(os.environ)
+    with tempfile.TemporaryDirectory() as folder:
+        project = Path(folder, "project").resolve()
+        subprocess.run(["git", "init", "--quiet", str(project)], check=True)
+        os.environ.pop("MCP_BRAIN_DIR", None)
+        os.environ.update(BRAIN_HOME=f"{folder}/home", BRAIN_MODEL=model, BRAIN_WORKER="off")
+        try:
+            yield project
+        finally:
+            os.environ.clear()
+            os.environ.update(original)
+
+
+def varied_memories(til: Path, count: int) -> list[Memory]:
+    """`count` real notes, repeated as needed, spread evenly over the kinds."""
+    notes = islice(cycle(load_set(til)[0].memories), count)
+    return [
+        Memory(f"n{number}", note.headline, note.content[:600], KINDS[number % len(KINDS)])
+        for number, note in enumerate(notes)
+    ]
+
+
+def fill(project: Path, memories: list[Memory]) -> None:
+    with Brain.open(project) as brain:
+        brain.save_all([Draft(memory) for memory in memories], "benchmark")
