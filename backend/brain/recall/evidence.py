@@ -1,0 +1,126 @@
+"""How strongly a memory's words answer a text's clues.
+
+BM25 only compares memories with each other. This score means the same in a store of one note
+and of ten thousand, so a fixed bar can tell "clearly" from "best of a bad lot".
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+from math import log, log1p
+from unicodedata import combining, normalize
+
+from brain.memory.corpus import Corpus
+from brain.memory.model import Memory
+from brain.recall.clues import Clue
+from brain.recall.everyday import COMMONPLACE
+from brain.search.analysis import content_terms, heading_of
+from brain.search.keywords import KeywordIndex, TermStatistics
+from brain.search.query import Filters
+
+_CANDIDATES = 5
+_MAX_CLUES = 24
+_READ_CHARACTERS = 1500
+# Rarity is counted as if the store also held this many notes on other subjects.
+_IMAGINED_NOTES = 100
+
+# What a clue counts for, by where the memory has it.
+_MENTIONED = 0.6
+_REPEATED = 0.5
+_IN_OPENING = 0.4
+_IN_HEADING = 0.7
+_SIDE_BY_SIDE = 0.5
+_OPENING_TERMS = 20
+_NEARBY_TERMS = 2
+
+
+class Candidate:
+    """A memory, ready to be weighed against the clues that found it."""
+
+    def __init__(self, memory: Memory, rarity: dict[Clue, float]) -> None:
+        self.memory = memory
+        self._rarity = rarity
+        heading = f"{memory.name} {heading_of(memory)}"[:_READ_CHARACTERS]
+        body = memory.content[:_READ_CHARACTERS]
+        if all(clue.word.isascii() for clue in rarity):
+            heading, body = _as_ascii(heading), _as_ascii(body)
+        heading_terms = content_terms(heading)
+        self._body_start = len(heading_terms)
+        self._places: defaultdict[str, list[int]] = defaultdict(list)
+        for place, term in enumerate(heading_terms + content_terms(body)):
+            self._places[term].append(place)
+
+    def holds(self, clue: Clue) -> bool:
+        return all(term in self._places for term in clue.terms)
+
+    def score(self, clues: list[Clue]) -> float:
+        """What the memory shares with the text, less a slowly growing price for what it lacks."""
+        worth = {clue: clue.weight * self._rarity.get(clue, 1) for clue in clues}
+        held = {clue for clue in worth if clue in self._rarity and self.holds(clue)}
+        # A word counts once, however many of its forms the text uses.
+        shared = {
+            clue.terms: worth[clue] * self._prominence(clue) for clue in clues if clue in held
+        }
+        phrases = {
+            frozenset((first.terms, second.terms)): min(worth[first], worth[second])
+            for first, second in pairwise(clues)
+            if first.terms != second.terms
+            and {first, second} <= held
+            and self._has_together(first, second)
+        }
+        lacking = sum(value for clue, value in worth.items() if clue not in held)
+        return sum(shared.values()) + _SIDE_BY_SIDE * sum(phrases.values()) - log1p(lacking)
+
+    def _prominence(self, clue: Clue) -> float:
+        places = min((self._places[term] for term in clue.terms), key=len)
+        prominence = _MENTIONED + _REPEATED * (1 - 1 / len(places))
+        if places[0] < self._body_start:
+            return prominence + _IN_HEADING
+        if clue.weight <= COMMONPLACE:
+            return _MENTIONED  # "Run" and "check" open many a note without being its subject.
+        return prominence + _IN_OPENING * (places[0] < self._body_start + _OPENING_TERMS)
+
+    def _has_together(self, first: Clue, second: Clue) -> bool:
+        starts = set(self._places[second.terms[0]])
+        return any(
+            not starts.isdisjoint(range(end - _NEARBY_TERMS, end + _NEARBY_TERMS + 1))
+            for end in self._places[first.terms[-1]]
+        )
+
+
+def candidates_for(
+    clues: Iterable[Clue], keywords: KeywordIndex, corpus: Corpus, filters: Filters
+) -> list[Candidate]:
+    """The few memories worth reading."""
+    chosen = _most_promising(list(dict.fromkeys(clues)))
+    query = " ".join(clue.word for clue in chosen)
+    hits = keywords.search(query, filters, _CANDIDATES) if chosen else []
+    if not hits:
+        return []
+    statistics = keywords.statistics(query)
+    rarity = {clue: _rarity(clue, statistics) for clue in chosen}
+    return [Candidate(memory, rarity) for hit in hits if (memory := corpus.at(hit.path))]
+
+
+def _most_promising(clues: list[Clue]) -> list[Clue]:
+    """Of too many clues, the specific ones nearest either end of the text, in their order."""
+
+    def rank(place: int) -> tuple[bool, int]:
+        return clues[place].weight <= COMMONPLACE, min(place, len(clues) - 1 - place)
+
+    return [clues[place] for place in sorted(sorted(range(len(clues)), key=rank)[:_MAX_CLUES])]
+
+
+def _rarity(clue: Clue, statistics: TermStatistics) -> float:
+    """1 for a clue that a single memory holds, falling towards 0 as all of them do."""
+    notes = statistics.documents + _IMAGINED_NOTES
+    holders = min(statistics.frequencies.get(term, 0) for term in clue.terms)
+    return log(notes / max(1, holders)) / log(notes)
+
+
+def _as_ascii(text: str) -> str:
+    """One curly quote would make analysis compile its slow pattern for other scripts."""
+    if text.isascii():
+        return text
+    letters = "".join(letter for letter in normalize("NFKD", text) if not combining(letter))
+    return letters.encode("ascii", "replace").decode()

@@ -1,0 +1,76 @@
+"""The part of a prompt, or of a failed command's output, that is worth matching."""
+
+import re
+
+_PROMPT_CHARACTERS = 1000
+_OUTPUT_CHARACTERS = 12_000
+_LINE_CHARACTERS = 240
+_MAX_COMPLAINTS = 4
+
+# Blocks that we or a host add around the user's words.
+_WRAPPER = (
+    r"<(project-notes|system[-_]reminder|task-notification|timestamp|attachments|attached_files"
+    r"|additional_data|environment_context|user_info|(?:ide_|local-command-|command-n|command-m)"
+    r"[a-z_-]{1,30})(?=[\s>])"
+)
+_TAG_OR_ADDRESS = r"</?(?:user_query|command-args)>|https?://\S+"
+
+_COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
+_SCAFFOLDING = ("at ", 'File "', "Traceback ", "Exit code ", "Command exited with ")
+# Paths, places in files, addresses, counts and the shell's own name differ from run to run.
+_INCIDENTAL = r"[/\\]|\.\w+[:(]\d|^0x|^\W*\d{1,2}\W*$|^(?:ba|z)?sh:$"
+_COMPLAINTS = (
+    "error,errno,err!,err_,exception,fatal,panic,fail,cannot,can't,could not,couldn't,unable,"
+    "not found,no such,denied,refused,missing,invalid,unknown,undefined,timed out,reject,"
+    "エラー,失敗,ません"
+).split(",")
+
+
+def users_words(prompt: str) -> str:
+    """Without wrappers or addresses. Of a long prompt, the two ends: pastes sit in the middle."""
+    kept, position = [], 0
+    opening = re.compile(_WRAPPER) if "<" in prompt else None  # Most prompts skip compiling it.
+    while opening and (found := opening.search(prompt, position)):
+        kept.append(prompt[position : found.start()])
+        closing = f"</{found[1]}>"
+        end = prompt.find(closing, found.end())
+        position = len(prompt) if end < 0 else end + len(closing)
+    text = "\n".join([*kept, prompt[position:]]).strip()
+    return re.sub(_TAG_OR_ADDRESS, " ", _ends(text, _PROMPT_CHARACTERS))
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"[.?!]\s|\n", text.replace("。", "\n").replace("？", "\n"))
+
+
+def complaints(output: str) -> list[str]:
+    """The few lines that say what went wrong. Tools put them first or last."""
+    plain = re.sub(_COLOUR, "", _ends(output, _OUTPUT_CHARACTERS))
+    cut = (line[:_LINE_CHARACTERS] for line in plain.splitlines())
+    lines = [line for line in cut if line.strip() and not _is_scaffolding(line)]
+    telling = [line for line in lines if _complains(line.lower())] or lines
+    cleaned = map(_without_incidentals, _outermost(telling, 3 * _MAX_COMPLAINTS))
+    distinct = list(dict.fromkeys(filter(None, cleaned)))
+    return _outermost(distinct, _MAX_COMPLAINTS)
+
+
+def _is_scaffolding(line: str) -> bool:
+    """Stack frames, exit codes, and source lines quoted behind a bar."""
+    return line.lstrip().startswith(_SCAFFOLDING) or line.lstrip(" >0123456789").startswith("|")
+
+
+def _complains(line: str) -> bool:
+    return any(word in line for word in _COMPLAINTS)
+
+
+def _without_incidentals(line: str) -> str:
+    words = re.sub(r"\bline \d+", "", line).split()
+    return " ".join(word for word in words if not re.search(_INCIDENTAL, word))
+
+
+def _outermost(lines: list[str], count: int) -> list[str]:
+    return lines if len(lines) <= count else lines[: count // 2] + lines[-count // 2 :]
+
+
+def _ends(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length // 2]}\n{text[-length // 2 :]}"
