@@ -1,18 +1,70 @@
-"""Setting a project up."""
+"""Setting a project up, and taking that back."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from brain.frontends.cli.shared import open_brain, say
+from brain.errors import InvalidInputError
+from brain.frontends.cli.shared import open_brain, say, warn
+from brain.recall.owner_profile import create_profile
+from brain.wiring import HOSTS, Change, detect_hosts, hosts_named, unwire, wire, wired_hosts
 
 commands = typer.Typer()
 
+Agents = Annotated[
+    str | None,
+    typer.Option(metavar="LIST", help=f"Any of {','.join(HOSTS)}. Default: those installed."),
+]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")]
+
 
 @commands.command()
-def init(yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")] = False) -> None:
-    """Create this project's store."""
+def init(agents: Agents = None, yes: Yes = False) -> None:
+    """Create this project's store, and connect your coding agents to it."""
+    try:
+        named = [] if agents is None else hosts_named(agents.split(","))
+    except InvalidInputError as error:
+        raise typer.BadParameter(f"{error}.", param_hint="--agents") from error
     with open_brain() as brain:
         existed = brain.store.exists
         brain.initialize()
         say(f"{'Found' if existed else 'Created'} {brain.store.root}")
+        create_profile(brain)
+        hosts = named or [*detect_hosts(), *wired_hosts(brain.workspace)]
+        changes, next_steps = wire(brain.workspace, hosts)
+        _print_changes(changes, brain.workspace.folder)
+    if not hosts:
+        say(f"\nNo coding agent was found. Name yours: brain init --agents {','.join(HOSTS)}")
+    else:
+        say("\nNext:" if changes else "Already set up. If you have not yet:", bold=True)
+    for title, step in next_steps.items():
+        say(f"  {title}: {step}")
+    _fail_if_skipped(changes)
+
+
+@commands.command()
+def uninstall(yes: Yes = False) -> None:
+    """Disconnect the coding agents from this project. The memories are kept."""
+    with open_brain() as brain:
+        changes = unwire(brain.workspace)
+        _print_changes(changes, brain.workspace.folder)
+        if not changes:
+            say("No agent is connected to this project.")
+        if brain.store.exists:
+            say(f"Your memories are kept in {brain.store.root}")
+    _fail_if_skipped(changes)
+
+
+def _print_changes(changes: list[Change], project: Path) -> None:
+    for action, path, note in changes:
+        shown = path.relative_to(project) if path.is_relative_to(project) else path
+        if action in ("skipped", "left"):
+            warn(f"Left {shown} untouched: {note}")
+        else:
+            say(f"{action.capitalize()} {shown}" + (f" ({note})" if note else ""))
+
+
+def _fail_if_skipped(changes: list[Change]) -> None:
+    if any(change.action == "skipped" for change in changes):
+        raise typer.Exit(1)

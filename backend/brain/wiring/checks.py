@@ -1,0 +1,101 @@
+"""Whether each host is wired, whether that works, and whether the host makes use of it."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from brain.errors import BrainError
+from brain.service.health import Finding
+from brain.wiring.config import ConfigFile, HookFile, Host, is_wanted
+from brain.wiring.editing import Editor
+from brain.wiring.hosts import HOSTS, detect_hosts
+from brain.wiring.install import is_shared, wired_hosts
+from brain.wiring.probes import probe_hook, probe_server
+from brain.wiring.project import Project
+from brain.workspace import Workspace
+
+
+def check_hosts(workspace: Workspace) -> Iterator[Finding]:
+    try:
+        wired = wired_hosts(workspace)
+        for host in wired:
+            yield from _check_host(Project(workspace), host)
+    except BrainError as error:
+        yield Finding("failed", "agents", str(error))
+        return
+    unwired = [host for host in detect_hosts() if host not in wired]
+    for host in unwired:
+        detail = f"{host.title} is installed but not connected"
+        yield Finding("warning", host.name, detail, f"Run {_init(host)}.")
+    if not wired and not unwired:
+        remedy = f"Run `brain init --agents LIST` with any of {','.join(HOSTS)}."
+        yield Finding("warning", "agents", "no coding agent is connected", remedy)
+
+
+def _check_host(project: Project, host: Host) -> Iterator[Finding]:
+    files, next_step = host.plan(project)
+    for file in files:
+        # Only commands that we compose are run, never what a cloned file says.
+        if fault := _inspect(project, host, file):
+            yield fault
+        elif is_wanted(file):
+            yield _probe(project, host, file)
+    if called := project.workspace.activity.last_calls().get(host.name):
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(called))
+        yield Finding("ok", host.name, f"last called {when}")
+    else:
+        yield Finding("warning", host.name, "has not called yet", f"{host.title}: {next_step}")
+
+
+def _inspect(project: Project, host: Host, file: ConfigFile) -> Finding | None:
+    def failed(fault: str, remedy: str = f"Run {_init(host)}.") -> Finding:
+        return Finding("failed", host.name, f"{_shown(project, file.path)}: {fault}", remedy)
+
+    try:
+        editor = Editor(project, file)
+        if not is_wanted(file):
+            return failed("our entry no longer belongs here") if editor.names_us else None
+        if not editor.is_current:
+            return failed(f"our entries are {'out of date' if editor.names_us else 'missing'}")
+    except BrainError as error:
+        return failed(str(error), f"Mend it, then run {_init(host)}.") if is_wanted(file) else None
+    if is_shared(file) and project.announced_launcher() != project.launcher.script.as_posix():
+        return failed("its hooks are not switched on in this clone")
+    return None
+
+
+def _probe(project: Project, host: Host, file: ConfigFile) -> Finding:
+    topic = "MCP server"
+    try:
+        if isinstance(file, HookFile):
+            for event in file.hooks:
+                topic = f"{event} hook"
+                probe_hook(file.command, _payload(project, host, event), project.folder)
+            detail = f"{len(file.hooks)} hooks answer"
+        else:
+            detail = f"{topic} lists {len(probe_server(file.server or {}, project.folder))} tools"
+    except BrainError as error:
+        remedy = f"Run {_init(host)}. If it still fails, install Brain again."
+        return Finding("failed", host.name, f"{topic}: {error}", remedy)
+    return Finding("ok", host.name, f"{detail} ({_shown(project, file.path)})")
+
+
+def _payload(project: Project, host: Host, event: str) -> dict[str, object]:
+    """One harmless payload that has the fields of every event."""
+    return {
+        **host.signature,
+        "hook_event_name": event,
+        "session_id": "brain-doctor",
+        "cwd": str(project.folder),
+        "prompt": "How do I run the tests?",
+        "tool_name": "Read",
+        "tool_input": {"file_path": str(project.folder / "README.md")},
+    }
+
+
+def _init(host: Host) -> str:
+    return f"`brain init --agents {host.name}`"
+
+
+def _shown(project: Project, path: Path) -> Path:
+    return path.relative_to(project.folder) if path.is_relative_to(project.folder) else path

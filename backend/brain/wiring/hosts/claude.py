@@ -1,0 +1,65 @@
+"""Claude Code."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from brain.wiring.config import HOOK_TIMEOUT_SECONDS, SERVER_NAME, HookFile, Host, Plan, ServerFile
+from brain.wiring.launcher import Launcher
+from brain.wiring.project import Project
+
+EVENTS = (
+    *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"),
+    *("SubagentStart", "Stop", "PreCompact", "SessionEnd"),
+)
+
+
+def settings(launcher: Launcher) -> dict[str, Any]:
+    """Our hooks, as `claude --settings` takes them."""
+    return {"hooks": {event: [_hook(launcher.hook_command)] for event in EVENTS}}
+
+
+def mcp_config(launcher: Launcher, project: Path | None = None) -> dict[str, Any]:
+    """Our server, as `claude --mcp-config` takes it."""
+    return {"mcpServers": {SERVER_NAME: _server(launcher, project)}}
+
+
+def _hook(command: str) -> dict[str, Any]:
+    return {"hooks": [{"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}]}
+
+
+def _server(launcher: Launcher, project: Path | None = None) -> dict[str, Any]:
+    # Without `alwaysLoad` the model sees the tools' names but not what they are for.
+    return {**launcher.mcp_server(project), "alwaysLoad": True}
+
+
+def _plan(project: Project) -> Plan:
+    path = project.folder / ".claude" / "settings.local.json"
+    command = project.hook_command(shared=project.standing(path) == "tracked")
+    hooks = HookFile(path, command, dict.fromkeys(EVENTS, _hook(command)))
+
+    # No server can start where Brain is missing, so a shared `.mcp.json` is not the place for it.
+    server = _server(project.launcher)
+    in_project = ServerFile(project.folder / ".mcp.json", None)
+    root = project.checkout.main if project.checkout else project.folder
+    per_user = ServerFile(
+        Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json",
+        None,
+        keys=("projects", root.as_posix(), "mcpServers", SERVER_NAME),
+        per_user=True,
+    )
+    if project.standing(in_project.path) == "private":
+        step = f'start it here, trust the folder and approve the "{SERVER_NAME}" server.'
+        return Plan([hooks, in_project._replace(server=server), per_user], step)
+    step = "start it here and trust the folder."
+    return Plan([hooks, in_project, per_user._replace(server=server)], step)
+
+
+HOST = Host(
+    "claude",
+    "Claude Code",
+    programs=("claude",),
+    traces=(".claude", ".claude.json"),
+    signature={},
+    plan=_plan,
+)

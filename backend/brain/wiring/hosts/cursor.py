@@ -1,0 +1,35 @@
+"""Cursor."""
+
+from brain.wiring.config import HOOK_TIMEOUT_SECONDS, SERVER_NAME, HookFile, Host, Plan, ServerFile
+from brain.wiring.project import Project
+
+EVENTS = (
+    *("sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure"),
+    *("preCompact", "stop", "sessionEnd"),
+)
+
+
+def _plan(project: Project) -> Plan:
+    path = project.folder / ".cursor" / "hooks.json"
+    command = project.hook_command(shared=project.standing(path) != "private")
+    entry = {"command": command, "timeout": HOOK_TIMEOUT_SECONDS}
+    hooks = HookFile(path, command, dict.fromkeys(EVENTS, entry), blank='{\n  "version": 1\n}\n')
+
+    servers = ServerFile(project.folder / ".cursor" / "mcp.json", None)
+    if project.standing(servers.path) == "tracked":
+        step = "install the Brain extension for the memory tools, as .cursor/mcp.json is shared."
+        return Plan([hooks, servers], step)
+    # Cursor does not say in which folder it starts a server.
+    server = project.launcher.mcp_server(project.folder)
+    step = f'trust the workspace and switch "{SERVER_NAME}" on in the MCP settings.'
+    return Plan([hooks, servers._replace(server=server)], step)
+
+
+HOST = Host(
+    "cursor",
+    "Cursor",
+    programs=("cursor", "cursor-agent"),
+    traces=(".cursor",),
+    signature={"cursor_version": "0", "conversation_id": "brain-doctor"},
+    plan=_plan,
+)

@@ -1,0 +1,111 @@
+"""Wiring hosts to a project, and taking it all back."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.errors import BrainError
+from brain.wiring.config import ConfigFile, HookFile, Host, ServerFile, is_wanted
+from brain.wiring.editing import Action, Editor, was_wired
+from brain.wiring.hosts import HOSTS
+from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND
+from brain.wiring.project import Project
+from brain.workspace import Workspace
+
+
+class Change(NamedTuple):
+    """`note` is what the user should know about it: for `skipped` and `left`, the reason."""
+
+    action: Action
+    path: Path
+    note: str = ""
+
+
+class Report(NamedTuple):
+    """`next_steps` gives, by host title, what is left for the user to do."""
+
+    changes: list[Change]
+    next_steps: dict[str, str]
+
+
+def wire(workspace: Workspace, hosts: Iterable[Host]) -> Report:
+    """Add our hooks and MCP entries. A file that cannot be edited never stops the others."""
+    project = Project(workspace)
+    plans = {host.title: host.plan(project) for host in hosts}
+    report = Report([], {})
+    if plans and project.launcher.install():
+        report.changes.append(Change("updated", Path(project.launcher.script), "starts Brain"))
+    for title, plan in plans.items():
+        changes = [
+            _attempt(_add if is_wanted(file) else _withdraw, project, file) for file in plan.files
+        ]
+        report.changes.extend(change for change in changes if change.action != "unchanged")
+        skipped = any(change.action == "skipped" for change in changes)
+        retry = "mend what was skipped, and run `brain init` again."
+        report.next_steps[title] = retry if skipped else plan.next_step
+    if any(is_shared(file) for plan in plans.values() for file in plan.files):
+        report.changes.extend(_announce(project, announced=True))
+    return report
+
+
+def unwire(workspace: Workspace) -> list[Change]:
+    """Take our entries out of every host's files. The launcher stays, for other projects."""
+    project = Project(workspace)
+    files = [file for host in HOSTS.values() for file in host.plan(project).files]
+    # In reverse, so that a folder is empty by the time the file that it was made for goes.
+    changes = [_attempt(_withdraw, project, file) for file in reversed(files)]
+    changes += _announce(project, announced=False)
+    return [change for change in changes if change.action not in ("unchanged", "left")]
+
+
+def wired_hosts(workspace: Workspace) -> list[Host]:
+    """The hosts that this user has wired to the project, or whose files name us anyway."""
+    project = Project(workspace)
+    return [
+        host
+        for host in HOSTS.values()
+        if any(_is_wired(project, file) for file in host.plan(project).files)
+    ]
+
+
+def is_shared(file: ConfigFile) -> bool:
+    return isinstance(file, HookFile) and file.command == SHARED_HOOK_COMMAND
+
+
+def _is_wired(project: Project, file: ConfigFile) -> bool:
+    try:
+        return was_wired(project, file) or Editor(project, file).names_us
+    except BrainError:
+        return False
+
+
+def _attempt(
+    edit: Callable[[Project, ConfigFile], Change], project: Project, file: ConfigFile
+) -> Change:
+    try:
+        return edit(project, file)
+    except (BrainError, OSError) as error:
+        is_our_concern = edit is _add or was_wired(project, file)
+        return Change("skipped" if is_our_concern else "left", file.path, str(error))
+
+
+def _add(project: Project, file: ConfigFile) -> Change:
+    editor = Editor(project, file)
+    action = editor.add()
+    if is_shared(file):
+        return Change(action, file.path, "safe to commit: does nothing where Brain is not set up")
+    if editor.hide() and action != "created":
+        return Change("updated", file.path, "now hidden from git, as it names this machine's paths")
+    if isinstance(file, ServerFile) and file.per_user:
+        return Change(action, file.path, "your own server entry for this project")
+    return Change(action, file.path)
+
+
+def _withdraw(project: Project, file: ConfigFile) -> Change:
+    return Change(Editor(project, file).withdraw(), file.path)
+
+
+def _announce(project: Project, *, announced: bool) -> list[Change]:
+    if project.checkout and project.announce_launcher(announced=announced):
+        return [Change("updated", project.checkout.common_dir / "config", GIT_SETTING)]
+    return []

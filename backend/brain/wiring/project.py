@@ -1,0 +1,58 @@
+"""The project as wiring sees it: which of its files other people will get."""
+
+from pathlib import Path
+from typing import Literal
+
+from brain.errors import InvalidInputError
+from brain.store.git import GitMissingError, run_git
+from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND, Launcher
+from brain.workspace import Workspace
+
+# `uncommitted` is a file that the user made and that their next `git add` would pick up.
+Standing = Literal["tracked", "uncommitted", "private"]
+
+
+class Project:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.folder = workspace.folder
+        self.checkout = workspace.location.checkout
+        self.launcher = Launcher.current()
+
+    def standing(self, path: Path) -> Standing:
+        path = path.resolve()
+        if not (self.checkout and path.is_relative_to(self.folder)):
+            return "private"
+        listing = self._git("ls-files", "-tco", "--exclude-standard", "--", str(path))
+        if not listing:
+            return "private"
+        return "uncommitted" if listing.startswith("?") else "tracked"
+
+    def hook_command(self, *, shared: bool) -> str:
+        return SHARED_HOOK_COMMAND if shared else self.launcher.hook_command
+
+    def real_path(self, path: Path) -> Path:
+        """Where a write to `path` would land. A cloned link may point anywhere."""
+        real = path.resolve()
+        if not real.is_relative_to(self.folder) or ".git" in real.relative_to(self.folder).parts:
+            raise InvalidInputError("a symbolic link leads out of the project")
+        return real
+
+    def announce_launcher(self, *, announced: bool) -> bool:
+        """Tell the shared hook command where the launcher is. Returns whether that was news."""
+        wanted = self.launcher.script.as_posix() if announced else ""
+        if wanted == self.announced_launcher():
+            return False
+        self._git("config", *([GIT_SETTING, wanted] if announced else ["--unset", GIT_SETTING]))
+        return True
+
+    def announced_launcher(self) -> str:
+        if not self.checkout:
+            return ""
+        return self._git("config", "--local", "--default=", "--get", GIT_SETTING).rstrip("\n")
+
+    def _git(self, *arguments: str) -> str:
+        try:
+            return run_git(self.folder, *arguments).decode(errors="surrogateescape")
+        except GitMissingError:
+            return ""  # Nothing gets committed from a machine without git.
