@@ -4,11 +4,12 @@ BM25 only compares memories with each other. This score means the same in a stor
 and of ten thousand, so a fixed bar can tell "clearly" from "best of a bad lot".
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 from math import log, log1p
-from unicodedata import combining, normalize
+from unicodedata import normalize
 
 from brain.memory.corpus import Corpus
 from brain.memory.model import Memory
@@ -49,14 +50,12 @@ class Candidate:
         self._places: defaultdict[str, list[int]] = defaultdict(list)
         for place, term in enumerate(heading_terms + content_terms(body)):
             self._places[term].append(place)
-
-    def holds(self, clue: Clue) -> bool:
-        return all(term in self._places for term in clue.terms)
+        self.held = {clue for clue in rarity if all(term in self._places for term in clue.terms)}
 
     def score(self, clues: list[Clue]) -> float:
         """What the memory shares with the text, less a slowly growing price for what it lacks."""
         worth = {clue: clue.weight * self._rarity.get(clue, 1) for clue in clues}
-        held = {clue for clue in worth if clue in self._rarity and self.holds(clue)}
+        held = self.held.intersection(clues)
         # A word counts once, however many of its forms the text uses.
         shared = {
             clue.terms: worth[clue] * self._prominence(clue) for clue in clues if clue in held
@@ -120,7 +119,5 @@ def _rarity(clue: Clue, statistics: TermStatistics) -> float:
 
 def _as_ascii(text: str) -> str:
     """One curly quote would make analysis compile its slow pattern for other scripts."""
-    if text.isascii():
-        return text
-    letters = "".join(letter for letter in normalize("NFKD", text) if not combining(letter))
-    return letters.encode("ascii", "replace").decode()
+    unaccented = text if text.isascii() else re.sub("[\u0300-\u036f]", "", normalize("NFKD", text))
+    return unaccented.encode("ascii", "replace").decode()

@@ -19,11 +19,10 @@ _COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
 _SCAFFOLDING = ("at ", 'File "', "Traceback ", "Exit code ", "Command exited with ")
 # Paths, places in files, addresses, counts and the shell's own name differ from run to run.
 _INCIDENTAL = r"[/\\]|\.\w+[:(]\d|^0x|^\W*\d{1,2}\W*$|^(?:ba|z)?sh:$"
-_COMPLAINTS = (
-    "error,errno,err!,err_,exception,fatal,panic,fail,cannot,can't,could not,couldn't,unable,"
-    "not found,no such,denied,refused,missing,invalid,unknown,undefined,timed out,reject,"
-    "エラー,失敗,ません"
-).split(",")
+_COMPLAINT = (
+    "err(?:or|no|!|_)|exception|fatal|panic|fail|cannot|can't|could ?n|unable|not found|no such"
+    "|denied|refused|missing|invalid|unknown|undefined|timed out|reject|エラー|失敗|ません"
+)
 
 
 def users_words(prompt: str) -> str:
@@ -48,7 +47,7 @@ def complaints(output: str) -> list[str]:
     plain = re.sub(_COLOUR, "", _ends(output, _OUTPUT_CHARACTERS))
     cut = (line[:_LINE_CHARACTERS] for line in plain.splitlines())
     lines = [line for line in cut if line.strip() and not _is_scaffolding(line)]
-    telling = [line for line in lines if _complains(line.lower())] or lines
+    telling = [line for line in lines if re.search(_COMPLAINT, line.lower())] or lines
     cleaned = map(_without_incidentals, _outermost(telling, 3 * _MAX_COMPLAINTS))
     distinct = list(dict.fromkeys(filter(None, cleaned)))
     return _outermost(distinct, _MAX_COMPLAINTS)
@@ -57,10 +56,6 @@ def complaints(output: str) -> list[str]:
 def _is_scaffolding(line: str) -> bool:
     """Stack frames, exit codes, and source lines quoted behind a bar."""
     return line.lstrip().startswith(_SCAFFOLDING) or line.lstrip(" >0123456789").startswith("|")
-
-
-def _complains(line: str) -> bool:
-    return any(word in line for word in _COMPLAINTS)
 
 
 def _without_incidentals(line: str) -> str:

@@ -53,8 +53,9 @@ def prompt_matches(
     matches = []
     for candidate in candidates_for(whole, keywords, corpus, filters):
         # One sentence may carry the subject, but each is one more chance of a coincidence.
-        best_part = max(map(candidate.score, parts)) - log(len(parts))
-        matches.append(Match(candidate.memory, max(candidate.score(whole), best_part)))
+        touched = (part for part in parts if not candidate.held.isdisjoint(part))
+        scores = [candidate.score(part) - log(len(parts)) for part in touched]
+        matches.append(Match(candidate.memory, max([candidate.score(whole), *scores])))
     return _leading(matches, _MAX_FOR_PROMPT)
 
 
@@ -79,7 +80,7 @@ def _score_as_fix(
     text = f"{candidate.memory.description} {candidate.memory.content}"
     if any(code in text for code in re.findall(_ERROR_CODE, line)):
         return BAR + max(0, candidate.score(clues))
-    held = set(filter(candidate.holds, clues))
+    held = candidate.held.intersection(clues)
     share_needed = _SHARE_OF_COMPLAINT * sum(clue.weight for clue in set(clues))
     if sum(clue.weight for clue in held) < share_needed:
         return 0
