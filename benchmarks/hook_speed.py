@@ -4,6 +4,7 @@ Usage: python benchmarks/hook_speed.py TIL_FOLDER
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -11,10 +12,13 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from filelock import FileLock
+
+from brain.state.jobs import worker_lock_path
 from scratch import fill, scratch_project, varied_memories
 
 GOALS = {1_000: 6, 10_000: 10}
-ROUNDS = 21
+ROUNDS = 15
 BARE = [sys.executable, "-c", "pass"]
 HOOK = [str(Path(sys.executable).with_name("brain")), "hook"]
 
@@ -36,6 +40,10 @@ def main(til: Path) -> None:
     for size, goal in GOALS.items():
         with scratch_project() as project:
             fill(project, varied_memories(til, size))
+            # Starting the worker is part of a hook's cost. Holding its lock sends it home again.
+            del os.environ["BRAIN_WORKER"]
+            worker_lock = FileLock(worker_lock_path())
+            worker_lock.acquire()
             for label, fields in EVENTS.items():
                 event = {"hook_event_name": label.split()[0], "cwd": str(project), **fields}
                 # Taking turns exposes both to the same noise. Each round is a new conversation.
@@ -45,9 +53,11 @@ def main(til: Path) -> None:
                 ]
                 hook, bare = map(median, zip(*pairs, strict=True))
                 print(f"{size:8}  {label:22} {hook:6.1f} {bare:8.1f} {hook / bare:6.1f} {goal:5}")
+            worker_lock.release()
 
 
 def timed(command: list[str], event: dict[str, Any]) -> float:
+    time.sleep(0.15)  # Lets a woken worker finish.
     start = time.perf_counter()
     subprocess.run(command, input=json.dumps(event).encode(), capture_output=True, check=True)
     return (time.perf_counter() - start) * 1000

@@ -11,7 +11,7 @@ _HOW_TO_SEARCH = (
     "For more (decisions, how-tos, past fixes) use the brain MCP tool `search`, or run "
     "`brain search WORDS`. Save what the user should not have to repeat with `create`."
 )
-_CANDIDATES = 150
+_CANDIDATES = 100
 
 
 class Briefing(NamedTuple):

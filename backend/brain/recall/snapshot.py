@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from brain.search.keywords import KeywordIndex
 
 # Looking at every file takes about 4 ms for each thousand.
-_MAX_FILES_TO_CHECK = 1500
+_MAX_FILES_TO_CHECK = 800
 _MAX_FILES_TO_READ = 300
 
 
@@ -59,8 +59,10 @@ class Snapshot:
 
     def current(self, memories: Iterable[Memory]) -> list[Memory]:
         """Those that apply here, each in its newest form: a proposed replacement wins."""
-        newest = (
-            next(iter(self.catalog.looking_up("replaces", memory.name)), memory)
-            for memory in memories
-        )
+        newest = (self._replacements.get(memory.name, memory) for memory in memories)
         return list({m.path: m for m in newest if self.filters.accepts(m)}.values())
+
+    @cached_property
+    def _replacements(self) -> dict[str, Memory]:
+        proposed = self.catalog.select("path IN (SELECT path FROM lookups WHERE sort = 'replaces')")
+        return {memory.replaces: memory for memory in reversed(proposed)}

@@ -1,6 +1,7 @@
 """Where one user's state and caches are kept."""
 
 import os
+import sys
 import zlib
 from pathlib import Path
 
@@ -9,20 +10,14 @@ _APPLICATION = "workspace-brain"
 
 def data_folder() -> Path:
     """What cannot be rebuilt: settings, usage, jobs and logs."""
-    if home := _brain_home():
-        return home
-    import platformdirs
-
-    return platformdirs.user_data_path(_APPLICATION, appauthor=False)
+    return _brain_home() or _platform_folder("XDG_DATA_HOME", ".local/share", "Application Support")
 
 
 def cache_folder() -> Path:
     """What may be deleted at any time: indexes and models."""
-    if home := _brain_home():
-        return home / "cache"
-    import platformdirs
-
-    return platformdirs.user_cache_path(_APPLICATION, appauthor=False)
+    if _brain_home() or sys.platform == "win32":
+        return data_folder() / "cache"
+    return _platform_folder("XDG_CACHE_HOME", ".cache", "Caches")
 
 
 def folder_label(*paths: Path) -> str:
@@ -35,3 +30,15 @@ def folder_label(*paths: Path) -> str:
 def _brain_home() -> Path | None:
     named = os.environ.get("BRAIN_HOME", "").strip()
     return Path(named).expanduser().absolute() if named else None
+
+
+def _platform_folder(xdg_variable: str, on_linux: str, on_macos: str) -> Path:
+    # Importing platformdirs would take a third of a hook's time.
+    if sys.platform == "win32":
+        base = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
+    elif sys.platform == "darwin":
+        base = Path.home() / "Library" / on_macos
+    else:
+        base = Path(os.environ.get(xdg_variable, ""))
+        base = base if base.is_absolute() else Path.home() / on_linux
+    return base / _APPLICATION
