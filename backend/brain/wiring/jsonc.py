@@ -61,10 +61,13 @@ class Document:
     def remove(self, keys: Keys) -> None:
         node, siblings = self._node(keys), list(self._node(keys[:-1]).children.values())
         text = self.text
-        start = len(text[: node.lead].rstrip(" \t\r\n"))
         following = text[node.end if node.comma is None else node.comma + 1 :]
-        if "//" in text[text.rfind("\n", 0, start) + 1 : start] and following[0] not in "\r\n":
-            start = node.lead  # What follows must not slide into the comment above.
+        start = len(text[: node.lead].rstrip(" \t"))
+        if text[start - 1] == "\n":
+            # The line break goes too, unless what follows could slide into a comment above.
+            above = text[: start - 1].removesuffix("\r")
+            is_safe = following[0] in "\r\n" or "//" not in above.rpartition("\n")[2]
+            start = len(above) if is_safe else node.lead
         if node.comma is not None:
             self._load(text[:start] + text[node.end : node.comma] + following)
         elif len(siblings) > 1 and (comma := siblings[-2].comma):
@@ -84,7 +87,7 @@ class Document:
         last = list(parent.children.values())[-1]
         after = last.end if last.comma is None else last.comma + 1
         at = _end_of(_REST_OF_LINE, text, after)
-        if "\n" in text[parent.start : last.lead] or text[at] in "\r\n":
+        if text[: last.lead].rstrip(" \t").endswith("\n") or text[at] in "\r\n":
             indent = self._indent_at(last.lead)
             item = self._newline + indent + label + self._render(value, indent)
         else:
