@@ -19,6 +19,7 @@ class Job(NamedTuple):
     argument: str
     attempts: int
     error: str
+    llm: str  # BRAIN_LLM, as the process that asked for the job had it.
 
 
 class Jobs:
@@ -34,8 +35,8 @@ class Jobs:
             return
         # Replacing issues a new id, so a request made while its twin runs is run again.
         self._database.execute(
-            "REPLACE INTO jobs (kind, folder, argument, not_before) VALUES (?, ?, ?, ?)",
-            *(kind, str(folder), argument, time.time() + delay),
+            "REPLACE INTO jobs (kind, folder, argument, not_before, llm) VALUES (?, ?, ?, ?, ?)",
+            *(kind, str(folder), argument, time.time() + delay, os.environ.get("BRAIN_LLM", "")),
         )
         if not delay:
             wake_worker()

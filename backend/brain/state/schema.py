@@ -8,8 +8,23 @@ _STATE = (
     CREATE TABLE settings (project TEXT, key TEXT, value TEXT, PRIMARY KEY (project, key));
     CREATE TABLE jobs (
         id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT, folder TEXT, argument TEXT,
-        not_before REAL, attempts INTEGER DEFAULT 0, error TEXT DEFAULT '',
+        not_before REAL, attempts INTEGER DEFAULT 0, error TEXT DEFAULT '', llm TEXT,
         UNIQUE (kind, folder, argument)
+    );
+    CREATE TABLE cursors (
+        project TEXT, transcript TEXT, position INTEGER, checksum INTEGER, context TEXT,
+        PRIMARY KEY (project, transcript)
+    );
+    CREATE TABLE evidence (
+        project TEXT, name TEXT, date TEXT, host TEXT, quote TEXT, lesson TEXT,
+        expired INTEGER DEFAULT 0
+    );
+    CREATE INDEX evidence_by_name ON evidence (project, name);
+    CREATE TABLE changed_files (project TEXT, path TEXT, at REAL, PRIMARY KEY (project, path));
+    CREATE TABLE principles (project TEXT, theme TEXT, text TEXT, sources TEXT);
+    CREATE TABLE llm_days (
+        provider TEXT, day TEXT, calls INTEGER DEFAULT 0, halted_until REAL DEFAULT 0,
+        PRIMARY KEY (provider, day)
     )
     """,
 )

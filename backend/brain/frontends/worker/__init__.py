@@ -1,5 +1,6 @@
 """The one background worker. It drains the job table and exits."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 
@@ -28,6 +29,7 @@ def _run(jobs: Jobs, job: Job) -> None:
     from brain.service import Brain
 
     jobs.begin(job)
+    os.environ["BRAIN_LLM"] = job.llm
     try:
         if Path(job.folder).is_dir():
             with Brain.open(Path(job.folder)) as brain:

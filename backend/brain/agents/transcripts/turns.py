@@ -1,0 +1,15 @@
+"""A conversation, in terms that no host owns."""
+
+from typing import Literal, NamedTuple
+
+from brain.agents.tools import ToolCall
+
+
+class Turn(NamedTuple):
+    """`text` is what the user typed, what the assistant said, or what a tool call put out."""
+
+    role: Literal["user", "assistant", "tool", "interrupt"]
+    text: str = ""
+    at: str = ""
+    tool: ToolCall | None = None
+    failed: bool = False

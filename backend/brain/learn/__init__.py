@@ -1,0 +1,1 @@
+"""From conversations to lessons, and keeping what was learned small and true."""

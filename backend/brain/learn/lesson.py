@@ -1,0 +1,30 @@
+"""What a conversation can yield."""
+
+from typing import Literal, NamedTuple
+
+from brain.memory.model import Kind
+
+
+class Lesson(NamedTuple):
+    """Something worth keeping. `quote` is the evidence: for a rule, the user's own words.
+
+    `avoid` and `prefer` hold what a rule names as wrong and as right ("npm", "pnpm"), if it does.
+    `turn` is the index of the turn that it came from.
+    """
+
+    description: str
+    content: str
+    kind: Kind
+    quote: str
+    tags: tuple[str, ...] = ()
+    avoid: str = ""
+    prefer: str = ""
+    turn: int = 0
+
+
+class Signal(NamedTuple):
+    """A sign, found at the turn with this index, that there may be something to learn."""
+
+    type: Literal["instruction", "setting", "decision", "frustration", "interrupt", "retry"]
+    detail: str
+    turn: int = 0
