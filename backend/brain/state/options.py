@@ -32,6 +32,20 @@ OPTIONS = {
     "context_budget": Option(
         "Characters given at the start of a conversation", "4000", limits=(500, 7000)
     ),
+    "llm": Option(
+        "The LLM that writes lessons from this project's conversations: gemini, claude or off",
+        "off",
+        choices=("gemini", "claude", "off"),
+        variable="BRAIN_LLM",
+    ),
+    "llm_daily_calls": Option(
+        "Most calls a day to each LLM, over all projects", "50", limits=(0, 10_000), personal=True
+    ),
+    "gemini_api_key": Option(
+        "The key for Gemini", variable="GEMINI_API_KEY", personal=True, secret=True
+    ),
+    "gemini_model": Option("The model that Gemini calls use", "gemini-3.5-flash-lite"),
+    "claude_model": Option("The model that Claude CLI calls use", "haiku"),
 }
 
 

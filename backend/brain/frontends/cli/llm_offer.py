@@ -1,0 +1,37 @@
+"""Asking, once for a project, whether an LLM may write its lessons."""
+
+import os
+import textwrap
+
+import typer
+
+from brain.frontends.cli.shared import say
+from brain.learn.consent import WHAT_IS_SENT, available_llms
+from brain.service import Brain
+
+_OFFERS = {
+    "gemini": "Gemini (sent to Google, on your API key)",
+    "claude": "the Claude CLI (sent to Anthropic, on your plan or API key)",
+}
+
+
+def offer_llm(brain: Brain, *, may_ask: bool) -> None:
+    """Offer each LLM that is at hand. Unless `may_ask`, only say how to turn one on."""
+    settings = brain.workspace.settings
+    found = available_llms(brain.workspace)
+    if not found or settings.get("llm") or os.environ.get("BRAIN_LLM", "").strip():
+        return
+    say("\nBrain learns without an LLM; with one, it writes richer lessons.", bold=True)
+    say(textwrap.fill(WHAT_IS_SENT, 80))
+    if not may_ask:
+        for provider in found:
+            say(f"  To use {_OFFERS[provider]}: brain config set llm {provider}")
+        return
+    accepted = (name for name in found if typer.confirm(f"Use {_OFFERS[name]}?", default=False))
+    choice = next(accepted, "off")
+    if choice == "gemini":
+        # Hooks do not get the variables of this shell.
+        settings.choose("gemini_api_key", settings.text("gemini_api_key"))
+        say("The key is kept with your settings, in a file that only you can read.")
+    settings.choose("llm", choice)
+    say(f"llm = {choice} for this project. Change it with `brain config set llm`.")

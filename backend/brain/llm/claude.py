@@ -1,0 +1,119 @@
+"""The Claude CLI, signed in as the user has it, as a model without tools."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+from brain.llm.interface import (
+    TIMEOUT_SECONDS,
+    LlmError,
+    LlmQuotaError,
+    LlmUnavailableError,
+    Reply,
+)
+from brain.processes import kill_process_tree
+
+_WITHHELD = {
+    *("GEMINI_API_KEY", "GOOGLE_API_KEY", "SLACK_WEBHOOK_URL"),
+    *("BRAIN_LLM", "MCP_BRAIN_DIR", "MEMORY_DIR", "CLAUDE_PROJECT_DIR"),
+}
+_IMPOSED = {
+    "BRAIN_INSIDE_LLM": "1",
+    # Otherwise "@some/path" in a conversation sends that file along, unredacted.
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
+    # The job table retries, and counts each attempt against the cap.
+    "CLAUDE_CODE_MAX_RETRIES": "0",
+}
+_LIMIT = re.compile(r"(?i)(usage|rate|session|weekly) limit|limit reached|hit your .{0,20}limit")
+_NO_CONNECTION = re.compile(r"(?i)connect|timed out|time-?out")
+# The CLI does not say when a limit ends.
+_LIMIT_SECONDS = 3600
+
+
+class ClaudeCli:
+    def __init__(
+        self,
+        program: str,
+        model: str,
+        new_session_id: Callable[[], str],
+        *,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> None:
+        self._program = program
+        self._model = model
+        self._new_session_id = new_session_id
+        self._timeout = timeout
+
+    def ask(self, prompt: str, schema: type[Reply]) -> Reply:
+        # --safe-mode turns hooks and MCP servers off; unlike --bare, it keeps the user signed in.
+        command = [
+            *(self._program, "-p", "--safe-mode", "--no-session-persistence"),
+            *("--tools", "", "--output-format", "json", f"--model={self._model}"),
+            *("--session-id", self._new_session_id()),
+            *("--json-schema", json.dumps(schema.model_json_schema())),
+        ]
+        result = _result(*self._run(command, prompt))
+        if result.get("is_error"):
+            raise _failure(result)
+        try:
+            return schema.model_validate(result.get("structured_output"))
+        except ValueError as error:
+            raise LlmError("Claude's reply does not have the shape asked for") from error
+
+    def _run(self, command: list[str], prompt: str) -> tuple[str, str]:
+        inherited = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
+        apart: dict[str, Any] = {"start_new_session": True}
+        if sys.platform == "win32":
+            apart = {"creationflags": subprocess.CREATE_NO_WINDOW}
+        # In an empty folder it finds no project's instructions, settings or store.
+        with tempfile.TemporaryDirectory(prefix="brain-", ignore_cleanup_errors=True) as folder:
+            try:
+                process = subprocess.Popen(
+                    command,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    encoding="utf-8",
+                    errors="replace",
+                    cwd=folder,
+                    env=inherited | _IMPOSED,
+                    **apart,
+                )
+            except OSError as error:
+                raise LlmError(f"cannot run {self._program}: {error.strerror}") from error
+            with process:
+                try:
+                    return process.communicate(prompt, self._timeout)
+                except subprocess.TimeoutExpired as error:
+                    message = f"Claude gave no answer in {self._timeout:g} s"
+                    raise LlmUnavailableError(message) from error
+                finally:
+                    kill_process_tree(process)
+
+
+def _result(output: str, errors: str) -> dict[str, Any]:
+    try:
+        printed = json.loads(output)
+    except ValueError:
+        printed = None
+    # With `verbose` in the user's settings, the result is one of a list of events.
+    for event in printed if isinstance(printed, list) else [printed]:
+        if isinstance(event, dict) and event.get("type", "result") == "result":
+            return event
+    raise LlmError(f"the Claude CLI gave no result: {errors or output or 'it printed nothing'}")
+
+
+def _failure(result: dict[str, Any]) -> LlmError:
+    status = result.get("api_error_status")
+    status = status if isinstance(status, int) else 0
+    cause = str(result.get("result") or result.get("errors") or result.get("subtype"))
+    if status == 429 or _LIMIT.search(cause):
+        return LlmQuotaError(f"Claude's usage limit is reached: {cause}", _LIMIT_SECONDS)
+    if status == 408 or status >= 500 or (not status and _NO_CONNECTION.search(cause)):
+        return LlmUnavailableError(f"Claude is unavailable: {cause}")
+    return LlmError(f"the Claude CLI failed: {cause}")
