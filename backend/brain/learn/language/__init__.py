@@ -1,0 +1,1 @@
+"""What the wording of a message says: pure functions over English and Japanese text."""
