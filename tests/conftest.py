@@ -49,3 +49,24 @@ def real_model(monkeypatch):
 def real_worker(monkeypatch):
     """Let queued jobs start the detached worker, as they do for users."""
     monkeypatch.delenv("BRAIN_WORKER")
+
+
+@pytest.fixture
+def claude(project, tmp_path_factory):
+    """The project's own copy of Claude Code, talking to a scripted API."""
+    from support.claude_code import ClaudeCode
+    from support.scripted_api import ScriptedApi
+
+    with ScriptedApi() as api:
+        yield ClaudeCode(api, tmp_path_factory.mktemp("claude"))
+
+
+@pytest.fixture
+def gemini(monkeypatch):
+    """A scripted Gemini API and a key for it. Choosing it as the LLM is left to the test."""
+    from support.gemini_api import GeminiApi
+
+    with GeminiApi() as api:
+        monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", api.url)
+        monkeypatch.setenv("GEMINI_API_KEY", "made-up-key")
+        yield api
