@@ -1,0 +1,66 @@
+"""The event log that Copilot writes, both in VS Code and as a CLI."""
+
+import re
+from collections.abc import Iterator
+
+from brain.agents.tools import as_object, read_tool_call
+from brain.agents.transcripts.records import Call, Entry, Record, Result, string, user_turns
+from brain.agents.transcripts.turns import Turn
+
+NAME = "copilot"
+WORTH_PARSING = re.compile(
+    rb'"type"\s*:\s*"(?:user\.message|assistant\.message|tool\.execution_(?:start|complete)'
+    rb'|permission\.completed|abort)"'
+)
+
+_FAMILIES = ("session.", "user.", "assistant.", "tool.", "hook.")
+# A command counts as a success whatever its exit code, which is told on the output's last line.
+_EXITED = re.compile(r"<[^<>]*with exit code (-?\d+)>")
+_STILL_RUNNING = re.compile(r"<command [^<>]*(?:still running|started in)")
+_NEVER_RAN = ("denied", "rejected")
+
+
+def recognises(record: Record) -> bool:
+    return string(record.get("type")).startswith(_FAMILIES) and "data" in record
+
+
+def read(record: Record) -> Iterator[Entry]:
+    data = as_object(record.get("data"))
+    if record.get("agentId") or data.get("parentToolCallId"):
+        return
+    at = string(record.get("timestamp"))
+    text = string(data.get("content")).strip()
+    match record.get("type"):
+        case "user.message" if _is_from_human(data):
+            yield from user_turns(text, at)
+        case "assistant.message" if text:
+            yield Turn("assistant", text, at)
+        case "tool.execution_start":
+            tool = read_tool_call(string(data.get("toolName")), data.get("arguments"))
+            yield Call(string(data.get("toolCallId")), tool, at)
+        case "tool.execution_complete":
+            yield _result(data)
+        case "permission.completed":
+            feedback = string(as_object(data.get("result")).get("feedback"))
+            yield from user_turns(feedback, at)
+        case "abort":
+            yield Turn("interrupt", at=at)
+
+
+def _is_from_human(data: Record) -> bool:
+    return data.get("source") in (None, "user") and not data.get("isAutopilotContinuation")
+
+
+def _result(data: Record) -> Result:
+    call_id = string(data.get("toolCallId"))
+    if data.get("success") is False:
+        error = as_object(data.get("error"))
+        never_ran = error.get("code") in _NEVER_RAN
+        return Result(call_id, string(error.get("message")), not never_ran, never_ran)
+    text = string(as_object(data.get("result")).get("content"))
+    output, _, last_line = text.rstrip().rpartition("\n")
+    if exited := _EXITED.fullmatch(last_line):
+        return Result(call_id, output, failed=exited[1] != "0")
+    # VS Code keeps no output, and so no exit code.
+    unconfirmed = "result" not in data or bool(_STILL_RUNNING.match(last_line))
+    return Result(call_id, text, unconfirmed=unconfirmed)

@@ -1,0 +1,130 @@
+"""Reading any host's transcript, from where the last reading stopped, in bounded memory."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from brain.agents.tools import Edit, ToolCall
+from brain.agents.transcripts import claude, copilot, cursor
+from brain.agents.transcripts.lines import parse, reaches, read_lines
+from brain.agents.transcripts.records import Call, Entry, Record, Result
+from brain.agents.transcripts.turns import Turn
+from brain.errors import InvalidInputError, NotFoundError
+
+BATCH_TURNS = 400
+LONGEST_PROMPT = 20_000
+LONGEST_OUTPUT = 2_000
+
+# How far a batch may run over while it waits for the results of its last calls.
+_GRACE_TURNS = 30
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+class Batch(NamedTuple):
+    """`position` is the byte offset to resume from. `host` is empty until a line tells it."""
+
+    host: str
+    turns: list[Turn]
+    position: int
+
+
+class _Format(Protocol):
+    NAME: str
+    WORTH_PARSING: re.Pattern[bytes]
+
+    def recognises(self, record: Record) -> bool: ...
+
+    def read(self, record: Record) -> Iterator[Entry]: ...
+
+
+_FORMATS: tuple[_Format, ...] = (copilot, cursor, claude)
+
+
+def read_batches(path: Path, position: int = 0) -> Iterator[Batch]:
+    """The turns after `position`. A file that has shrunk below it is read from its start."""
+    try:
+        yield from _batches(path, position if reaches(path, position) else 0)
+    except FileNotFoundError:
+        raise NotFoundError(f"There is no transcript at {path}.") from None
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InvalidInputError(f"Cannot read the transcript {path}: {cause}.") from error
+
+
+def _batches(path: Path, position: int) -> Iterator[Batch]:
+    host = _format_of(path)
+    if host is None:
+        if position == 0 and any(line.data.strip() or not line.data for line in read_lines(path)):
+            raise InvalidInputError(
+                f"{path} is not a transcript of Claude Code, Cursor or Copilot (JSON Lines)."
+            )
+        yield Batch("", [], position)
+        return
+    gathered = _Gathered()
+    for data, end in read_lines(path, position):
+        if gathered.is_full():
+            yield Batch(host.NAME, gathered.turns, position)
+            gathered = _Gathered()
+        position = end
+        if host.WORTH_PARSING.search(data) and (record := parse(data)):
+            for entry in host.read(record):
+                gathered.add(entry)
+    yield Batch(host.NAME, gathered.turns, position)
+
+
+def _format_of(path: Path) -> _Format | None:
+    records = filter(None, (parse(line.data) for line in read_lines(path)))
+    return next((host for record in records for host in _FORMATS if host.recognises(record)), None)
+
+
+class _Gathered:
+    """One batch's turns. A call takes its place at once, and its result is filled in later."""
+
+    def __init__(self) -> None:
+        self.turns: list[Turn] = []
+        self._unanswered: dict[str, int] = {}
+
+    def is_full(self) -> bool:
+        return len(self.turns) >= BATCH_TURNS + (_GRACE_TURNS if self._unanswered else 0)
+
+    def add(self, entry: Entry) -> None:
+        if isinstance(entry, Result):
+            self._answer(entry)
+        elif isinstance(entry, Call):
+            self._unanswered[entry.id] = len(self.turns)
+            self.add(Turn("tool", at=entry.at, tool=entry.tool, unconfirmed=True))
+        else:
+            text = _cut(entry.text, LONGEST_PROMPT if entry.role == "user" else LONGEST_OUTPUT)
+            tool = entry.tool and _slimmed(entry.tool)
+            self.turns.append(entry._replace(text=text, at=_cut(entry.at, 64), tool=tool))
+
+    def _answer(self, result: Result) -> None:
+        text = _cut(_TERMINAL_CODES.sub("", result.text), LONGEST_OUTPUT)
+        index = self._unanswered.pop(result.call_id, None)
+        if index is not None:
+            self.turns[index] = self.turns[index]._replace(
+                text=text, failed=result.failed, unconfirmed=result.unconfirmed
+            )
+        elif result.failed:
+            # An earlier reading gave out the call. Its error is still news.
+            self.turns.append(Turn("tool", text, failed=True))
+
+
+def _slimmed(tool: ToolCall) -> ToolCall:
+    return tool._replace(
+        name=_cut(tool.name, 200),
+        command=_cut(tool.command, LONGEST_OUTPUT),
+        edits=tuple(Edit(path) for path in tool.paths) if tool.edits else (),
+    )
+
+
+def _cut(text: str, limit: int) -> str:
+    """The head and the tail, free of the lone surrogates that JSON allows and UTF-8 does not."""
+    if len(text) > limit:
+        kept = (limit - 3) // 2
+        head, tail = text[:kept], text[-kept:]
+        # Whole lines where possible: half a secret would slip past redaction.
+        text = (head.rpartition("\n")[0] or head) + "\n…\n" + (tail.partition("\n")[2] or tail)
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,55 @@
+"""What the hosts' readers share: the entries that they yield, and reading loosely typed JSON."""
+
+import re
+from typing import Any, NamedTuple
+
+from brain.agents.tools import ToolCall
+from brain.agents.transcripts.turns import Turn
+
+Record = dict[str, Any]
+
+# Context that a host or a hook puts beside the user's words.
+_INSERTED = re.compile(
+    r"^[ \t]*<(system[-_]reminder|system_notification|project-notes|ide_\w+|timestamp"
+    r"|current_datetime|attached_files|user-prompt-submit-hook)\b.*?(?:</\1>|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+class Call(NamedTuple):
+    id: str
+    tool: ToolCall
+    at: str = ""
+
+
+class Result(NamedTuple):
+    call_id: str
+    text: str
+    failed: bool = False
+    unconfirmed: bool = False
+
+
+Entry = Turn | Call | Result
+
+
+def user_turns(text: str, at: str = "") -> list[Turn]:
+    """The user's own words in `text` as a turn, if it holds any."""
+    typed = _INSERTED.sub("", text).strip()
+    return [Turn("user", typed, at)] if typed else []
+
+
+def string(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def objects(value: Any) -> list[Record]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def blocks(content: Any) -> list[Record]:
+    """A message's content, which is a list of blocks or a bare string."""
+    return [{"type": "text", "text": content}] if isinstance(content, str) else objects(content)
+
+
+def text_of(content: Any) -> str:
+    return "\n".join(string(b.get("text")) for b in blocks(content) if b.get("type") == "text")
