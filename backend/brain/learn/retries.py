@@ -25,7 +25,7 @@ _LOOK_BACK_TURNS = 16
 _MOST_STEPS = 3
 _LONGEST_COMMAND = 300
 
-_CHECK = re.compile(r"\b(?:\w*tests?|jest|rspec|check|lint|build|tsc|mypy|ruff|make)\b")
+_CHECK = re.compile(r"\b(?:\w*tests?|jest|rspec|checks?|lint|build|tsc|mypy|ruff|make)\b")
 # Errors about the work in hand, which say nothing about the next time.
 _PASSING_TROUBLE = re.compile(
     r"(?i)assert|\bexpected\b|syntax ?error|\btests? failed|^FAIL|no matches found"
@@ -35,6 +35,7 @@ _PASSING_TROUBLE = re.compile(
 _RECKLESS = re.compile(
     r"--force\b|--no-verify|--insecure|--break-system-packages|\bsudo\b|\|\||reset --hard"
     r"|chmod (?:-R )?777|\bgit\b.* -f\b|\bcurl\b.* -k\b|\bkill (?:-\w+ )?\d+"
+    r"|--(?:ignore|deselect|exclude|skip|dry-run|passWithNoTests)|\bpytest\b.* -k\b"
 )
 
 

@@ -8,8 +8,8 @@ _INSPECTION = re.compile(
     r"(?:ls|ll|dir|cat|head|tail|wc|grep|rg|find|fd|tree|which|where|type|echo|printf|pwd|cd|stat"
     r"|file|test|\[|ps|lsof|ss|netstat|sleep|printenv|diff|sort|uniq|cut|awk|sed|jq|du|df|date|true"
     r"|whoami|command -v|Get-\w+|git (?:status|log|diff|show|rev-parse|ls-files|config --get\S*)"
-    r"|docker(?: compose)? (?:ps|logs|images|inspect)|\S+ (?:ls|list|show|view|info|status))(?:\s|$)"
-    r"|(?:env|git branch|git remote)$|.* (?:--version|--help|-v)$"
+    r"|docker(?: compose)? (?:ps|logs|images|inspect)|\S+ (?:ls|list|show|view|info|status))"
+    r"(?:\s|$)|(?:env|git branch|git remote)$|.* (?:--version|--help|-v)$"
 )
 _WRITES = re.compile(r"\b(?:sed|perl) -\w*i|<<|\btee\b|(?<![\d&=-])>>? ?(?!/dev/|&)[\w./~]")
 _MISNAMED = re.compile(r"(?i)unknown|unrecogni[sz]ed|missing script|no such (?:option|command)")
@@ -24,9 +24,10 @@ _ERROR_MARKS = (
     ),
     re.compile(r"(?i)\b(?:error|fatal|panic|failed|failure|invalid)\b|\bERR[!_]|エラー|失敗"),
 )
+# Asides, stack frames, summaries, and lines of too few words to tell one error from another.
 _NOT_THE_CAUSE = re.compile(
     r"(?i)(?:npm )?(?:warn|hint|note|info|at |raise |throw |file \")|.*(?:complete log|exit code"
-    r"|exit status|\b0 (?:failed|errors?)\b)|\W*(?:\w+ ){0,1}\w+\W*$|npm (?:ERR!|error) code"
+    r"|exit status|\b0 (?:failed|errors?)\b)|\W*(?:[a-z]+ )?[a-z]+\W*$|npm (?:ERR!|error) code"
 )
 
 
@@ -48,11 +49,14 @@ def writes_files(command: str) -> bool:
 def is_variant(failed: str, worked: str, error: str) -> bool:
     """Whether `worked` does the job of `failed` in another way, as opposed to another job."""
     before, after = failed.split(), worked.split()
+    # The same command with more options, or behind a variable or a wrapper.
     for start in range(len(after)):
         if after[start] == before[0] and _adds_only_options(before, after[start:]):
             return True
-    if len(before) > 1 and after[1 - len(before) :] == before[1:]:
-        return before[0] in error or len(before) == len(after)
+    # The same arguments for another program.
+    if 1 < len(before) <= len(after) and after[1 - len(before) :] == before[1:]:
+        return before[0] in error or before[0] in after[-len(before)]
+    # One word that the error rejected, put right.
     changed = [old for old, new in zip(before, after, strict=False) if old != new]
     is_one_word = len(before) == len(after) and len(changed) == 1
     return is_one_word and changed[0] in error and bool(_MISNAMED.search(error))
