@@ -35,7 +35,8 @@ _DECISION = (
     r" (?!(?:\w+ ){0,2}(?:it|that|this|them|option|your|[\dab])\b|the (?:first|second|last|latter))"
 )
 _RETIRED = (
-    r"(?!it\b|this\b|that\b)(?:\S+ ){1,3}(?:is|are) (?:now |\w+ )?deprecated\b.*\b(?:now|use)\b"
+    r"(?!it\b|this|that)(?:\S+ ){1,3}(?:is|are) (?:\w+ )?deprecated\b"
+    r".*\b(?:now|use)\b"
 )
 _KEEP = (
     r"\b(?:remember|save|keep|note)(?: down)? (?:this|the following|the) (?:\w+ )?"

@@ -14,7 +14,8 @@ _WORK = (
     r"|switch|fall ?back|rely|pull|branch|build|restart|kill|reset|revert|look|search|wait|pass"
     r"|set|give|get|let|try|fix|handle|validate|treat|define|declare|expose|share|print|save|stop"
     r"|review|delegate|apologi[sz]e|introduce|refactor|rename|overwrite|drop|stick|avoid|ensure"
-    r"|double[- ]check|prefix|sign|tag|place|clean|translate|comment|throw|catch|cast|execute)"
+    r"|double[- ]check|prefix|sign|tag|place|clean|translate|comment|throw|catch|cast|execute"
+    r"|link|attach|split|group|sort|return early|consult|plan|summari[sz]e|list|provide|apply)"
 )
 _FILLER = (
     r"(?:(?:no|nope|yes|yeah|ok|okay|oh|hey|wait|actually|also|and|but|so|then|please|pls|just"
@@ -34,14 +35,19 @@ _CLAUSE_END = (
     r"|make sure |let'?s |we |you )))(?=[^`]*(?:`[^`]*`[^`]*)*$)"
 )
 _REASON = r",? \(?(?:because|since|cause|otherwise|as (?=it|they|we|that)|so that) ?(.+)"
-_EXPLAINS = r"^(?:it|they|that|this)(?:'s|'re|'ll| is| are| will| can| \w+s\b| break| hide)"
+_EXPLAINS = (
+    r"^(?:it|they|that|this)(?:'ll| will| can| just| always)? (?:break|cause|hide|slow|make|mess"
+    r"|corrupt|leak|cost|wipe|overwrite|destroy|conflict)|^(?:it's|they're) (?:too|slow|unsafe)"
+)
 
 _FOR_GOOD = (
     r"\b(?:from now on|from here on|going forward|moving forward|henceforth|in (?:the )?future"
     r"|next time|as a (?:general )?rule|by convention|in general|at all times|ever again"
     r"|(?:every ?time|each time|whenever|any ?time) (?:you|we)|for future reference"
-    r"|when(?:ever)? (?:you )?(?:writ|creat|commit|mak|add|open)(?:e|ing|ting)? (?:a |new |\w+s\b)"
-    r"|(?:before|after) (?:every|each|any) |(?:in|for) this (?:project|repo|repository|codebase))"
+    r"|when(?:ever)? (?:you )?(?:writ|creat|commit|mak|add|open)(?:e|ing|ting)?"
+    r" (?:an? |new |\w+s\b)"
+    r"|(?:before|after) (?:every|each|any) |before (?:you )?(?:commit|push)(?:t?ing)?\W*$"
+    r"|^(?:in|for) this (?:project|repo|repository|codebase))"
 )
 _FOR_NOW = (
     r"\b(?:for now|right now|this time|yet|today|for the moment|temporar\w+|just this|this once"
@@ -52,6 +58,7 @@ _POINTS_BACK = (
     r"^(?:\S+ ){0,4}?(?:do|doing|" + _WORK + r"(?:ing)?) (?:it|that|this|these|those|them|so)"
     r"(?: (?:again|ever|anymore|first|please|instead|way|one|like|here|from|going|next|in the"
     r" future)\b.*)?\W*$|\b(?:like th(?:is|at)|th(?:is|at) way|(?:same|that|this) mistake)\b"
+    r"|\bth(?:is|at) .*\bagain\W*$"
 )
 _PARTICULAR = r"\b(?:it|this|that|these|those|them|the|anything|code|any changes?|there|here)\b"
 _PRACTICE = (
@@ -60,6 +67,8 @@ _PRACTICE = (
     r"|(?:add|writ|commit|leav|put|includ|skip|disabl|creat|edit|switch|run)\w* (?:\S+ )?"
     r"(?:\w+[^\Ws]s\b|`)"
 )
+# "Just" narrows one task, and an identifier belongs to the code at hand.
+_ONE_EDIT = r", just |\b(?-i:[a-z]+(?:[A-Z]|_[a-z]))"
 _ARTEFACT = (
     r"(?:commits?(?: messages?)?|prs?(?: titles?| descriptions?)?|pull requests|branch names"
     r"|branches|comments|docstrings|docs|documentation|tests|migrations|imports|file ?names"
@@ -73,26 +82,35 @@ _REMINDER = (
 )
 # Each of these is a standing instruction when a clause starts with it.
 _STANDING = (
-    rf"{_ADDRESS}(?:always|never(?: ever)?|(?:do not|don'?t) ever) {_WORK} \S",
+    rf"{_ADDRESS}(?:always|never(?: ever)?|(?:do not|don'?t) ever) (?!get ){_WORK} \S",
+    rf"(?:do not|don'?t) {_WORK}\b.* (?:without (?:asking|my|permission|checking)|unless i )",
+    r"(?:all|every) new \w+ (?:must|should|needs?) ",
     rf"we (?:always|never|only) (?!get|set|call|do|pass|start|check|handle|log){_WORK} \S",
     r"we (?:do not|don'?t|no longer) (?:use|allow|commit|push|mock) (?!it|th[aeio])\S",
     rf"we use (?:{TOOLS}\b|\S+ (?:here|instead of|rather than))",
     rf"(?:only )?use {TOOLS}(?: \w+)? (?:instead of|rather than|not|over|for (?:all|every))",
     r"i (?:always |generally |usually |strongly )?prefer (?!th[aeio]|it|option|to\b|\d).+ over ",
-    rf"i (?:do not|don'?t|never) (?:ever )?want (?:you (?:to )?ever|any \w+ in (?:\w+ )?{_ARTEFACT})",
+    r"i (?:do not|don'?t|never) (?:ever )?want you (?:to )?ever ",
+    rf"(?:i|we) (?:do not|don'?t|never) want (?:any )?\w+ in (?:\w+ )?{_ARTEFACT}",
     rf"i never want (?:you )?to {_WORK}",
     r"you(?:'re| are) (?:not allowed|never allowed|forbidden) to ",
     r"you(?:'re| are) (?:the|only|just) (?:an? |the )?(?:coordinat|orchestrat|review|plann)",
-    rf"(?:all |every |new |our )*{_ARTEFACT} (?:should|must|have to|has to|need to) (?:always |never "
-    r"|(?:be (?:written )?in|follow|use|go in|live in|start with) )",
+    rf"(?:all |every |new |our )*{_ARTEFACT} (?:should|must|ha(?:ve|s) to|need to) "
+    r"(?:always|never|be written|be in (?:english|japanese)|follow|use|go in|live in|start with)",
     r"(?:our|the) (?:convention|rule|policy|standard) (?:here )?is (?:to|that) ",
-    rf"{_ADDRESS}(?:use|using|(?:we're |are )using) [^,]+ (?:everywhere|throughout|consistently)",
-    r"(?:(?:we )?(?:do not|don'?t) (?:need|want|care about|worry about|keep|add)|no(?: need for)?)"
+    rf"{_ADDRESS}(?:use|(?:we're|be) using) [^,]+ (?:everywhere|throughout|consistently)",
+    r"(?:(?:we )?(?:do not|don'?t) (?:need|want|care about|worry about|keep|add)"
+    r"|(?:there(?:'s| is) )?no(?: need for)?)"
     r" (?:any |to \w+ )?(?:backwards?[- ]compat|legacy (?:support|code))",
     rf"{_ADDRESS}(?:answer|reply|respond|speak|talk)(?: to me)? in (?:english|japanese)",
 )
 
-_NAME = r"(`[^`]+`|\"[^\"]+\"|[\w@.+/-]*[\w+](?: (?:push|reset|add|install|commit|compose))?(?: -[\w-]+)*)"
+_NAME = (
+    r"(`[^`]+`|\"[^\"]+\"|[\w@.+/-]*[\w+]"
+    r"(?: (?:push|reset|add|install|commit|compose|stash|rebase|apply))?(?: -[\w-]+)*)"
+)
+_SOMETIMES = r"\b(?:unless|without|except|until|while|when|if|before|after|during)\b"
+_SOMEWHERE = r"^ (?:in|for|on|to|at) (?!(?:this|our|the) (?:repo|proj|codebase|future)|all\W*$)"
 _NAME_ENDS = (
     r"(?=\W*$|[,;]| (?:here|in|for|on|to|or|and|but|any ?more|again|ever|at|instead|rather|not"
     r"|over|directly|please|from|going|because|since|use|[-–—]) ?\b| [-–—] )"
@@ -113,6 +131,8 @@ def rule_in(sentence: str) -> Reading | None:
         return None
     wrong = next(filter(_forbids, clauses), "")
     right = next((clause for clause in orders if not _forbids(clause)), "")
+    if wrong and order.find(right) > order.find(wrong):
+        right = _bare(order.partition(wrong)[2].lstrip(",;:-–— "))  # With any condition it has.
     reason = because[1] if because else next(filter(gives_reason, clauses[1:]), "")
     return Reading("dont", wrong, reason, right, *_names(order))
 
@@ -132,16 +152,19 @@ def _is_standing(order: str, clauses: list[str]) -> bool:
     if any(has(f"^{pattern}", clause) for clause in clauses for pattern in _STANDING):
         return True
     if has(_FOR_GOOD, order) and any(_forbids(c) or _directs(c) for c in clauses):
-        return not has(r"\bfuture\W*$", order) or any(map(_forbids, clauses))
+        # At the end of a clause, "in the future" is a plan for the product.
+        return not has(r"\w in (?:the )?future\b", order) or any(map(_forbids, clauses))
     if has(rf"{_REMINDER}(?:not to|to|never|don'?t|we|always|use) \S+ \S", order):
         return True
     if has(rf"^{_FILLER}(?:remember|keep in mind|rule)(?: this)?(?: that|[:,]) \S+ \S", order):
         return any(_forbids(c) or _directs(c) for c in clauses)
     if has(rf"{_RULE_FILE}.*\b(?:that|to say|:).*\b(?:should|must|always|never|ever)\b.", order):
         return True
+    if has(rf"\b(?:add|write|make) (?:\w+ ){{1,3}}rule(?: to {_RULE_FILE})?(?::| that) \S", order):
+        return True
     if has(rf"\buse {TOOLS}, not \S|\bwe use \S+, not \S|\bnot {TOOLS}, use \S", order):
         return True
-    return any(map(_forbids_a_practice, clauses))
+    return any(map(_forbids_a_practice, clauses)) and not has(_ONE_EDIT, order)
 
 
 def _forbids_a_practice(clause: str) -> bool:
@@ -179,14 +202,12 @@ def _names(order: str) -> tuple[str, str]:
     named = _NAME + _NAME_ENDS
     ban = rf"\b{_NOT} (?:use|using|run|running|call|calling) "
     banned = has(ban + named, order) or has(rf"\b{_NOT} (?=`){named}", order)
-    contrast = has(rf"(?:instead of|rather than|, not|(?<=\S) over) (?:using )?{named}", order)
-    contrast = contrast or has(rf"\buse \S+ not {named}", order)
+    contrast = has(rf"(?:instead of|rather than|, not) (?:using )?{named}", order)
+    contrast = contrast or has(rf"\b(?:use|prefer) \S+ (?:not|over) {named}", order)
+    if not has(r"\b(?:use|prefer|run) ", order):
+        contrast = None
     avoid = banned or contrast
-    if avoid and has(
-        r"^ (?:in|for|on|to) (?!this|our|the (?:repo|proj|fut))", order[avoid.end() :]
-    ):
-        avoid = None
-    if has(r"\b(?:unless|without|except|until|while|when|if|before)\b", order):
+    if avoid and (has(_SOMETIMES, order) or has(_SOMEWHERE, order[avoid.end() :])):
         avoid = None
     allowed = re.sub(ban, " ", order, flags=re.IGNORECASE)
     prefer = has(rf"\b(?:use|prefer{'|run' if avoid else ''}) {named}", allowed)

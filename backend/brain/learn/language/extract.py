@@ -13,8 +13,11 @@ _MAX_SENTENCE = 300
 _MAX_SENTENCES = 20
 _MAX_COMMAND = 200
 _MAX_SNIPPET = 4000
-_INTERJECTION = (
+# What leads up to a lesson. A request to file a rule would read as a task in every conversation.
+_LEAD_IN = (
     r"(?i)^(?:(?:no|nope|yes|yeah|ok|okay|oh|ugh|actually|btw|fyi|also)[,:!]\s+|(?:and|also|but) "
+    r"|(?:please |yeah )?(?:let's )?(?:add|write|make|update)(?: me)? (?:an? (?=.{0,8}rule that)"
+    r"|(?:a rule to )?\w+\.md(?::| but| to say(?: that)?) )"
     r"|(?:いや|違う|ちがう|あと|それと|あ|うーん|はい)、)+"
 )
 
@@ -33,7 +36,7 @@ def lessons_in(message: str, last_command: str = "") -> list[Lesson]:
         while reading.kind == "dont" and said and (fuller := _continued(reading, said[0])):
             reading = fuller
             sentence += ("" if sentence.endswith("。") else " ") + said.pop(0)
-        description = re.sub(_INTERJECTION, "", sentence)
+        description = re.sub(_LEAD_IN, "", sentence)
         if content := _content(reading, description, message, last_command):
             lessons[description] = Lesson(
                 description, content, reading.kind, sentence, (), reading.avoid, reading.prefer

@@ -7,10 +7,12 @@ from brain.learn.language.sentences import without_quotations
 # The first that matches names the mood. Each has an English and a Japanese pattern.
 _MOODS = {
     "giving up": (
-        r"\b(?:i give up|i'?m giving up|forget (?:about )?it|i'?ll (?:just )?(?:do|fix) it myself"
+        r"\b(?:i give up|i'?m giving up|forget (?:about )?it(?! \w)"
+        r"|i'?ll (?:just )?(?:do|fix) it myself"
         r"|at a loss|i'?m done with (?:this|you)|(?:this is|it'?s) (?:hopeless|pointless)"
         r"|waste of (?:my )?time|screw (?:it|this))\b",
-        r"もういい(?!感じ|かな|ですか)|もう(?:結構|無理|やだ|嫌)|諦め|あきらめ|自分で(?:やる|やります|直す)"
+        r"もういい(?!感じ|かな|ですか)|もう(?:結構|無理|やだ|嫌)|(?:諦|あきら)め(?:た|ます|よう|る(?!よう|と))"
+        r"|自分で(?:やる|やります|直す)"
         r"|どうでもいい|お手上げ|時間の無駄|話にならな",
     ),
     "anger": (
@@ -34,15 +36,16 @@ _MOODS = {
         r"|you (?:broke|ignored|messed|ruined)|(?:that|this|it)(?:'s| is| was| looks) (?:\w+ )?"
         r"(?:terrible|awful|horrible|useless|worse|no good|a mess)|made it worse"
         r"|still (?:broken|wrong|not (?:working|fixed)|(?:doesn'?t|does not) work))\b|🤦",
-        r"がっかり|ガッカリ|残念(?!ながら)|期待(?:外れ|はずれ)|ひどい|酷い|(?:直|なお|治)って(?:い)?(?:ない|ません)"
+        r"がっかり|ガッカリ|残念(?!ながら)|期待(?:外れ|はずれ)|ひどい|酷い"
+        r"|(?:直|なお|治)って(?:い)?(?:ない|ません)"
         r"|そうじゃな[いく]|全然(?:違|ちが|ダメ|だめ)|また(?:同じ|壊|間違)|ダメじゃん|だめじゃん|悪化",
     ),
 }
 _PRAISE = (
     r"\b(?:thanks?|thx|ok|okay|good|great|nice|perfect|awesome|excellent|brilliant|lgtm|cool"
     r"|love it|well done|(?:that|it) work(?:s|ed)|works now)\b|[👍🎉🙌]"
-    r"|ありがと|助か[っり]|いいね|良いね|いい感じ|良い感じ|完璧|素晴らし|すばらし|さすが|最高|よさそう|良さそう"
-    r"|動いた|動きました|できた|直った|オッケー|ばっちり|バッチリ"
+    r"|ありがと|助か[っり]|いいね|良いね|いい感じ|良い感じ|完璧|素晴らし|すばらし|さすが|最高"
+    r"|よさそう|良さそう|動いた|動きました|できた|直った|オッケー|ばっちり|バッチリ"
 )
 _NOT_PRAISE = (
     r"(?:\b(?:not|no|never|be)|n't) (?:\w+ ){0,2}(?:ok|okay|good|great|nice|perfect|cool)\b"

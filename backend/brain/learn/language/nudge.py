@@ -14,7 +14,8 @@ _LASTING = Phrases(
     "|i told you|i've told you|i already said|like i said|as i said|how many times|you keep"
     "|keep in mind|remember to|remember that|remember this|please remember|memorize|note that"
     "|don't forget|as a rule|convention|conventions|our policy|cursor rule|a rule|guideline"
-    "|guidelines|backward compatibility|backwards compatibility|backward compatible|back compat"
+    "|guidelines|future reference"
+    "|backward compatibility|backwards compatibility|backward compatible|back compat"
     "|backwards compatible|we decided|we agreed|we no longer|you always|you are the|you are only"
     "|you're the|your job|your role|can you always|claude md|agents md|gemini md"
 )
@@ -29,6 +30,12 @@ _INSTRUCTS = Phrases(
     "|before committing|before pushing|before you|make sure you|make sure to|instead of using"
     "|always use|never use|don't use|stop using|only use|no need to|best practice|by default"
     "|commit messages|our standard|not allowed|stick to|stick with"
+    "|we should use|we should only|should only|should not be"
+    "|shouldn't be|should be in|should go in|should live|belong in|belongs in|should use|must"
+    "|no longer use|i want you to always|i like|is preferred|preferably|consistent"
+    "|consistently|hardcode|hard code|hardcoded|fallback|fallbacks|naming|legacy|all new"
+    "|before you commit|after each|after every|for every|each time|without asking|unless i"
+    "|you can always|you don't need|you can use|we do it|our rule|policy|source of truth"
 )
 _ORDERS = ("always ", "never ", "don't ", "stop ", "avoid ", "prefer ", "remember ", "no more ")
 _NOT_ORDERS = ("never mind", "don't know", "don't see", "don't think", "don't worry", "stop the ")
@@ -44,6 +51,9 @@ _JAPANESE_INSTRUCTS = (
     "必ず|常に|絶対|いつも|基本的に|基本は|禁止|厳禁|ないで|ないこと|ること|うこと|くこと|するな|使うな"
     "|やめて|やめろ|避けて|べき|ダメ|だめ|いけない|いけません|使わない|使わず|なくていい|なくて良い"
     "|ではなく|じゃなくて|ときは|時は|際は|際に|前に|たびに|プロジェクトでは|リポジトリでは|うちでは"
+    "|ないように|ないほうが|ない方が|ましょう|不要|いらない|必要はない|必要ない|なるべく|できるだけ"
+    "|極力|必須|都度|従って|従う|合わせて|揃えて|運用|優先|るようにしてほしい|コミットは|テストは"
+    "|コメントは|ブランチは|ハードコード|フォールバック|直接"
     "|ことにし|日本語で|英語で|コミットメッセージ|ようにしてください|使うように|書くように|徹底|一切"
 )
 
@@ -58,6 +68,7 @@ def _in_japanese(text: str) -> bool:
     if any(phrase in text for phrase in _JAPANESE_LASTING.split("|")):
         return True
     stated = "\n".join(_statements(text.replace("？", "? ").replace("。", "\n")))
+    stated = stated.replace("非常に", "").replace("正常に", "")
     return any(phrase in stated for phrase in _JAPANESE_INSTRUCTS.split("|"))
 
 
@@ -68,7 +79,7 @@ def _in_english(text: str) -> bool:
 def _instructs(statement: str) -> bool:
     if any(plain(statement).endswith(f" {limit} ") for limit in ("for now", "yet", "this time")):
         return False
-    if _INSTRUCTS.occur_in(statement):
+    if _INSTRUCTS.occur_in(statement) or statement.startswith(("in the future", "remember")):
         return True
     for clause in statement.replace(" - ", ",").replace(":", ",").replace(" and ", ",").split(","):
         words = plain(clause).split()

@@ -59,7 +59,7 @@ def without_wrappers(text: str) -> str:
     kept, position, unclosed = [], 0, set[str]()
     for tag in re.finditer(_OPENING_TAG, text):
         name = tag[1]
-        if tag.start() < position or name in unclosed:
+        if tag.start() < position or name in unclosed or text.endswith("`", 0, tag.start()):
             continue
         closing = f"</{name}>"
         end = text.find(closing, tag.end())
@@ -105,11 +105,12 @@ def _before_paste(lines: list[str]) -> list[str]:
 
 def _hands_over(line: str) -> bool:
     """Whether the line announces somebody else's text: "the README says:"."""
-    if not line.endswith((":", "：")):
-        return False
-    lead = line[-80:-1].lower()
+    lead = line[-80:].lower()
     if any(word in lead for word in _OWN_LIST):
         return False
+    if not lead.endswith((":", "：")):
+        return lead.startswith(("以下", "下記"))
+    lead = lead[:-1]
     return any(word in lead for word in _JAPANESE_PASTES) or bool(re.search(_HANDS_OVER, lead))
 
 

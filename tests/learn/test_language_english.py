@@ -1,0 +1,176 @@
+import pytest
+
+from brain.learn.language.extract import lessons_in
+from brain.learn.language.nudge import deserves_nudge
+
+RULES = """\
+always run the tests before committing
+Never push to main.
+Please always write docstrings for public functions
+From now on, answer in Japanese.
+going forward we should squash every branch
+In the future, ask me before you delete a migration.
+next time, check the changelog first
+Whenever you add an endpoint, update the OpenAPI file.
+you should never edit generated files by hand
+I told you not to touch the lock file
+How many times do I have to tell you to run the linter?
+don't use mocks in integration tests
+Stop adding emojis to commit messages
+do not hardcode colours
+Commit messages should be in English.
+I prefer small functions over long comments
+we never commit secrets
+Remember: use the staging bucket for uploads
+You're not allowed to change the CI files
+can you always run the formatter before pushing?
+In this repo, put tests next to the source.
+there is no need for backwards compatibility
+Don't commit without asking me
+do not push unless I tell you to
+make sure to run the linter before you commit
+When you open a PR, link the ticket.
+all new endpoints must have tests
+you keep forgetting the changelog, always update it with each fix
+add a rule to CLAUDE.md: migrations are never edited after a release
+we should always use the logger instead of print
+please stop using default exports
+Tests should never hit the network
+we should be using the shared client everywhere
+""".splitlines()
+
+NOT_LESSONS = """\
+never do that again
+Don't ever do this again!
+from now on do it this way
+always use that
+never mind, carry on
+the button should always be visible
+always show the sidebar on wide screens
+it always fails on the second run
+I never got the email
+we never call this function
+you always break things
+should we always run the tests first?
+why don't we use pnpm
+don't commit yet
+don't use the cache for now
+don't change the header
+Don't run it.
+stop the server
+use a map instead of a list here
+In the future I'd like to add billing.
+we could add a cache in the future
+Every time I click save, the page reloads.
+change the label to "Never share your password, always use a vault"
+this is useless, I give up
+the port is wrong
+is the port 3000?
+the server is down
+if the port is 3000 it clashes
+let's go with option 2
+we decided to do that
+the error is on line 4100
+find unused exports in this repo
+add a changelog in this repo
+check for dead code in this codebase
+run the tests
+don't add tests, just fix the bug
+when you're done, open a PR
+never used it before
+always get a 500 on login
+The tests should be in green now
+don't use isReady, use isLoaded
+""".splitlines()
+
+
+@pytest.mark.parametrize("message", RULES)
+def test_a_standing_instruction_is_a_rule_and_gets_the_nudge(message):
+    assert [(found.kind, found.quote) for found in lessons_in(message)] == [("dont", message)]
+    assert deserves_nudge(message)
+
+
+@pytest.mark.parametrize("message", NOT_LESSONS)
+def test_tasks_specs_questions_and_complaints_are_no_lessons(message):
+    assert lessons_in(message) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "kind"),
+    [
+        ("the dev server runs on port 3000", "config"),
+        ("The port is now 4100", "config"),
+        ("staging is on 4100", "config"),
+        ("btw, the API base URL is https://api.example.com/v2", "config"),
+        ("our default branch is develop", "config"),
+        ("this project requires node 22", "config"),
+        ("We decided to keep sessions in Redis.", "decision"),
+        ("let's go with Postgres for the job queue", "decision"),
+        ("the command to seed the database is `make seed`", "snippet"),
+        ("remember this command: make seed ENV=dev", "snippet"),
+        ("To regenerate the client, run `make openapi`.", "knowledge"),
+        ("you have to restart the worker after editing a task", "knowledge"),
+    ],
+)
+def test_facts_keep_their_sentence(message, kind):
+    assert [(found.kind, found.quote) for found in lessons_in(message)] == [(kind, message)]
+
+
+@pytest.mark.parametrize(
+    ("message", "avoid", "prefer"),
+    [
+        ("we don't use npm here, use pnpm", "npm", "pnpm"),
+        ("No, we don’t use npm here. Use pnpm.", "npm", "pnpm"),
+        ("use uv instead of pip", "pip", "uv"),
+        ("we use Vitest, not Jest", "Jest", "Vitest"),
+        ("never run `git push --force`", "git push --force", ""),
+        ("never run git reset --hard again", "git reset --hard", ""),
+        ("never use rm -rf", "rm -rf", ""),
+        ("never use sed for editing files", "", ""),
+        ("never run `terraform apply` without asking", "", ""),
+        ("never use `git push` with a dirty tree", "", ""),
+        ("never use npm in the docs folder", "", ""),
+        ("we don't use npm in this repo", "npm", ""),
+        ("always use pnpm over yarn", "yarn", "pnpm"),
+        ("always run the tests, not just lint", "", ""),
+    ],
+)
+def test_only_an_outright_ban_names_what_to_avoid(message, avoid, prefer):
+    assert [(found.avoid, found.prefer) for found in lessons_in(message)] == [(avoid, prefer)]
+
+
+@pytest.mark.parametrize(
+    ("message", "last_command", "content"),
+    [
+        ("we don't use npm here, use pnpm", "pnpm i", "❌ we don't use npm here\n✅ use pnpm"),
+        ("never use npm", "npm i zod", "❌ never use npm (`npm i zod`)"),
+        ("never use npm because CI breaks", "", "❌ never use npm\n💡 CI breaks"),
+        ("Never use npm. It breaks CI.", "", "❌ Never use npm\n💡 It breaks CI."),
+        ("Never use npm. This is the next task.", "", "❌ Never use npm"),
+        ("always run the linter", "ls", "✅ always run the linter"),
+    ],
+)
+def test_a_rule_says_only_what_the_user_said(message, last_command, content):
+    assert [found.content for found in lessons_in(message, last_command)] == [content]
+
+
+def test_one_message_can_teach_several_things():
+    found = lessons_in("Fix the login bug. Also, never push to main. The API port is 8080.")
+    assert [lesson.description for lesson in found] == [
+        "never push to main.",
+        "The API port is 8080.",
+    ]
+
+
+def test_a_snippet_needs_its_code():
+    code = "```sh\nmake db-reset\n```"
+    assert lessons_in(f"Remember this command:\n{code}")[0].content.endswith(code)
+    assert lessons_in("Remember this command") == []
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["fix the login bug", "why does it always fail?", "never mind", "don't commit yet", "", "ok"],
+)
+def test_ordinary_prompts_get_no_nudge(prompt):
+    assert not deserves_nudge(prompt)

@@ -1,0 +1,135 @@
+import pytest
+
+from brain.learn.language.extract import lessons_in
+from brain.learn.language.nudge import deserves_nudge
+
+RULES = """\
+今後はコミット前に必ずテストを実行して
+これからは日本語で回答してください
+毎回lintをかけてね
+mainに直接pushしないこと
+勝手にコミットしないで
+勝手にファイルを消すな
+コミットメッセージは英語で書いて
+コミットメッセージは日本語で
+コメントは日本語でお願いします
+anyは使わないでって言ったよね？
+テストを先に書いてって前にも言ったでしょ
+何度も言うけど、型を省略しないで
+次からはブランチを切ってから作業して
+PRを作るときはテンプレートに従ってください
+pushする前にビルドを通すようにして
+このプロジェクトではクラスコンポーネントは使わない
+console.logは禁止です
+後方互換性は考えなくていい
+絶対に本番DBを触らないで
+二度とforce pushするな
+基本的にテストはモックなしで書いてほしい
+変数名はキャメルケースに統一して
+依存を足すときは事前に相談してください
+作業が終わったら毎回CHANGELOGを更新しておいて
+マイグレーションは手で編集しないようにCLAUDE.mdに書いておいて
+パッケージの追加は常にuvを使う
+今後はissueを立ててから実装する
+日本語で答えて
+コミットは機能ごとに分けるようにしてください
+テストを通すためにテストを書き換えるのはやめて
+不要なコメントは書かないでください
+フォールバックは入れないでほしい
+これからはPRの説明を短くしてもらえますか？
+シークレットをログに出してはいけない
+""".splitlines()
+
+NOT_LESSONS = """\
+二度とやらないで
+それは今後やめて
+今後は気をつけて
+同じミスを二度としないで
+今後はこのようにして
+ボタンは常に表示して
+起動時に毎回設定を読み込むようにして
+毎回エラーになる
+毎回落ちるので直して
+毎回タイムアウトするんだけど調べて
+常にnullになってて
+必ず失敗するのはなぜ？
+今後の予定を教えて
+今後使うかもしれないので残して
+今後拡張しやすいようにリファクタして
+今回はテストを書かないで
+まだコミットしないで
+とりあえずnpmじゃなくてpnpmを使って
+テストを実行して
+コミットしてpushして
+どういうこと
+つまりキャッシュが効いてないということ。
+勝手に画面が閉じるのを直して
+pnpmを使うべきですか？
+ポートは3000ですか
+APIは500です
+もういい、自分でやる
+何度も言わせないで
+それでいきましょう
+コメントは英語になってるか確認して
+基本的にOKなのでマージして
+userIdは使わないで
+gitじゃなくて設定の問題だと思うので調べて
+やりたいこと
+CLAUDE.mdを読んで、わかったことを教えて
+""".splitlines()
+
+
+@pytest.mark.parametrize("message", RULES)
+def test_a_standing_instruction_is_a_rule_and_gets_the_nudge(message):
+    assert [(found.kind, found.quote) for found in lessons_in(message)] == [("dont", message)]
+    assert deserves_nudge(message)
+
+
+@pytest.mark.parametrize("message", NOT_LESSONS)
+def test_tasks_specs_questions_and_complaints_are_no_lessons(message):
+    assert lessons_in(message) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "kind"),
+    [
+        ("ポートは4100です", "config"),
+        ("開発サーバーはポート3000で動いています", "config"),
+        ("ポートは3000から4100に変わりました", "config"),
+        ("ステージングのURLは https://stg.example.com です。", "config"),
+        ("認証はCognitoを使うことにしました", "decision"),
+        ("ORMはDrizzleでいきます", "decision"),
+        ("このコマンドを覚えておいて: `make seed`", "snippet"),
+        ("型を再生成するには `make types` を実行します", "knowledge"),
+    ],
+)
+def test_facts_keep_their_sentence(message, kind):
+    assert [(found.kind, found.quote) for found in lessons_in(message)] == [(kind, message)]
+
+
+@pytest.mark.parametrize(
+    ("message", "avoid", "prefer"),
+    [
+        ("npmじゃなくてpnpmを使って", "npm", "pnpm"),
+        ("npmは使わないで、pnpmを使って", "npm", "pnpm"),
+        ("npmは使わないで。代わりにpnpmを使って。", "npm", "pnpm"),
+        ("このプロジェクトでは pip ではなく uv を使ってください", "pip", "uv"),
+        ("`git push --force`は絶対に実行しないで", "git push --force", ""),
+        ("git reset --hardは禁止", "git reset --hard", ""),
+        ("勝手にgit pushしないで", "", ""),
+        ("CIではnpmを使わないで", "", ""),
+        ("developにはpushしないこと", "", ""),
+    ],
+)
+def test_only_an_outright_ban_names_what_to_avoid(message, avoid, prefer):
+    assert [(found.avoid, found.prefer) for found in lessons_in(message)] == [(avoid, prefer)]
+
+
+def test_a_reason_is_kept_when_one_is_given():
+    (lesson,) = lessons_in("CIが壊れるので、npmは使わないで、pnpmを使って")
+    assert lesson.content == "❌ npmは使わないで\n💡 CIが壊れるので\n✅ pnpmを使って"
+
+
+@pytest.mark.parametrize("prompt", ["テストを直して", "なぜ必ず落ちるの？", "非常に良いです"])
+def test_ordinary_prompts_get_no_nudge(prompt):
+    assert not deserves_nudge(prompt)
