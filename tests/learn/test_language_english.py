@@ -37,6 +37,11 @@ we should always use the logger instead of print
 please stop using default exports
 Tests should never hit the network
 we should be using the shared client everywhere
+don't add co-authored-by to commits
+you should not be committing to main
+no emojis in commit messages please
+we use conventional commits
+you should be using the gh cli for this kind of thing
 """.splitlines()
 
 NOT_LESSONS = """\

@@ -30,7 +30,8 @@ _SETTINGS = (
 _DECISION = (
     r"(?:(?:we|i)(?:'ve| have)? (?:decided|agreed|settled|chose|standardi[sz]ed)"
     r"(?: (?:to|on|that|against))?|decision:|we(?:'re| are|'ll| will) (?:going|go|sticking) with"
-    r"|we(?:'ve| have)? (?:switched|migrated|moved) (?:from \S+ )?to(?= \S+(?: for .+| because .+)?$)"
+    r"|we(?:'ve| have)? (?:switched|migrated|moved) (?:from \S+ )?to"
+    r"(?= \S+(?: for .+| because .+)?$)"
     r"|let'?s (?:go|stick) with(?= \S+ (?:for (?:the|our|all)|as (?:the|our)|because)))"
     r" (?!(?:\w+ ){0,2}(?:it|that|this|them|option|your|[\dab])\b|the (?:first|second|last|latter))"
 )
@@ -49,6 +50,7 @@ _HOW_TO = (
     r"|(?:the way|how) (?:to|we) [\w -]{4,50} is (?:to|by|with) "
     r"|(?:you|we) (?:have|need) to (?:run|restart) .+ (?:after|before|whenever) \w+ing\b"
 )
+_TO_REMEMBER = r"(?:remember|keep in mind)(?: that|[:,]) (?!it |this |that )(?:\S+ ){3}"
 
 
 def fact_in(sentence: str) -> Reading | None:
@@ -62,6 +64,6 @@ def fact_in(sentence: str) -> Reading | None:
         return Reading("config")
     if has(rf"{_LEAD}(?:{_DECISION}|{_RETIRED})", text):
         return Reading("decision")
-    if has(rf"{_LEAD}(?:{_HOW_TO}|(?:remember|keep in mind)(?: that|:) (?:\S+ ){{3}})", text):
+    if has(rf"{_LEAD}(?:{_HOW_TO}|{_TO_REMEMBER})", text):
         return Reading("knowledge")
     return None

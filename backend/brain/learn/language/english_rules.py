@@ -47,7 +47,8 @@ _FOR_GOOD = (
     r"|when(?:ever)? (?:you )?(?:writ|creat|commit|mak|add|open)(?:e|ing|ting)?"
     r" (?:an? |new |\w+s\b)"
     r"|(?:before|after) (?:every|each|any) |before (?:you )?(?:commit|push)(?:t?ing)?\W*$"
-    r"|^(?:in|for) this (?:project|repo|repository|codebase))"
+    r"|^(?:in|for) this (?:project|repo|repository|codebase)"
+    r"|that's (?:our|the) (?:convention|rule))"
 )
 _FOR_NOW = (
     r"\b(?:for now|right now|this time|yet|today|for the moment|temporar\w+|just this|this once"
@@ -84,6 +85,11 @@ _REMINDER = (
 _STANDING = (
     rf"{_ADDRESS}(?:always|never(?: ever)?|(?:do not|don'?t) ever) (?!get ){_WORK} \S",
     rf"(?:do not|don'?t) {_WORK}\b.* (?:without (?:asking|my|permission|checking)|unless i )",
+    r"(?:(?:do not|don'?t|stop) (?:add|put|includ|mention|us)\w*|no) (?!it |th[aei])(?:\S+ ){1,3}"
+    r"(?:in|to) (?:your |the )?(?:commits|commit messages|prs|pr descriptions|comments)\b",
+    rf"(?:you|we) (?:should|must)(?: not|n'?t) (?:be )?(?:{_PRACTICE})(?! (?:it|th[aeio]))",
+    rf"(?:you|we) should (?:be using|use) (?:the )?{TOOLS}(?: cli| for | instead|$)",
+    r"(?:we )?(?:use|follow) (?:conventional commits|semver|tdd)|we follow (?!th[aei]|up)",
     r"(?:all|every) new \w+ (?:must|should|needs?) ",
     rf"we (?:always|never|only) (?!get|set|call|do|pass|start|check|handle|log){_WORK} \S",
     r"we (?:do not|don'?t|no longer) (?:use|allow|commit|push|mock) (?!it|th[aeio])\S",
@@ -193,7 +199,9 @@ def _is_question(text: str) -> bool:
 
 def _bare(clause: str) -> str:
     scope = r"from now on|going forward|in (?:the )?future|next time|remember that"
-    lead = has(rf"^(?!no (?:need|more|back|legacy)){_FILLER}(?:(?:{scope}) |{_REMINDER})?", clause)
+    lead = has(
+        rf"^(?!no (?:need|more|back|legacy|\w+ in )){_FILLER}(?:(?:{scope}) |{_REMINDER})?", clause
+    )
     return clause[lead.end() if lead else 0 :].strip(" .!")
 
 

@@ -49,7 +49,8 @@ _PRAISE = (
 )
 _NOT_PRAISE = (
     r"(?:\b(?:not|no|never|be)|n't) (?:\w+ ){0,2}(?:ok|okay|good|great|nice|perfect|cool)\b"
-    r"|\bno thanks|\b(?:is|was) (?:it|that|this) (?:ok|okay|good)\b|(?:でき|動い|直っ)た(?:ら|[?？])"
+    r"|\bno thanks|\b(?:is|was) (?:it|that|this) (?:ok|okay|good)\b"
+    r"|(?:でき|動い|直っ)た(?:ら|[?？])"
     r"|(?:完璧|OK)(?:じゃ|では)な|いい感じに"
 )
 

@@ -36,11 +36,12 @@ _INSTRUCTS = Phrases(
     "|consistently|hardcode|hard code|hardcoded|fallback|fallbacks|naming|legacy|all new"
     "|before you commit|after each|after every|for every|each time|without asking|unless i"
     "|you can always|you don't need|you can use|we do it|our rule|policy|source of truth"
+    "|conventional commits|we follow"
 )
 _ORDERS = ("always ", "never ", "don't ", "stop ", "avoid ", "prefer ", "remember ", "no more ")
 _NOT_ORDERS = ("never mind", "don't know", "don't see", "don't think", "don't worry", "stop the ")
 _FILLERS = {"no", "and", "but", "also", "please", "just", "so", "ok", "yes", "yeah", "let's"}
-_CONTRASTS = Phrases("instead|rather than|not")
+_CONTRASTS = Phrases("instead|rather than|not|no")
 
 _JAPANESE_LASTING = (
     "今後|これからは|これからも|以後|以降は|次から|次回から|毎回|二度と|覚えて|忘れないで|忘れずに|規約|規則"
@@ -53,7 +54,8 @@ _JAPANESE_INSTRUCTS = (
     "|ではなく|じゃなくて|ときは|時は|際は|際に|前に|たびに|プロジェクトでは|リポジトリでは|うちでは"
     "|ないように|ないほうが|ない方が|ましょう|不要|いらない|必要はない|必要ない|なるべく|できるだけ"
     "|極力|必須|都度|従って|従う|合わせて|揃えて|運用|優先|るようにしてほしい|コミットは|テストは"
-    "|コメントは|ブランチは|ハードコード|フォールバック|直接"
+    "|コメントは|ブランチは|ハードコード|フォールバック|直接|場合は|ブランチ名|使えません"
+    "|で実行して"
     "|ことにし|日本語で|英語で|コミットメッセージ|ようにしてください|使うように|書くように|徹底|一切"
 )
 
