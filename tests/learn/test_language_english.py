@@ -42,6 +42,8 @@ you should not be committing to main
 no emojis in commit messages please
 we use conventional commits
 you should be using the gh cli for this kind of thing
+only commit when I ask
+I generally prefer named exports
 """.splitlines()
 
 NOT_LESSONS = """\

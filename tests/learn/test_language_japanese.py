@@ -48,6 +48,8 @@ eslint-disableで逃げないで
 mainで作業しないで、ブランチ切って
 pythonはuv runで実行して
 これからはコミットは私がやります
+実装が終わったらテストを流すようにして
+指示するまでpushしないで
 """.splitlines()
 
 NOT_LESSONS = """\

@@ -90,6 +90,8 @@ _STANDING = (
     rf"(?:you|we) (?:should|must)(?: not|n'?t) (?:be )?(?:{_PRACTICE})(?! (?:it|th[aeio]))",
     rf"(?:you|we) should (?:be using|use) (?:the )?{TOOLS}(?: cli| for | instead|$)",
     r"(?:we )?(?:use|follow) (?:conventional commits|semver|tdd)|we follow (?!th[aei]|up)",
+    r"i (?:always |generally |usually )(?:prefer|want|like) (?!th[aeio]|it\b)\S+ \S",
+    rf"(?:{_ADDRESS}|we )only (?:ever )?{_WORK} .*\b(?:when|if|after) (?:i|asked|told)\b",
     r"(?:all|every) new \w+ (?:must|should|needs?) ",
     rf"we (?:always|never|only) (?!get|set|call|do|pass|start|check|handle|log){_WORK} \S",
     r"we (?:do not|don'?t|no longer) (?:use|allow|commit|push|mock) (?!it|th[aeio])\S",

@@ -20,10 +20,16 @@ _MOODS = {
         r"|how many times (?:do|have|must) i|i (?:already |just )?told you|i didn'?t ask"
         r"|are you (?:kidding|serious|even)|why (?:do|did) you (?:keep|ignore|delete|break)"
         r"|you keep \w+ing|stop (?:doing|ignoring)|ridiculous|unacceptable|(?:so|really) annoying"
-        r"|you(?:'re| are) not listening|for the last time)\b|[😡🤬😠]",
+        r"|you(?:'re| are) not listening|for the last time|for (?:god|christ)'?s sake"
+        r"|(?:who|nobody|no one) (?:told|asked) you|i (?:never|didn'?t) (?:told|tell|asked) you"
+        r"|why (?:on earth|the \w+|would you do|can'?t you just)|what are you (?:even )?doing"
+        r"|no,? no,? no|shit\w*|gr{2,}|are you (?:dumb|blind|sure you read))\b"
+        r"|\b(?:come on|c'?mon|seriously)[!?]|[😡🤬😠😤]",
         r"ふざけ|いい加減に|いいかげんに|何[度回](?:も言|言)|っつって|って言ってん|言った(?:よね|でしょ|じゃん|だろ)"
         r"|違うって|ちがうって|勝手に.{0,12}(?:するな|しないで|すな|ないで)|(?:なんで|なぜ)勝手に|イライラ"
-        r"|ムカつ|むかつ|クソ|アホ|馬鹿|だろうが|頼んでない|(?:やって|して)んの|(?:^|\s)は[?？]|しろよ",
+        r"|ムカつ|むかつ|クソ|アホ|馬鹿|だろうが|頼んでない|(?:やって|して)んの|(?:^|\s)は[?？]|しろよ"
+        r"|だから.{1,30}って(?:ば|[。！!]|$)|(?:^|\s)おい[、！!\s]|(?:なんで|なぜ).{0,20}(?:消し|変え|無視し)た"
+        r"|話聞いて|言ってない|じゃね[えー]|んだよ[！!]|くそ[っ、！!]|やめろ",
     ),
     "sadness": (
         r"\b(?:i'?m|i am|i feel|makes me|so) (?:\w+ )?(?:sad|upset|exhausted|depressed|tired of)\b"
@@ -35,10 +41,16 @@ _MOODS = {
         r"|you (?:did not|didn'?t|still haven'?t) (?:follow|do|listen|fix|read)"
         r"|you (?:broke|ignored|messed|ruined)|(?:that|this|it)(?:'s| is| was| looks) (?:\w+ )?"
         r"(?:terrible|awful|horrible|useless|worse|no good|a mess)|made it worse"
-        r"|still (?:broken|wrong|not (?:working|fixed)|(?:doesn'?t|does not) work))\b|🤦",
+        r"|still (?:broken|wrong|not (?:working|fixed)|(?:doesn'?t|does not) work)"
+        r"|nothing (?:has )?changed|(?:broken?|wrong|failed) (?:yet )?again"
+        r"|going (?:around )?in circles"
+        r"|(?:completely|totally|all) wrong|you(?:'ve| have) (?:broken|not fixed)"
+        r"|(?:is|that's|it's) (?:\w+ )?(?:annoying|garbage|rubbish)|sucks)\b|[🤦😩😫🙄]",
         r"がっかり|ガッカリ|残念(?!ながら)|期待(?:外れ|はずれ)|ひどい|酷い"
         r"|(?:直|なお|治)って(?:い)?(?:ない|ません)"
-        r"|そうじゃな[いく]|全然(?:違|ちが|ダメ|だめ)|また(?:同じ|壊|間違)|ダメじゃん|だめじゃん|悪化",
+        r"|そうじゃな[いく]|全然(?:違|ちが|ダメ|だめ)|また(?:同じ|壊|間違)|ダメじゃん|だめじゃん|悪化"
+        r"|(?:何も|なにも|全然|全く)変わって|(?:てない|違う|おかしい|壊れてる)じゃん|意味(?:が?わから|不明)"
+        r"|^(?:いや、?)?(?:違う|ちがう)(?:よ|んだ|[、。！!\s])|使い物にな|めちゃくちゃにな|はぁ",
     ),
 }
 _PRAISE = (

@@ -36,7 +36,7 @@ _INSTRUCTS = Phrases(
     "|consistently|hardcode|hard code|hardcoded|fallback|fallbacks|naming|legacy|all new"
     "|before you commit|after each|after every|for every|each time|without asking|unless i"
     "|you can always|you don't need|you can use|we do it|our rule|policy|source of truth"
-    "|conventional commits|we follow"
+    "|conventional commits|we follow|when i ask|i generally|i usually"
 )
 _ORDERS = ("always ", "never ", "don't ", "stop ", "avoid ", "prefer ", "remember ", "no more ")
 _NOT_ORDERS = ("never mind", "don't know", "don't see", "don't think", "don't worry", "stop the ")
@@ -55,7 +55,7 @@ _JAPANESE_INSTRUCTS = (
     "|ないように|ないほうが|ない方が|ましょう|不要|いらない|必要はない|必要ない|なるべく|できるだけ"
     "|極力|必須|都度|従って|従う|合わせて|揃えて|運用|優先|るようにしてほしい|コミットは|テストは"
     "|コメントは|ブランチは|ハードコード|フォールバック|直接|場合は|ブランチ名|使えません"
-    "|で実行して"
+    "|で実行して|たらテスト|習慣"
     "|ことにし|日本語で|英語で|コミットメッセージ|ようにしてください|使うように|書くように|徹底|一切"
 )
 
