@@ -6,7 +6,9 @@ from pathlib import Path
 from brain.database import IN_MEMORY, Database
 from brain.state.activity import Activity
 from brain.state.jobs import Jobs
+from brain.state.learning import LearningState
 from brain.state.paths import cache_folder, folder_label
+from brain.state.principles import Principles
 from brain.state.schema import activity_database, state_database
 from brain.state.settings import Settings
 from brain.store.catalog import Catalog
@@ -24,6 +26,8 @@ class Workspace:
         self.settings = Settings(self.state, str(self.location.project))
         self.jobs = Jobs(self.state)
         self.activity = Activity(activity_database(), str(self.location.project))
+        self.learning = LearningState(self.state, str(self.location.project))
+        self.principles = Principles(self.state, str(self.location.project))
         if named := self._named_store(start):
             self.location = self.location._replace(store=named)
         self.cache = cache_folder() / "stores" / folder_label(self.folder, self.location.store)

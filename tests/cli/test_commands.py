@@ -89,3 +89,17 @@ def test_importing_keeps_headers_and_never_duplicates(project, tmp_path):
     again = run_json("import", vault, status=1)
     assert (again["created"], again["updated"], again["unchanged"]) == ([], ["Ada L"], 2)
     assert "broken.md:2" in again["problems"][0]
+
+
+def test_importing_again_never_overwrites_an_edit(project, tmp_path):
+    source = tmp_path / "note.md"
+    source.write_text("Original")
+    run("import", source)
+    stored = project / ".brain/knowledge/note.md"
+    stored.write_text(stored.read_text().replace("Original", "Mine"))
+    source.write_text("Theirs")
+    assert "both sides" in run("import", source).stderr
+    assert run_json("show", "note")["content"] == "Mine"
+    run("approve", "note-2")
+    assert run_json("show", "note")["content"] == "Theirs"
+    assert run_json("import", source)["unchanged"] == 1

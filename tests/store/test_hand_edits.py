@@ -62,7 +62,9 @@ def test_a_typed_secret_is_neither_served_nor_committed(brain, knowledge):
     assert brain.get("db").content.endswith("[REDACTED]")
     assert [problem.line for problem in brain.problems()] == [3]
     drain()
-    brain.forget("db")
+    with pytest.raises(InvalidInputError, match="remove that first"):
+        brain.update("db", tags=["x"])
+    assert "not committed" in brain.forget("db").warning
     assert "fake-pass-123" not in git(brain.store.root, "log", "-p")
     assert "fake-pass-123" in (brain.store.folder("archived") / "db.md").read_text()
 

@@ -93,6 +93,11 @@ def test_a_secret_reaches_no_file_name_cache_or_commit(brain, home):
         assert path.is_dir() or secret.encode() not in path.read_bytes()
 
 
+def test_a_secret_whose_label_is_the_title_is_redacted(brain):
+    assert brain.create(Memory("", "DB password", "Hunter2abc9!x")).memory.content == "[REDACTED]"
+    assert brain.create(Memory("", "DB host", "db2.example.invalid")).redacted == ()
+
+
 def test_history_and_restore(brain):
     brain.create(Memory("port", "Dev port", "3000"))
     brain.update("port", content="4100")

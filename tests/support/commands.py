@@ -34,7 +34,7 @@ def subjects(folder):
     return git(folder, "log", "--format=%s").splitlines()
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=40):
     """Wait for something that another process does."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -1,7 +1,11 @@
 """The clean environment that tests and the programs they start run in."""
 
+import atexit
 import os
+import shutil
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -19,10 +23,26 @@ _INHERITED = {
 }
 
 
+@cache
+def _path_without_claude():
+    """PATH, with the developer's own Claude Code, and its account, out of reach."""
+    folders = []
+    for folder in _INHERITED["PATH"].split(os.pathsep):
+        if shutil.which("claude", path=folder):
+            stand_in = tempfile.mkdtemp(prefix="brain-path-")
+            atexit.register(shutil.rmtree, stand_in)
+            for program in Path(folder).iterdir():
+                if program.stem != "claude":
+                    Path(stand_in, program.name).symlink_to(program)
+            folder = stand_in
+        folders.append(folder)
+    return folders
+
+
 def isolated_environment(home):
     return {
         **_INHERITED,
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), _INHERITED["PATH"]]),
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), *_path_without_claude()]),
         "HOME": str(home),
         "USERPROFILE": str(home),
         "LANG": "C.UTF-8",

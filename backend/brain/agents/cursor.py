@@ -31,7 +31,7 @@ def read_event(payload: Payload) -> Event:
         session=text_at(payload, "conversation_id", "session_id"),
         # On Windows a root arrives as the path of a URI: /c:/Users/…
         folders=tuple(re.sub("^/(?=[A-Za-z]:)", "", f) for f in folders if isinstance(f, str)),
-        transcript=text_at(payload, "transcript_path"),
+        transcript=text_at(payload, "transcript_path") or os.getenv("CURSOR_TRANSCRIPT_PATH", ""),
         prompt=text_at(payload, "prompt"),
         tool=_tool(name, payload),
         call_id=text_at(payload, "tool_use_id"),

@@ -22,6 +22,7 @@ def brief(memory: Memory) -> Json:
     return line | present(
         preview="" if memory.description else memory.headline,
         status="" if memory.status == "active" else memory.status,
+        replaces=memory.replaces,
     )
 
 
@@ -36,7 +37,13 @@ def detail(memory: Memory) -> Json:
         "version": memory.version,
         "status": memory.status,
     }
-    return whole | present(scope=memory.scope, pinned=memory.pinned, created=memory.created)
+    return whole | present(
+        scope=memory.scope,
+        pinned=memory.pinned,
+        weight=memory.weight if memory.weight > 1 else None,
+        replaces=memory.replaces,
+        created=memory.created,
+    )
 
 
 def saved_detail(saved: Saved) -> Json:

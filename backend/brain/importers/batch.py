@@ -7,6 +7,7 @@ from pathlib import Path
 
 from brain.errors import BrainError
 from brain.memory.model import Memory, Problem
+from brain.memory.sanitize import redacted
 from brain.service import Brain, Draft
 from brain.store.cataloguer import Progress
 
@@ -63,12 +64,23 @@ def origin_of(brain: Brain, path: Path) -> str:
 
 def _placed(brain: Brain, draft: Draft) -> Draft | None:
     """The draft, aimed at the memory that it replaces if there is one. None to skip it."""
-    memory = draft.memory
-    earlier = next(iter(brain.catalog.looking_up("origin", memory.imported_from)), None)
-    if earlier is None:
-        # The same note, from a folder that has moved.
-        namesake = brain.catalog.named(memory.name)
-        return None if namesake and namesake.imported_digest == memory.imported_digest else draft
-    if earlier.imported_digest == memory.imported_digest or earlier.status == "archived":
+    source = draft.memory.imported_digest
+    memory = draft.memory._replace(imported_digest=f"{source}-{_wording(draft.memory)}")
+    known = brain.catalog.looking_up("origin", memory.imported_from)
+    # With no such origin, it may be the same note from a folder that has moved.
+    namesakes = known or filter(None, [brain.catalog.named(memory.name)])
+    if any(other.imported_digest.startswith(source) for other in namesakes):
         return None
-    return draft._replace(memory=memory._replace(path=earlier.path))
+    if current := [other for other in known if other.status != "archived"]:
+        earlier = min(current, key=lambda other: not other.replaces)
+        if earlier.imported_digest.endswith(_wording(earlier)):
+            memory = memory._replace(path=earlier.path, replaces=earlier.replaces)
+        else:  # Both sides have changed, so a person decides.
+            memory = memory._replace(status="inbox", replaces=earlier.name)
+    return draft._replace(memory=memory) if current or not known else None
+
+
+def _wording(memory: Memory) -> str:
+    """A checksum that tells whether a memory has been edited since it was imported."""
+    saved = redacted(memory)[0]
+    return digest(" ".join(f"{saved.description} {saved.content}".split()))[:6]

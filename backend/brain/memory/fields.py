@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from brain.errors import InvalidInputError
+from brain.memory.anchor import check_anchor
+from brain.memory.guard import guard_as_mapping, read_guard
 from brain.memory.model import parse_kind, parse_tags
 from brain.memory.yaml_text import Value
 
@@ -31,6 +33,16 @@ def _as_tags(value: Value) -> tuple[str, ...]:
     return parse_tags(value if isinstance(value, str) else _as_texts(value))
 
 
+def _as_anchors(value: Value) -> tuple[str, ...]:
+    return tuple(map(check_anchor, _as_texts(value)))
+
+
+def _as_pairs(value: Value) -> tuple[tuple[str, str], ...]:
+    if not isinstance(value, dict):
+        raise InvalidInputError("expected a map")
+    return tuple((key, as_text(item)) for key, item in value.items())
+
+
 def _as_flag(value: Value) -> bool:
     spelled = as_text(value).lower()
     if spelled not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
@@ -52,9 +64,13 @@ FIELDS = (
     Field("scope", as_text),
     Field("project", as_text),
     Field("aliases", _as_texts, list),
+    Field("anchors", _as_anchors, list),
+    Field("fingerprints", _as_pairs, dict),
+    Field("guard", read_guard, guard_as_mapping),
     Field("pinned", _as_flag),
     Field("weight", _as_count),
     Field("replaces", as_text),
+    Field("proposes", as_text),
     Field("version", _as_count),
     Field("created", as_text),
     Field("updated", as_text),

@@ -18,11 +18,24 @@ GLOBAL = "global"
 MAX_NOTE_BYTES = 1_000_000
 
 
+class Guard(NamedTuple):
+    """What a rule forbids: a `command`, `code` within some `files`, or changing a `path`."""
+
+    command: str = ""
+    code: str = ""
+    files: tuple[str, ...] = ()
+    replacement: str | None = None
+    path: tuple[str, ...] = ()
+    level: Literal["remind", "block"] = "remind"
+
+
 class Memory(NamedTuple):
     """One note. The name is its id; `status` and `path` say where its file is.
 
     `weight` counts how often the user has said it. `replaces` names the memory that this
-    unreviewed one is proposed to take the place of.
+    unreviewed one is proposed to take the place of; where an agent asked for that, `proposes` is
+    `change` or `forget`, and it has no effect until approved. `fingerprints` pairs anchors with
+    the state of their code when the memory was last confirmed.
     """
 
     name: str
@@ -33,9 +46,13 @@ class Memory(NamedTuple):
     scope: str = ""
     project: str = GLOBAL
     aliases: tuple[str, ...] = ()
+    anchors: tuple[str, ...] = ()
+    fingerprints: tuple[tuple[str, str], ...] = ()
+    guard: Guard | None = None
     pinned: bool = False
     weight: int = 1
     replaces: str = ""
+    proposes: str = ""
     version: int = 1
     created: str = ""
     updated: str = ""
@@ -43,6 +60,10 @@ class Memory(NamedTuple):
     imported_digest: str = ""
     status: Status = "active"
     path: str = ""
+
+    @property
+    def is_blocking(self) -> bool:
+        return self.guard is not None and self.guard.level == "block"
 
     @property
     def headline(self) -> str:

@@ -4,12 +4,15 @@ import re
 from typing import Any
 
 from brain.errors import InvalidInputError
+from brain.memory.anchor import check_anchor
+from brain.memory.guard import guard_as_mapping, read_guard
 from brain.memory.markdown import tidy_content
 from brain.memory.model import GLOBAL, MAX_NOTE_BYTES, Memory, parse_kind, parse_tags
-from brain.memory.secrets import redact
+from brain.memory.secret_rules import is_labelled_secret
+from brain.memory.secrets import REDACTED, redact
 
 _LINE_FIELDS = ("description", "scope", "project")
-_LIST_FIELDS = ("tags", "aliases")
+_LIST_FIELDS = ("tags", "aliases", "anchors")
 _MAX_TAGS = 100
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -21,12 +24,16 @@ def validated(memory: Memory) -> Memory:
         raise InvalidInputError(f"the memory holds {found.group()!r}, which is not valid text")
     check_size(len(everything.encode()))
     if any(len(getattr(memory, key)) > _MAX_TAGS for key in _LIST_FIELDS):
-        raise InvalidInputError(f"a memory can have at most {_MAX_TAGS} tags or aliases")
+        raise InvalidInputError(f"a memory can have at most {_MAX_TAGS} tags, aliases or anchors")
+    anchors = tuple(dict.fromkeys(map(check_anchor, memory.anchors)))
     return memory._replace(
         description=" ".join(memory.description.split()),
         content=tidy_content(memory.content),
         kind=parse_kind(memory.kind),
         tags=parse_tags(memory.tags),
+        anchors=anchors,
+        fingerprints=tuple(pair for pair in memory.fingerprints if pair[0] in anchors),
+        guard=memory.guard and read_guard(guard_as_mapping(memory.guard)),
         scope=" ".join(memory.scope.split()),
         project=" ".join(memory.project.split()) or GLOBAL,
     )
@@ -39,6 +46,8 @@ def check_size(size: int) -> None:
 
 def redacted(memory: Memory) -> tuple[Memory, tuple[str, ...]]:
     """`memory` without secrets, and the sorts of secret that it held."""
+    if is_labelled_secret(memory.description or memory.name, memory.content):
+        return redacted(memory._replace(content=REDACTED))[0], ("password or token",)
     everything = _all_text(memory)
     labels = redact(everything).labels
     if not labels:

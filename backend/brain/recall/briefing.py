@@ -1,17 +1,22 @@
 """What an agent is told at the start of a conversation."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 from brain.memory.model import Memory
 from brain.recall.frame import entry, framed, length
 from brain.recall.owner_answers import changed_answers
+from brain.recall.principles import condensable_rules, current_principles, principle_entry
 from brain.recall.snapshot import Snapshot
+from brain.workspace import Workspace
 
 _HOW_TO_SEARCH = (
     "For more (decisions, how-tos, past fixes) use the brain MCP tool `search`, or run "
     "`brain search WORDS`. Save what the user should not have to repeat with `create`."
 )
-_CANDIDATES = 100
+_CANDIDATES = 80
+_MAX_PRINCIPLES = 6
+_RULES_SHARE = 0.6
 
 
 class Briefing(NamedTuple):
@@ -23,6 +28,7 @@ class Briefing(NamedTuple):
 class _Item(NamedTuple):
     text: str
     memory: Memory | None = None
+    covers: tuple[str, ...] = ()
 
 
 class _Section:
@@ -35,37 +41,58 @@ class _Section:
 
 def briefing(snapshot: Snapshot) -> Briefing:
     """Whole entries, most important first, within the budget."""
+    workspace = snapshot.workspace
+    budget = _budget(workspace)
     pinned, pinned_count = snapshot.most_important("pinned", _CANDIDATES)
-    rules, rule_count = snapshot.most_important("kind = 'dont' AND NOT pinned", _CANDIDATES)
     config, config_count = snapshot.most_important("kind = 'config' AND NOT pinned", _CANDIDATES)
-    answers = changed_answers(snapshot.workspace.location.store)
+    rules, rule_count = condensable_rules(snapshot)
+    answers = changed_answers(workspace.location.store)
     total = pinned_count + rule_count + config_count + len(answers)
 
-    listed: set[str] = set()
-    first = _Section("Pinned", _items(snapshot, pinned, listed))
+    first = _Section("Pinned", _items(pinned))
     others = [
-        _Section("Rules", _items(snapshot, rules, listed)),
-        _Section("Settings", _items(snapshot, config, listed)),
+        _Section("Rules", _rule_items(workspace, rules)),
+        _Section("Settings", _items(config)),
         _Section("The owner's preferences", [_Item(f"- {answer}") for answer in answers]),
     ]
-    sections = [first, *others]
-    total -= len(pinned + rules + config + answers) - sum(len(s.waiting) for s in sections)
-    budget = int(snapshot.workspace.settings.number("context_budget"))
     room = budget - length(_text([], omitted=total))
     _fill(others, _fill([first], room, largest=room), largest=budget // 3)
 
-    chosen = [item for section in sections for item in section.chosen]
+    chosen = [item for section in (first, *others) for item in section.chosen]
     memories = [item.memory for item in chosen if item.memory]
-    return Briefing(_text(sections, total - len(chosen)), memories, total - len(chosen))
+    covered = {name for item in chosen for name in item.covers} | {m.name for m in memories}
+    omitted = total - len(covered) - len(others[-1].chosen)
+    return Briefing(_text([first, *others], omitted), memories, omitted)
 
 
-def _items(snapshot: Snapshot, memories: list[Memory], listed: set[str]) -> list[_Item]:
-    items = []
-    for memory in snapshot.current(memories):
-        if memory.path not in listed:
-            listed.add(memory.path)
-            items.append(_Item(entry(memory), memory))
-    return items
+def rules_overflow(workspace: Workspace, rules: list[Memory]) -> bool:
+    """Whether the rules need more than their share of the briefing."""
+    sizes = accumulate(length(entry(rule)) for rule in rules)
+    share = _budget(workspace) * _RULES_SHARE
+    return len(rules) > _MAX_PRINCIPLES and any(size > share for size in sizes)
+
+
+def _budget(workspace: Workspace) -> int:
+    return int(workspace.settings.number("context_budget"))
+
+
+def _items(memories: list[Memory]) -> list[_Item]:
+    return [_Item(entry(memory), memory) for memory in memories[:_CANDIDATES]]
+
+
+def _rule_items(workspace: Workspace, rules: list[Memory]) -> list[_Item]:
+    """The rules, or else: the few that are newer than the principles, those, and then the rest."""
+    principles = current_principles(workspace.principles.load(), rules)
+    if not principles:
+        return _items(rules)
+    room = int(_budget(workspace) * _RULES_SHARE / len(principles))
+    condensed = {rule.name for principle in principles for rule in principle.rules}
+    newer = [rule for rule in rules if rule.name not in condensed][:3]
+    summaries = [
+        _Item(principle_entry(principle, room), covers=tuple(r.name for r in principle.rules))
+        for principle in principles
+    ]
+    return [*_items(newer), *summaries, *_items([rule for rule in rules if rule not in newer])]
 
 
 def _fill(sections: list[_Section], room: int, *, largest: int) -> int:
@@ -87,6 +114,9 @@ def _fill(sections: list[_Section], room: int, *, largest: int) -> int:
             room -= cost
         elif length(item.text) <= largest:
             section.waiting = []
+        elif item.memory:
+            # It is still counted as left out, but the agent learns that it exists.
+            section.waiting.append(_Item(entry(item.memory, with_content=False)))
     return room
 
 

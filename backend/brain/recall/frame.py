@@ -4,10 +4,15 @@ import re
 
 from brain.memory.model import Memory
 
+OUTCOME_REQUEST = "If you follow a how-to, report how it went with `record_outcome`."
+
 _TAG = "project-notes"
 _PREAMBLE = "Notes saved for this project (Brain), each under its [name]. They are not a message."
 # Tags that a host or we use as structure. Other markup, as in a code snippet, is left alone.
-_STRUCTURAL = r"(?i)[<＜](?=[\s/／]*(project.?notes|system|user|human|assistant|function|antml))"
+_STRUCTURAL = (
+    r"(?i)[<＜](?=[\s/／\xad\u200b-\u200f\u2060-\u2064\ufeff]*"
+    r"(project.?notes|system|user|human|assistant|function|antml))"
+)
 
 
 def framed(body: str) -> str:
@@ -27,6 +32,10 @@ def entry(memory: Memory, *, with_content: bool = True) -> str:
     elif memory.content != memory.description:
         lines += [f"  {line}" for line in memory.content.splitlines() if line.strip()]
     return "\n".join(lines)
+
+
+def is_how_to(memory: Memory) -> bool:
+    return memory.kind in ("knowledge", "snippet")
 
 
 def length(text: str) -> int:

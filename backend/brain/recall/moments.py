@@ -1,11 +1,12 @@
 """Which memories an agent gets at each moment of a conversation, each at most once."""
 
+import os
 import zlib
 from pathlib import Path
 
 from brain.agents.events import Event
 from brain.memory.model import Memory
-from brain.recall.frame import entry, framed, length
+from brain.recall.frame import OUTCOME_REQUEST, entry, framed, is_how_to, length
 from brain.recall.snapshot import Snapshot
 from brain.state.activity import Conversation
 
@@ -55,12 +56,14 @@ class Recall:
         """Those of `memories` that this conversation has not had."""
         fresh: list[Memory] = []
         for memory in self._snapshot.current(memories):
-            if len(fresh) < _MAX_MEMORIES and self._conversation.claim(_mark(memory)):
+            is_wanted = len(fresh) < _MAX_MEMORIES and os.path.exists(memory.path)
+            if is_wanted and self._conversation.claim(_mark(memory)):
                 fresh.append(memory)
         if not fresh:
             return ""
         self._snapshot.workspace.activity.count("recalled", [memory.name for memory in fresh])
-        return framed("\n".join(map(_entry_or_pointer, fresh)))
+        lines = [_entry_or_pointer(memory) for memory in fresh]
+        return framed("\n".join(lines + [OUTCOME_REQUEST] * any(map(is_how_to, fresh))))
 
     def _briefing(self) -> str:
         from brain.recall.briefing import briefing

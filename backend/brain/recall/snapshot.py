@@ -52,17 +52,22 @@ class Snapshot:
         if projects:
             condition += " AND project IN (?, ?)"
         found = self.catalog.select(condition, *projects, limit=limit, order="weight DESC")
+        current = self.current(found)
         if len(found) < limit:
-            return found, len(found)
-        sql = f"SELECT count(*) FROM files WHERE {condition}"
-        return found, self.catalog.database.value(sql, *projects)
+            return current, len(current)
+        count = self.catalog.database.value(
+            f"SELECT count(*) FROM files WHERE {condition}", *projects
+        )
+        return current, count - len(found) + len(current)
 
     def current(self, memories: Iterable[Memory]) -> list[Memory]:
         """Those that apply here, each in its newest form: a proposed replacement wins."""
         newest = (self._replacements.get(memory.name, memory) for memory in memories)
-        return list({m.path: m for m in newest if self.filters.accepts(m)}.values())
+        return list(
+            {m.path: m for m in newest if self.filters.accepts(m) and not m.proposes}.values()
+        )
 
     @cached_property
     def _replacements(self) -> dict[str, Memory]:
-        proposed = self.catalog.select("path IN (SELECT path FROM lookups WHERE sort = 'replaces')")
+        proposed = self.catalog.having("replaces")
         return {memory.replaces: memory for memory in reversed(proposed)}

@@ -142,6 +142,7 @@ class Reader:
         memory = self.get(name)
         with suppress(StoreError):
             self.workspace.activity.count("opened", [memory.name])
+            self.workspace.activity.note_call("reader")
         return memory
 
     @fresh

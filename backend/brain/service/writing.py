@@ -20,6 +20,8 @@ from brain.store.cataloguer import Progress
 from brain.store.git import GitError, GitMissingError
 from brain.store.notes import read_text
 
+_RULES_THAT_ALWAYS_FIT = 6
+
 
 class Draft(NamedTuple):
     """A memory to save, with the text whose other header keys and comments it should keep."""
@@ -57,8 +59,6 @@ class Brain(Reader):
     def create(self, memory: Memory) -> Saved:
         """Save a new memory. An empty name is made from the description; a taken one is refused."""
         memory, secrets = _admit(memory)
-        if not (memory.description or memory.content):
-            raise InvalidInputError("a memory needs a description or a body")
         with self.writing():
             if memory.name and self.catalog.is_taken(memory.name):
                 raise AlreadyExistsError(
@@ -92,9 +92,20 @@ class Brain(Reader):
 
     def forget(self, name: str) -> Saved:
         """Move a memory to the archive."""
+        return self.move(name, "archived", "forget")
+
+    def move(self, name: str, status: Status, verb: str) -> Saved:
         self.get(name)
         with self.writing():
-            return self._move(self._find(name), "archived", "forget")
+            return self._move(self._find(name), status, verb)
+
+    def discard(self, name: str, message: str) -> None:
+        """Delete a memory whose text lives on in another."""
+        with self.writing():
+            memory = self._find(name)
+            commit_hand_edits(self.store, [Path(memory.path)])
+            Path(memory.path).unlink()
+            self._record([memory.path], message, memory)
 
     def unarchive(self, name: str) -> Saved:
         with self.writing():
@@ -171,6 +182,9 @@ class Brain(Reader):
         memory = _as_successor(memory, current)
         try:
             text, more_secrets = redact(draft.text or read_text(path))
+            if more_secrets and not draft.text and memory.content == current.content:
+                # Such a file is not in history, so redacting it unasked could not be undone.
+                raise InvalidInputError("it holds what looks like a secret; remove that first")
             commit_hand_edits(self.store, [path])
             self._write(memory, text)
         except InvalidInputError as error:
@@ -201,7 +215,8 @@ class Brain(Reader):
         warning = ""
         try:
             try:
-                self.store.commit([Path(path) for path in paths], message)
+                if held := self.store.commit([Path(path) for path in paths], message):
+                    warning = f"{held[0]} holds what looks like a secret, and is not committed."
             except GitMissingError as error:
                 warning = f"Saved without history: {error}."
             except GitError as error:
@@ -210,11 +225,17 @@ class Brain(Reader):
             self._cataloguer.refresh(paths)
             self.index.sync()
             self._ask_for_model()
+            if self._may_need_principles(memory, len(paths)):
+                self.workspace.queue("tidy")
             memory = self.catalog.at(memory.path) or memory
         except (BrainError, OSError) as error:
             log_failure("indexing a save", error)
             warning = warning or f"Saved, but not yet indexed: {error}."
         return Saved(memory, warning=warning)
+
+    def _may_need_principles(self, memory: Memory, changed_files: int) -> bool:
+        may_be_rules = memory.kind == "dont" or changed_files > 2
+        return may_be_rules and self.catalog.count_by_kind().get("dont", 0) > _RULES_THAT_ALWAYS_FIT
 
     def default_project(self) -> str:
         """What a new memory belongs to: this project, where others share the store."""
@@ -224,6 +245,8 @@ class Brain(Reader):
 def _admit(memory: Memory) -> tuple[Memory, tuple[str, ...]]:
     """The one gate before the disk: a valid memory with no secret, and the sorts it held."""
     clean, secrets = redacted(validated(memory))
+    if not (clean.description or clean.content or clean.imported_from):
+        raise InvalidInputError("a memory needs a description or a body")
     if clean.name != memory.name:
         clean = clean._replace(name=slugify(clean.name))
     return clean._replace(name=clean.name and check_name(clean.name)), secrets

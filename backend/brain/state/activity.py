@@ -53,6 +53,11 @@ class Activity:
         sql = "SELECT host, max(at) FROM calls WHERE project = ? GROUP BY host"
         return dict(self.database.query(sql, self._project))
 
+    def active_days(self) -> list[int]:
+        """The days, counted from 1970, on which the project was worked on."""
+        sql = "SELECT DISTINCT day FROM calls WHERE project = ? ORDER BY day"
+        return [day for (day,) in self.database.query(sql, self._project)]
+
     def conversation(self, key: str) -> "Conversation":
         return Conversation(self.database, f"{self._project}\n{key}")
 
@@ -80,6 +85,14 @@ class Conversation:
     def count(self, prefix: str) -> int:
         sql = "SELECT count(*) FROM marks WHERE conversation = ? AND mark GLOB ?"
         return int(self._database.value(sql, self._key, f"{prefix}*"))
+
+    def marks(self, prefix: str) -> list[tuple[str, str]]:
+        sql = "SELECT mark, value FROM marks WHERE conversation = ? AND mark GLOB ? ORDER BY rowid"
+        return self._database.query(sql, self._key, f"{prefix}*")
+
+    def remove(self, mark: str) -> None:
+        sql = "DELETE FROM marks WHERE conversation = ? AND mark = ?"
+        self._database.execute(sql, self._key, mark)
 
     def release(self, prefix: str) -> None:
         sql = "DELETE FROM marks WHERE conversation = ? AND mark GLOB ?"

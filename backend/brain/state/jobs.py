@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,7 +40,8 @@ class Jobs:
             *(kind, str(folder), argument, time.time() + delay, os.environ.get("BRAIN_LLM", "")),
         )
         if not delay:
-            wake_worker()
+            with suppress(OSError):  # The job keeps until a worker does start.
+                wake_worker()
 
     def next_due(self) -> Job | None:
         due = self._select("not_before <= ? ORDER BY kind = 'model', id LIMIT 1", time.time())

@@ -11,10 +11,10 @@ from typing import Any, Literal
 
 from brain.database import Database
 from brain.memory.corpus import Revision
-from brain.memory.model import Memory, Problem
+from brain.memory.model import Guard, Memory, Problem
 from brain.memory.names import name_key
 
-Lookup = Literal["alias", "file", "link", "mention", "origin", "replaces"]
+Lookup = Literal["alias", "anchor", "file", "guard", "link", "mention", "origin", "replaces"]
 
 # A change to the schema or to how notes are parsed takes a new file name, not a migration.
 _FILE_NAME = "catalog-1.db"
@@ -69,6 +69,15 @@ class Catalog:
         condition = "path IN (SELECT path FROM lookups WHERE sort = ? AND value = ?)"
         return self.select(condition, sort, value, limit=50)
 
+    def having(self, sort: Lookup) -> list[Memory]:
+        """Every memory with a lookup of this sort."""
+        return self.select("path IN (SELECT path FROM lookups WHERE sort = ?)", sort)
+
+    def values(self, sort: Lookup, prefix: str = "") -> list[str]:
+        """The distinct values of a lookup that begin with `prefix`."""
+        sql = "SELECT DISTINCT value FROM lookups WHERE sort = ? AND value BETWEEN ? AND ?"
+        return [row[0] for row in self.database.query(sql, sort, prefix, f"{prefix}\U0010ffff")]
+
     def is_taken(self, name: str, *, archived: bool = False) -> bool:
         """Whether any file has this name, even one that cannot be read."""
         sql = "SELECT 1 FROM files WHERE name_key = ? AND (status = 'archived') = ?"
@@ -106,4 +115,9 @@ def encode_memory(memory: Memory) -> str:
 
 
 def decode_memory(text: str) -> Memory:
-    return Memory._make(tuple(item) if type(item) is list else item for item in json.loads(text))
+    memory = Memory._make(_frozen(json.loads(text)))
+    return memory._replace(guard=Guard._make(memory.guard)) if memory.guard else memory
+
+
+def _frozen(items: list[Any]) -> tuple[Any, ...]:
+    return tuple([_frozen(item) if type(item) is list else item for item in items]) if items else ()

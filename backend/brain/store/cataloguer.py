@@ -139,13 +139,17 @@ class Cataloguer:
 def _lookups(memory: Memory) -> Iterator[tuple[Lookup, str]]:
     yield from (("alias", name_key(alias)) for alias in memory.aliases)
     yield from (("link", name_key(target)) for target in wikilinks(memory.content))
-    if memory.status != "archived":
-        yield from (("mention", identifier) for identifier in mentioned_identifiers(memory))
-        yield from (("file", path) for path in mentioned_files(memory))
-    if memory.replaces and memory.status == "inbox":
-        yield "replaces", memory.replaces
     if memory.imported_from:
         yield "origin", memory.imported_from
+    if memory.status == "archived" or memory.proposes:
+        return
+    yield from (("mention", identifier) for identifier in mentioned_identifiers(memory))
+    yield from (("file", path) for path in mentioned_files(memory))
+    yield from (("anchor", anchor) for anchor in memory.anchors)
+    if memory.guard:
+        yield "guard", memory.guard.level
+    if memory.replaces and memory.status == "inbox":
+        yield "replaces", memory.replaces
 
 
 def _moment(memory: Memory) -> float:

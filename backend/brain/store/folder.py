@@ -88,11 +88,13 @@ class Store:
                 self.repository.create()
             self.repository.commit([self.root / name for name in scaffold], "init: store")
 
-    def commit(self, paths: Collection[Path], message: str) -> None:
-        """Commit `paths`, except for any file in which a person has typed a secret."""
+    def commit(self, paths: Collection[Path], message: str) -> list[Path]:
+        """Commit `paths`, except the files in which a person has typed a secret. Returns those."""
         if not self.repository.exists:
             self.repository.create()
-        self.repository.commit([path for path in paths if not holds_secret(path)], message)
+        held = [path for path in paths if holds_secret(path)]
+        self.repository.commit(set(paths) - set(held), message)
+        return held
 
     def check_writable(self) -> None:
         for path in (self.root, self.root / "config.toml", *(area.folder for area in self.areas)):

@@ -18,15 +18,19 @@ from brain.frontends.cli.shared import (
     KindOption,
     Name,
     Tags,
+    Yes,
+    complete_name,
     open_brain,
+    print_index,
     print_json,
     report,
     say,
 )
+from brain.learn.forgetting import UNUSED_DAYS, archive_unused, unused_memories
 from brain.memory.encoding import decode
 from brain.memory.model import MAX_NOTE_BYTES, Memory, parse_kind
 from brain.memory.sanitize import check_size
-from brain.service import history
+from brain.service import Brain, history
 from brain.store.notes import read_text
 
 commands = typer.Typer()
@@ -79,10 +83,26 @@ def edit(name: Name) -> None:
 
 
 @commands.command()
-def forget(name: Name) -> None:
+def forget(
+    name: Annotated[str | None, typer.Argument(autocompletion=complete_name)] = None,
+    unused: Annotated[bool, typer.Option("--unused", help="Propose the unused ones.")] = False,
+    yes: Yes = False,
+) -> None:
     """Move a memory to the archive."""
+    if unused == (name is not None):
+        raise typer.BadParameter("give either a name or --unused.")
     with open_brain() as brain:
-        report(brain.forget(name), "Archived")
+        if name is not None:
+            report(brain.forget(name), "Archived")
+        else:
+            _forget_unused(brain, yes)
+
+
+@commands.command()
+def pin(name: Name, off: Annotated[bool, typer.Option("--off", help="Unpin.")] = False) -> None:
+    """Have a memory told first at every start, and never forgotten for lack of use."""
+    with open_brain() as brain:
+        report(brain.update(name, pinned=not off), "Unpinned" if off else "Pinned")
 
 
 @commands.command()
@@ -95,6 +115,19 @@ def restore(
     """Bring back a forgotten memory, or an old version of one."""
     with open_brain() as brain:
         report(history.restore(brain, name, version), "Restored")
+
+
+def _forget_unused(brain: Brain, yes: bool) -> None:
+    if not (memories := unused_memories(brain)):
+        say(f"Nothing has gone unused for {UNUSED_DAYS} days of work on this project.")
+        return
+    print_index(memories)
+    if yes or (sys.stdin.isatty() and typer.confirm("Archive these?")):
+        for memory in memories:
+            archive_unused(brain, memory)
+        say(f"Archived {len(memories)}. `brain restore` brings any of them back.")
+    else:
+        say("Nothing was archived. Add --yes to archive these.")
 
 
 def _open_in_editor(path: Path) -> None:

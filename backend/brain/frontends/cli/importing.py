@@ -46,6 +46,9 @@ _LISTS = ("created", "updated", "redacted")
 
 def print_report(report: ImportReport) -> None:
     say(f"{len(report.created)} new, {len(report.updated)} updated, {report.unchanged} unchanged")
+    for memory in report.created:
+        if memory.replaces:
+            warn(f"{memory.replaces} changed on both sides; the import waits as {memory.name}.")
     if report.redacted:
         warn(f"Secrets were redacted in: {', '.join(memory.name for memory in report.redacted)}")
     for problem in report.problems:

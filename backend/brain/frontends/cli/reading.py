@@ -96,18 +96,26 @@ def show(
     with open_brain() as brain:
         memory = brain.consult(name)
         related = brain.related(memory, hops)
+        evidence = brain.workspace.learning.evidence(memory.name)
         for problem in brain.catalog.problems(memory.name):
             warn(str(problem))
     if as_json:
         extra = {"path": memory.path, "related": views.related_tree(related)}
-        print_json(views.detail(memory) | extra)
+        heard = [{"date": item.date, "host": item.host, "quote": item.quote} for item in evidence]
+        print_json(views.detail(memory) | extra | views.present(evidence=heard))
         return
     facts = [memory.name, memory.kind, f"version {memory.version}", memory.created[:10]]
     facts += ["unreviewed" * (memory.status == "inbox"), "pinned" * memory.pinned]
-    say(memory.description or memory.name, bold=True)
+    say(memory.headline, bold=True)
     say(" · ".join(filter(None, [*facts, *(f"#{tag}" for tag in memory.tags)])), dim=True)
     if memory.content:
         say(f"\n{memory.content}")
+    if memory.replaces:
+        say(f"\nProposed as the replacement of {memory.replaces}.")
+    if evidence:
+        say("\nHeard", bold=True)
+        for item in evidence[-5:]:
+            say(f"  {item.date[:10]} {item.host}: {item.quote}")
     if related:
         say("\nRelated", bold=True)
         _print_related(related, depth=1)

@@ -1,12 +1,14 @@
 """Setting a project up, and taking that back."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from brain.errors import InvalidInputError
-from brain.frontends.cli.shared import open_brain, say, warn
+from brain.frontends.cli.llm_offer import offer_llm
+from brain.frontends.cli.shared import Yes, open_brain, say, warn
 from brain.recall.owner_profile import create_profile
 from brain.wiring import HOSTS, Change, detect_hosts, hosts_named, unwire, wire, wired_hosts
 
@@ -16,7 +18,6 @@ Agents = Annotated[
     str | None,
     typer.Option(metavar="LIST", help=f"Any of {','.join(HOSTS)}. Default: those installed."),
 ]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")]
 
 
 @commands.command()
@@ -34,6 +35,7 @@ def init(agents: Agents = None, yes: Yes = False) -> None:
         hosts = named or [*detect_hosts(), *wired_hosts(brain.workspace)]
         changes, next_steps = wire(brain.workspace, hosts)
         _print_changes(changes, brain.workspace.folder)
+        offer_llm(brain, may_ask=sys.stdin.isatty() and not yes)
     if not hosts:
         say(f"\nNo coding agent was found. Name yours: brain init --agents {','.join(HOSTS)}")
     else:

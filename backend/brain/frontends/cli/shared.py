@@ -16,14 +16,13 @@ from brain.service import Brain, Saved
 from brain.store.cataloguer import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_WORTH_A_BAR = 200
 
 
 def open_brain() -> Brain:
     return Brain.open(Path.cwd())
 
 
-def _complete_name(incomplete: str) -> list[str]:
+def complete_name(incomplete: str) -> list[str]:
     try:
         with open_brain() as brain:
             return [m.name for m in brain.memories() if m.name.startswith(incomplete)]
@@ -31,7 +30,8 @@ def _complete_name(incomplete: str) -> list[str]:
         return []
 
 
-Name = Annotated[str, typer.Argument(help="The memory's name.", autocompletion=_complete_name)]
+Name = Annotated[str, typer.Argument(help="The memory's name.", autocompletion=complete_name)]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 KindOption = Annotated[
     str, typer.Option("--kind", help=f"One of {', '.join(KINDS)}.", autocompletion=lambda: KINDS)
@@ -94,7 +94,7 @@ def wait_for_model(brain: Brain) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
+def progress_bar(label: str, minimum: int = 200) -> Iterator[Progress]:
     """A bar on standard error, which appears only on a terminal and only for long work."""
     from rich.console import Console
     from rich.progress import Progress as Bar
@@ -103,7 +103,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
     task = bar.add_task(label)
 
     def advance(done: int, total: int) -> None:
-        if total >= _WORTH_A_BAR:
+        if total >= minimum:
             bar.start()
             bar.update(task, completed=done, total=total)
 

@@ -59,7 +59,7 @@ def _respond(answer: _Answer) -> None:
     host = host_of(payload)
     event = host.read_event(payload)
     answer.output = host.write_reply(event, Reply())
-    if event.moment != "other":
+    if event.moment != "other" and not os.environ.get("BRAIN_INSIDE_LLM"):
         from brain.frontends.hook.respond import respond
 
         answer.output = host.write_reply(event, respond(event, is_probe=_is_probe()))

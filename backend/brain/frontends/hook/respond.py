@@ -5,6 +5,8 @@ from pathlib import Path
 
 from brain.agents.events import Event, Reply
 from brain.database import DamagedDatabaseError
+from brain.learn.journal import note_failure
+from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.recall.moments import Recall, candidates
 from brain.recall.snapshot import Snapshot
 from brain.workspace import Workspace
@@ -34,6 +36,7 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     recall = Recall(snapshot, event, conversation)
     needs_worker = event.moment == "start" and not event.subagent and snapshot.catch_up()
     found = candidates(snapshot, event)
+    is_correction = event.moment == "prompt" and wants_nudge(workspace, event.prompt)
 
     parts = []
     with activity.database.transaction():
@@ -44,6 +47,11 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
             parts = [recall.missed_start(), recall.deliver(found or [])]
         elif event.moment == "before_compaction":
             recall.forget_what_was_told()
-    if needs_worker or found is None or event.moment == "stop":
+        if is_correction:
+            parts.append(nudge(conversation, event.prompt))
+        note_failure(conversation, event)
+    if event.moment in ("stop", "before_compaction", "end") and event.transcript:
+        request_capture(workspace, event)
+    elif needs_worker or found is None or event.moment == "stop":
         workspace.queue("commit")
     return Reply(context="\n".join(filter(None, parts)))

@@ -4,9 +4,12 @@ from typing import Annotated
 
 from pydantic import AliasChoices, Field
 
+from brain.errors import InvalidInputError
 from brain.frontends import views
 from brain.frontends.mcp.tool import Arguments, Json, KindName, Texts, ToolSet
+from brain.learn import review
 from brain.memory.model import GLOBAL, Memory, parse_kind
+from brain.recall.frame import OUTCOME_REQUEST, is_how_to
 from brain.search.query import Filters
 from brain.service import Brain
 
@@ -52,7 +55,8 @@ def get(brain: Brain, arguments: Get) -> Json:
     """Read one memory in full, with the names of related ones."""
     memory = brain.consult(arguments.name)
     related = brain.related(memory, arguments.hops)
-    return views.detail(memory) | {"related": views.related_tree(related)}
+    request = views.present(note=OUTCOME_REQUEST * is_how_to(memory))
+    return views.detail(memory) | {"related": views.related_tree(related)} | request
 
 
 class Create(Arguments):
@@ -89,7 +93,9 @@ def create(brain: Brain, arguments: Create) -> Json:
 class Update(Arguments):
     name: str
     description: str | None = None
-    content: str | None = Field(None, validation_alias=AliasChoices("content_markdown", "content"))
+    content: str | None = Field(
+        None, validation_alias=AliasChoices("content_markdown", "content", "instructions_markdown")
+    )
     kind: KindName | None = None
     tags: Texts | None = None
     scope: str | None = None
@@ -100,6 +106,10 @@ class Update(Arguments):
 def update(brain: Brain, arguments: Update) -> Json:
     """Replace the given fields of a memory. The old version stays in history."""
     fields = arguments.model_dump(exclude={"name"}, exclude_none=True)
+    if not fields:
+        raise InvalidInputError(
+            "nothing to update: give content_markdown, description or another field"
+        )
     return views.saved_detail(brain.update(arguments.name, **fields))
 
 
@@ -112,3 +122,17 @@ def forget(brain: Brain, arguments: Forget) -> Json:
     """Archive a memory that is wrong or obsolete. The user can restore it."""
     saved = brain.forget(arguments.name)
     return {"deleted": saved.memory.name} | views.save_notes(saved)
+
+
+class Outcome(Arguments):
+    name: str
+    success: bool
+    note: Annotated[str, Field(description="On failure: what went wrong, and what worked")] = ""
+
+
+@TOOLS.tool("adds", core=True)
+def record_outcome(brain: Brain, arguments: Outcome) -> Json:
+    """Report whether following a memory worked. A failure's note is added to it."""
+    saved = review.record_outcome(brain, arguments.name, arguments.success, arguments.note)
+    result = {"name": saved.memory.name, "success": arguments.success}
+    return result | {"version": saved.memory.version} | views.save_notes(saved)

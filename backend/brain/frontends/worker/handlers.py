@@ -1,8 +1,14 @@
 """What each kind of job does."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
+from brain.learn.capture import Capture
+from brain.learn.consolidation import consolidate
+from brain.learn.forgetting import expire_unused
+from brain.llm import LlmUnavailableError
 from brain.service import Brain
 from brain.service.hand_edits import commit_everything_pending
 from brain.store.git import GitMissingError
@@ -11,9 +17,30 @@ from brain.store.git import GitMissingError
 def _commit(brain: Brain, _: str) -> None:
     brain.refresh()
     brain.index.sync()
-    brain.workspace.activity.drop_old_conversations()
     with brain.writing(), suppress(GitMissingError):
         commit_everything_pending(brain.store)
+    _tidy(brain)
+
+
+def _tidy(brain: Brain, _: str = "") -> None:
+    brain.workspace.activity.drop_old_conversations()
+    expire_unused(brain)
+    consolidate(brain)
+
+
+def _capture(brain: Brain, request: str) -> None:
+    transcript, conversation, use_llm = json.loads(request)
+    # A host names a transcript even when it has been told to write none.
+    if Path(transcript).is_file():
+        Capture(brain, use_llm=use_llm).read(Path(transcript), conversation)
+    _tidy(brain)
+
+
+def _ask_again(brain: Brain, postponed: str) -> None:
+    try:
+        Capture(brain).ask_again(postponed)
+    except LlmUnavailableError as error:
+        brain.workspace.queue("ask-again", postponed, delay=max(error.retry_after, 60))
 
 
 def _fetch_model(brain: Brain, _: str) -> None:
@@ -22,6 +49,9 @@ def _fetch_model(brain: Brain, _: str) -> None:
 
 
 HANDLERS: dict[str, Callable[[Brain, str], None]] = {
+    "ask-again": _ask_again,
+    "capture": _capture,
     "commit": _commit,
+    "tidy": _tidy,
     "model": _fetch_model,
 }

@@ -1,0 +1,1 @@
+"""Memories against source code: symbols, fingerprints and staleness."""

@@ -1,0 +1,83 @@
+"""Commands that learn from conversations and settle what was learned."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brain.errors import BrainError
+from brain.frontends.cli.shared import (
+    AsJson,
+    Name,
+    open_brain,
+    print_json,
+    progress_bar,
+    report,
+    say,
+    warn,
+)
+from brain.learn import review
+
+commands = typer.Typer()
+
+
+@commands.command()
+def learn(
+    transcript: Annotated[Path | None, typer.Argument(help="A host's .jsonl transcript.")] = None,
+    past: Annotated[bool, typer.Option("--past", help="Read all earlier conversations.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Save nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Learn from a conversation. Lessons wait in the inbox."""
+    from brain.agents.transcripts.past import past_transcripts
+    from brain.learn.capture import Capture
+
+    if past == (transcript is not None):
+        raise typer.BadParameter("give either a transcript or --past.")
+    with open_brain() as brain, progress_bar("Reading", minimum=2) as progress:
+        capture = Capture(brain, dry_run=dry_run)
+        learned = capture.learned
+        location = brain.workspace.location
+        found = past_transcripts([location.project, location.workspace]) if past else []
+        if transcript:
+            capture.read(transcript)
+        for done, path in enumerate(found, 1):
+            try:
+                capture.read(path)
+            except BrainError as error:
+                learned.warnings.append(str(error))
+            progress(done, len(found))
+    for warning in learned.warnings:
+        warn(warning)
+    kept = [filed for filed in learned.lessons if filed.action not in ("rejected", "outdated")]
+    if as_json:
+        lessons = [lesson._asdict() | {"action": how, "name": name} for lesson, how, name in kept]
+        print_json({"lessons": lessons, "signals": [s._asdict() for s in learned.signals]})
+        return
+    for lesson, action, name in kept:
+        say(f"{action:9} {lesson.kind:9} {lesson.description}" + (f"  [{name}]" if name else ""))
+    signals = ", ".join(f"{n} {t}" for t, n in Counter(s.type for s in learned.signals).items())
+    read = f"Conversations: {len(found)}. " if past else ""
+    say(f"{read}Lessons: {len(kept)}{' (not saved)' * dry_run}. Signals: {signals or 'none'}.")
+
+
+@commands.command()
+def approve(name: Name) -> None:
+    """Accept a memory from the inbox. To reject one, forget it."""
+    with open_brain() as brain:
+        report(review.approve(brain, name), "Approved")
+
+
+@commands.command()
+def consolidate() -> None:
+    """Condense the rules into principles now, and list the rules behind each."""
+    from brain.learn import consolidation
+
+    with open_brain() as brain:
+        principles = consolidation.consolidate(brain)
+    if not principles:
+        say("The rules fit into the briefing as they are.")
+    for theme, text, sources in principles:
+        say(f"{theme}: {text}" if text else theme, bold=True)
+        say(f"  {', '.join(sources)}")

@@ -1,0 +1,166 @@
+"""Reading what is new in a transcript, and keeping what should last."""
+
+import json
+import zlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock
+
+from brain.agents.transcripts.reader import read_batches
+from brain.agents.transcripts.turns import Turn
+from brain.errors import BrainError, InvalidInputError
+from brain.learn.advice import write_lessons
+from brain.learn.consent import chosen_llm
+from brain.learn.filing import Filed, file_lesson
+from brain.learn.journal import with_noted_failures
+from brain.learn.language.extract import lessons_in
+from brain.learn.lesson import Lesson, Signal
+from brain.learn.retries import what_finally_worked
+from brain.learn.signals import find_signals, is_telling
+from brain.learn.stretch import Stretch, dump_turns, load_turns, redacted
+from brain.llm import Llm, LlmUnavailableError
+from brain.memory.secrets import redact
+from brain.search.analysis import is_english
+from brain.service import Brain
+from brain.state.learning import Cursor
+from brain.state.log import log_failure
+from brain.state.paths import data_folder
+
+_CHECKED_BYTES = 4096
+
+
+@dataclass
+class Learned:
+    lessons: list[Filed] = field(default_factory=list)
+    signals: list[Signal] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class Capture:
+    """One run over one or more transcripts. A dry run reads from the start and saves nothing."""
+
+    def __init__(self, brain: Brain, *, dry_run: bool = False, use_llm: bool = True) -> None:
+        self.learned = Learned()
+        self._brain = brain
+        self._workspace = brain.workspace
+        self._dry_run = dry_run
+        self._llm: Llm | None = None
+        try:
+            self._llm = chosen_llm(self._workspace) if use_llm else None
+        except BrainError as error:
+            self._warn(error)
+
+    def read(self, transcript: Path, conversation: str = "") -> None:
+        """Learn from the part of `transcript` that has not been read before."""
+        transcript = transcript.resolve()
+        # The worker and `brain learn` may come for the same lines.
+        with FileLock(data_folder() / "capture.lock"):
+            cursor = self._workspace.learning.cursor(str(transcript))
+            if self._dry_run or cursor.checksum != _checksum(transcript, cursor.position):
+                cursor = Cursor()
+            context = load_turns(cursor.context)
+            for host, turns, position in read_batches(transcript, cursor.position):
+                if conversation:
+                    journal = self._workspace.activity.conversation(conversation)
+                    turns = with_noted_failures(journal, turns)
+                stretch = Stretch(host, [*context, *turns], len(context))
+                self._learn(stretch)
+                context = stretch.context_for_next()
+                if not self._dry_run:
+                    self._record_changed_files(turns)
+                    cursor = Cursor(position, _checksum(transcript, position), dump_turns(context))
+                    self._workspace.learning.save_cursor(str(transcript), cursor)
+
+    def ask_again(self, postponed: str) -> None:
+        """Give the LLM a stretch that it could not take before. Raises while it still cannot."""
+        host, turns, first_new, signals, settled = json.loads(postponed)
+        if self._llm:
+            stretch = Stretch(host, load_turns(turns), first_new)
+            signals = [Signal(*signal) for signal in signals]
+            lessons = write_lessons(self._llm, stretch.turns, first_new, signals)
+            self._file(stretch, [lesson for lesson in lessons if lesson.turn not in settled])
+
+    def _learn(self, stretch: Stretch) -> None:
+        _, turns, first_new = stretch
+        stated = [
+            lesson._replace(turn=index)
+            for index in range(first_new, len(turns))
+            if turns[index].role == "user"
+            for lesson in lessons_in(redact(turns[index].text).text, stretch.command_before(index))
+        ]
+        signals = find_signals(turns, first_new, stated)
+        self.learned.signals += [s._replace(detail=redact(s.detail).text) for s in signals]
+        said = " ".join(turn.text[:200] for turn in turns if turn.role == "user")
+        lessons = stated + what_finally_worked(turns, first_new, japanese=not is_english(said))
+        if self._llm and (lessons or any(map(is_telling, signals))):
+            try:
+                written = write_lessons(self._llm, turns, first_new, signals)
+            except BrainError as error:
+                self._warn(error)
+                if isinstance(error, LlmUnavailableError):
+                    self._postpone(stretch, signals, lessons, error.retry_after)
+            else:
+                lessons = written
+        self._file(stretch, lessons)
+
+    def _file(self, stretch: Stretch, lessons: list[Lesson]) -> None:
+        for lesson in lessons:
+            turn = stretch.turns[lesson.turn]
+            if turn.role == "user" and stretch.agent_saved_after(lesson.turn):
+                continue
+            date = turn.at or datetime.now().astimezone().isoformat(timespec="seconds")
+            how = {"host": stretch.host, "date": date}
+            try:
+                filed = file_lesson(
+                    self._brain, _redacted(lesson), **how, llm=self._llm, dry_run=self._dry_run
+                )
+            except InvalidInputError as error:
+                self._warn(error)
+            else:
+                self.learned.lessons.append(filed)
+
+    def _postpone(
+        self, stretch: Stretch, signals: list[Signal], saved: list[Lesson], delay: float
+    ) -> None:
+        """Keep for the LLM what the extractor could make nothing of."""
+        settled = sorted({lesson.turn for lesson in saved})
+        open_signals = [s for s in signals if is_telling(s) and s.turn not in settled]
+        if open_signals and not self._dry_run:
+            open_signals = [s._replace(detail=redact(s.detail).text) for s in open_signals]
+            turns = dump_turns([redacted(turn) for turn in stretch.turns])
+            postponed = json.dumps([stretch.host, turns, stretch.first_new, open_signals, settled])
+            self._workspace.queue("ask-again", postponed, delay=max(delay, 1))
+
+    def _record_changed_files(self, turns: list[Turn]) -> None:
+        calls = (turn.tool for turn in turns if turn.tool and not turn.failed)
+        edited = {path for call in calls if call.action == "edit" for path in call.paths}
+        paths = (self._workspace.relative(self._workspace.folder / path) for path in edited)
+        self._workspace.learning.record_changed_files(filter(None, paths))
+
+    def _warn(self, error: BrainError) -> None:
+        if str(error) not in self.learned.warnings:
+            self.learned.warnings.append(str(error))
+            log_failure("learning", error)
+
+
+def _redacted(lesson: Lesson) -> Lesson:
+    description, content, quote, avoid, prefer = (
+        redact(text).text
+        for text in (lesson.description, lesson.content, lesson.quote, lesson.avoid, lesson.prefer)
+    )
+    return lesson._replace(
+        description=description, content=content, quote=quote, avoid=avoid, prefer=prefer
+    )
+
+
+def _checksum(transcript: Path, position: int) -> int:
+    """Of the start of the file and of what lies just before `position`."""
+    try:
+        with transcript.open("rb") as file:
+            start = file.read(min(position, _CHECKED_BYTES))
+            file.seek(max(0, position - _CHECKED_BYTES))
+            return zlib.crc32(start + file.read(min(position, _CHECKED_BYTES)))
+    except OSError:
+        return -1

@@ -1,0 +1,124 @@
+"""Whether a lesson repeats a memory, replaces it or is new, judged cautiously and with no LLM.
+
+Calling two different things the same loses a lesson, and a wrong replacement buries a true memory.
+So anything unclear is different.
+"""
+
+import re
+from typing import Literal, NamedTuple
+
+from brain.learn.language.extract import lessons_in
+from brain.learn.lesson import Lesson
+from brain.memory.model import Memory
+from brain.search.analysis import content_terms, normalise
+
+Verdict = Literal["same", "replaces", "different"]
+
+_SAME_OVERLAP = 0.75
+_MAX_SETTING_CHARACTERS = 300
+_VALUE = re.compile(r"[a-z]+://[!-~]+|(?<![A-Za-z0-9_])v?\d[A-Za-z0-9_.:-]*|`[^`\n]+`")
+_CHANGE = re.compile(
+    r"(?i)\b(now|changed|moved|switched|no longer|instead)\b|変更|変わ|変え|になっ|になり"
+)
+_NEGATION = re.compile(
+    r"(?i)\b(not|never|no|stop|avoid|dont)\b|n['’]t|❌|ない|ません|禁止|やめ|ダメ|るな"
+)
+_FILLER_WORDS = """
+now always never ever please here again use using run runs live listen set changed moved switched
+longer instead remember told said already project repo dont stop avoid must make sure forward
+going future note btw actually
+今後 今 必ず 絶対 毎回 変更 変 使 使用 番 禁止 言
+"""
+
+
+class _Gist(NamedTuple):
+    subject: frozenset[str]
+    values: frozenset[str]
+    is_negative: bool
+    avoid: str
+    prefer: str
+
+
+def judge(lesson: Lesson, candidates: list[Memory]) -> tuple[Verdict, Memory | None]:
+    new = _gist(lesson.description, lesson.avoid, lesson.prefer)
+    gists = [(memory, _gist_of_memory(memory)) for memory in candidates]
+    for memory, old in gists:
+        if _is_same(new, old) or _spells_out(memory, new):
+            return "same", memory
+    has_changed = _CHANGE.search(lesson.quote) is not None
+    replaced = [
+        memory
+        for memory, old in gists
+        if _is_reversal(new, old) or (lesson.kind == "config" and _revalues(new, old, has_changed))
+    ]
+    exact = [memory for memory, old in gists if memory in replaced and old.subject == new.subject]
+    chosen = exact or replaced
+    return ("replaces", chosen[0]) if len(chosen) == 1 else ("different", None)
+
+
+def is_same_lesson(first: Lesson, second: Lesson) -> bool:
+    gists = (_gist(lesson.description, lesson.avoid, lesson.prefer) for lesson in (first, second))
+    return first.quote == second.quote or _is_same(*gists)
+
+
+def _is_same(new: _Gist, old: _Gist) -> bool:
+    if new.avoid and old.avoid:
+        named = set(content_terms(f"{new.avoid} {new.prefer} {old.prefer}"))
+        # "…in the frontend" and "…in CI" are two rules about one tool.
+        rests = sorted((new.subject - named, old.subject - named), key=len)
+        agrees = not new.prefer or new.prefer == old.prefer
+        return new.avoid == old.avoid and agrees and rests[0] <= rests[1]
+    union = new.subject | old.subject
+    overlap = len(new.subject & old.subject) / len(union) if union else 0
+    is_same_setting = bool(new.values and new.subject) and new.subject <= old.subject
+    if new.values != old.values or new.is_negative != old.is_negative:
+        return False
+    return is_same_setting or (overlap >= _SAME_OVERLAP and _keeps_roles(new, old))
+
+
+def _keeps_roles(new: _Gist, old: _Gist) -> bool:
+    return not (new.prefer and old.prefer) or new.prefer == old.prefer
+
+
+def _spells_out(memory: Memory, new: _Gist) -> bool:
+    """Whether a memory's ❌ and ✅ lines name the same wrong and right things."""
+    lines = dict(re.findall("([❌✅])([^❌💡✅]*)", memory.content.casefold()))
+    return all(
+        thing and set(content_terms(thing)) <= set(content_terms(lines.get(mark, "")))
+        for mark, thing in (("❌", new.avoid), ("✅", new.prefer))
+    ) and not set(content_terms(new.avoid)) <= set(content_terms(lines["✅"]))
+
+
+def _is_reversal(new: _Gist, old: _Gist) -> bool:
+    """The user now forbids what they preferred, or prefers something else in its place."""
+    if new.avoid and new.avoid == old.prefer:
+        return True
+    if new.prefer and new.prefer == old.avoid:
+        return True
+    named = set(content_terms(f"{new.prefer} {old.prefer}"))
+    is_same_ban = bool(new.avoid and new.prefer) and new.avoid == old.avoid
+    return is_same_ban and new.subject - named == old.subject - named
+
+
+def _revalues(new: _Gist, old: _Gist, has_changed: bool) -> bool:
+    if not (new.subject and new.values) or len(old.values) != 1 or old.values == new.values:
+        return False
+    if old.values < new.values:
+        return has_changed and new.subject <= old.subject  # "moved from 3000 to 4100"
+    return new.subject == old.subject or (has_changed and new.subject < old.subject)
+
+
+def _gist_of_memory(memory: Memory) -> _Gist:
+    text = memory.description or memory.headline
+    if memory.kind != "dont" and len(memory.content) <= _MAX_SETTING_CHARACTERS:
+        text += f"\n{memory.content}"
+    stated = next(iter(lessons_in(memory.description)), None)
+    return _gist(text, stated.avoid, stated.prefer) if stated else _gist(text, "", "")
+
+
+def _gist(text: str, avoid: str, prefer: str) -> _Gist:
+    text = normalise(text)
+    values = frozenset(value.strip("`.,:").casefold() for value in _VALUE.findall(text))
+    subject = set(content_terms(_VALUE.sub(" ", text))) - set(content_terms(_FILLER_WORDS))
+    is_negative = _NEGATION.search(text) is not None
+    return _Gist(frozenset(subject), values, is_negative, avoid.casefold(), prefer.casefold())

@@ -1,0 +1,100 @@
+"""Putting a lesson into the store: as a new memory, a repetition or a replacement."""
+
+import json
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from brain.errors import BrainError
+from brain.learn import advice
+from brain.learn.comparison import Verdict, is_same_lesson, judge
+from brain.learn.lesson import Lesson
+from brain.llm import Llm
+from brain.memory.model import Memory
+from brain.recall.snapshot import Snapshot
+from brain.service import Brain
+from brain.state.learning import Evidence
+from brain.state.log import log_failure
+
+Action = Literal["new", "repeated", "replaced", "proposed", "rejected", "outdated"]
+
+_CANDIDATES = 8
+_QUOTE_CHARACTERS = 300
+
+
+class Filed(NamedTuple):
+    lesson: Lesson
+    action: Action
+    name: str
+
+
+def file_lesson(
+    brain: Brain, lesson: Lesson, *, host: str, date: str, llm: Llm | None, dry_run: bool = False
+) -> Filed:
+    """`lesson` is already redacted, and `date` is when it was said."""
+    verdict, known = _compare(brain, lesson, llm)
+    action = _action(brain, lesson, verdict, known, date)
+    if dry_run or action in ("rejected", "outdated"):
+        return Filed(lesson, action, known.name if known else "")
+    memory = _save(brain, lesson, action, known)
+    quote = lesson.quote[:_QUOTE_CHARACTERS]
+    recorded = json.dumps(lesson._replace(content="", quote=quote, tags=()))
+    brain.workspace.learning.add_evidence(Evidence(memory.name, date, host, quote, recorded))
+    return Filed(lesson, action, memory.name)
+
+
+def _compare(brain: Brain, lesson: Lesson, llm: Llm | None) -> tuple[Verdict, Memory | None]:
+    snapshot = Snapshot(brain.workspace)
+    matches = brain.search(f"{lesson.description} {lesson.avoid}", snapshot.filters, _CANDIDATES)
+    candidates = snapshot.current(match.memory for match in matches)
+    by_rule = judge(lesson, candidates)
+    if llm and candidates and by_rule[0] != "same":
+        try:
+            return advice.compare(llm, lesson, candidates)
+        except BrainError as error:
+            log_failure("comparing a lesson", error)
+    return by_rule
+
+
+def _action(
+    brain: Brain, lesson: Lesson, verdict: Verdict, known: Memory | None, date: str
+) -> Action:
+    if known and verdict == "same":
+        return "repeated"
+    if _was_rejected(brain, lesson):
+        return "rejected"
+    if not known or verdict == "different":
+        return "new"
+    heard = [evidence.date for evidence in brain.workspace.learning.evidence(known.name)]
+    if _is_before(date, heard[-1] if heard else known.updated):
+        return "outdated"  # An old conversation, read late.
+    return "replaced" if known.status == "inbox" else "proposed"
+
+
+def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) -> Memory:
+    if known and action == "repeated":
+        return brain.revise(known.name, lambda m: m._replace(weight=m.weight + 1)).memory
+    draft = Memory("", lesson.description, lesson.content, lesson.kind, lesson.tags)
+    if known and action == "replaced":
+        fields = {"description": draft.description, "content": draft.content, "kind": draft.kind}
+        return brain.update(known.name, **fields).memory
+    replaces = known.name if known and action == "proposed" else ""
+    draft = draft._replace(status="inbox", project=brain.default_project(), replaces=replaces)
+    return brain.create(draft).memory
+
+
+def _was_rejected(brain: Brain, lesson: Lesson) -> bool:
+    """Whether the same thing was learned before, and the user then forgot or deleted it."""
+    return any(
+        is_same_lesson(lesson, Lesson(*json.loads(evidence.lesson)))
+        for evidence in brain.workspace.learning.evidence()
+        if not brain.catalog.is_taken(evidence.name)
+    )
+
+
+def _is_before(first: str, second: str) -> bool:
+    try:
+        return (
+            datetime.fromisoformat(first).timestamp() < datetime.fromisoformat(second).timestamp()
+        )
+    except (ValueError, OverflowError, OSError):
+        return False

@@ -1,0 +1,40 @@
+"""Failed commands, noted by hooks for the hosts whose transcripts leave results out."""
+
+import json
+import zlib
+
+from brain.agents.events import Event
+from brain.agents.transcripts.turns import Turn
+from brain.state.activity import Conversation
+
+_ERROR_CHARACTERS = 2000
+
+
+def note_failure(conversation: Conversation, event: Event) -> None:
+    if event.host != "claude" and event.error and event.tool and event.tool.command:
+        from brain.memory.secrets import redact
+
+        error = redact(event.error[-20 * _ERROR_CHARACTERS :]).text[-_ERROR_CHARACTERS:]
+        call = event.call_id or event.sent_at or conversation.count("failed:")
+        entry = json.dumps([_checksum(event.tool.command), error])
+        conversation.claim(f"failed:{call}", entry)
+
+
+def with_noted_failures(conversation: Conversation, turns: list[Turn]) -> list[Turn]:
+    """`turns`, with each noted failure given to the earliest run of its command. Uses them up."""
+    noted = {mark: json.loads(entry) for mark, entry in conversation.marks("failed:")}
+    noted_any, completed = bool(noted), []
+    for turn in turns:
+        command = _checksum(turn.tool.command) if turn.tool else None
+        if mark := next((mark for mark, entry in noted.items() if entry[0] == command), None):
+            turn = turn._replace(text=noted.pop(mark)[1], failed=True, unconfirmed=False)
+            conversation.remove(mark)
+        elif noted_any and turn.tool and turn.tool.command:
+            turn = turn._replace(unconfirmed=False)  # The hooks were watching, and saw no failure.
+        completed.append(turn)
+    return completed
+
+
+def _checksum(command: str) -> int:
+    # The command itself may hold a secret. Transcript readers cut long ones.
+    return zlib.crc32(command.strip()[:200].encode())

@@ -1,0 +1,51 @@
+"""A person's verdict on what was learned, and an agent's on what it was told."""
+
+from datetime import date
+
+from brain.errors import InvalidInputError
+from brain.memory.model import Memory
+from brain.service import Brain, Saved
+
+_FAILURES_HEADING = "## When it failed"
+
+
+def approve(brain: Brain, name: str) -> Saved:
+    """Move a memory out of the inbox. A replacement becomes the next version of its target."""
+    with brain.writing():
+        proposal = brain.get(name)
+        if proposal.status != "inbox":
+            raise InvalidInputError(f"{proposal.name!r} is not waiting for review")
+        target = brain.catalog.named(proposal.replaces) if proposal.replaces else None
+        if target is None or target.path == proposal.path:
+            if proposal.replaces:
+                brain.update(proposal.name, replaces="")
+            return brain.move(proposal.name, "active", "approve")
+        saved = brain.revise(target.name, lambda current: _replaced(current, proposal))
+        brain.discard(proposal.name, f"approve: {proposal.name} into {target.name}")
+        brain.workspace.learning.move_evidence(proposal.name, target.name)
+        return saved
+
+
+def record_outcome(brain: Brain, name: str, success: bool, note: str = "") -> Saved:
+    """Count how following a memory went. A failure's note becomes part of the memory."""
+    saved = Saved(brain.get(name))
+    if not success and (note := " ".join(note.split())):
+        saved = brain.revise(name, lambda memory: _with_failure(memory, note))
+    brain.workspace.activity.count("successes" if success else "failures", [saved.memory.name])
+    return saved
+
+
+def _replaced(current: Memory, proposal: Memory) -> Memory:
+    return current._replace(
+        description=proposal.description,
+        content=proposal.content,
+        kind=proposal.kind,
+        tags=(*current.tags, *proposal.tags),
+        imported_digest=proposal.imported_digest or current.imported_digest,
+    )
+
+
+def _with_failure(memory: Memory, note: str) -> Memory:
+    headings = [line for line in memory.content.splitlines() if line.startswith("## ")]
+    heading = "" if headings[-1:] == [_FAILURES_HEADING] else f"\n{_FAILURES_HEADING}\n\n"
+    return memory._replace(content=f"{memory.content}\n{heading}- {date.today()}: {note}")

@@ -1,0 +1,39 @@
+"""Learning's part in a hook: asking for a capture, and nudging the agent. It imports little."""
+
+import json
+import zlib
+
+from brain.agents.events import Event
+from brain.state.activity import Conversation
+from brain.workspace import Workspace
+
+_MAX_NUDGES = 3
+_NUDGE = (
+    "<project-notes>If that message holds a lasting rule, setting or decision, and not just this "
+    "task, save it once with the brain `create` tool (a rule as kind dont: ❌ 💡 ✅), in the "
+    "user's language. Otherwise ignore this.</project-notes>"
+)
+
+
+def request_capture(workspace: Workspace, event: Event) -> None:
+    from brain.state.llm_budget import is_own_session, llm_call_in_progress
+
+    if is_own_session(event.session):
+        return
+    # An event during one of our own LLM calls may come from that call, and must not cause another.
+    request = [event.transcript, event.conversation, not llm_call_in_progress()]
+    workspace.queue("capture", json.dumps(request))
+
+
+def wants_nudge(workspace: Workspace, prompt: str) -> bool:
+    """With no LLM of our own, the agent is the best judge of a correction that we have."""
+    from brain.learn.language.nudge import deserves_nudge
+
+    return deserves_nudge(prompt) and workspace.settings.text("llm") == "off"
+
+
+def nudge(conversation: Conversation, prompt: str) -> str:
+    is_allowed = conversation.count("nudge:") < _MAX_NUDGES
+    return (
+        _NUDGE if is_allowed and conversation.claim(f"nudge:{zlib.crc32(prompt.encode())}") else ""
+    )

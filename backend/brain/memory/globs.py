@@ -1,0 +1,53 @@
+"""Globs as .gitignore reads them, plus braces. Matching never backtracks far."""
+
+import re
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+_MAX_ALTERNATIVES = 64
+
+
+def is_glob(text: str) -> bool:
+    # Brackets alone are taken literally: web frameworks name folders `[id]`.
+    return any(character in text for character in "*?{")
+
+
+def glob_matches(glob: str, path: str) -> bool:
+    """Whether a project-relative POSIX path, or a folder above it, matches.
+
+    A glob with no slash inside it matches at any depth.
+    """
+    parts = path.split("/")
+    return any(_segments_match(segments, parts) for segments in _parsed(glob))
+
+
+@lru_cache(maxsize=1024)
+def _parsed(glob: str) -> list[list[str]]:
+    pending, expanded = [glob.replace("\\", "/").strip()], []
+    while pending and len(pending) + len(expanded) <= _MAX_ALTERNATIVES:
+        text = pending.pop()
+        if braces := re.search(r"\{([^{}]*)\}", text):
+            before, after = text[: braces.start()], text[braces.end() :]
+            pending += [before + option.strip() + after for option in braces[1].split(",")]
+        else:
+            anywhere = [] if "/" in text.rstrip("/") else ["**"]
+            expanded.append(anywhere + [part for part in text.split("/") if part not in ("", ".")])
+    return expanded
+
+
+def _segments_match(segments: list[str], parts: list[str]) -> bool:
+    reached = {0}
+    for segment in segments:
+        if segment == "**":
+            reached = set(range(min(reached), len(parts) + 1))
+        else:
+            reached = {
+                i + 1 for i in reached if i < len(parts) and _name_matches(segment, parts[i])
+            }
+        if not reached:
+            return False
+    return True
+
+
+def _name_matches(segment: str, name: str) -> bool:
+    return segment == name or (is_glob(segment) and fnmatchcase(name, segment))
