@@ -1,0 +1,115 @@
+"""Whether a guard's pattern forbids a command."""
+
+from bisect import bisect_right
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from brain.guards.literals import required_literal, required_literals
+from brain.guards.wrappers import Words, plain_spelling, program_name, read_options, wrapped_command
+
+if TYPE_CHECKING:
+    from brain.guards.shell import SimpleCommand
+
+__all__ = ["matches", "may_match", "required_literal"]
+
+_MAX_WRAPPERS = 12
+# Each rejected match costs another search of the rest of the text.
+_MAX_SEARCHED_BYTES = 20_000_000
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")
+# Their arguments are talked about, not run.
+_QUOTING_PROGRAMS = frozenset(
+    ("echo", "printf", "grep", "egrep", "fgrep", "rg", "ag", "man", "which", "whereis", "type")
+)
+_RUNNERS = (("uvx",), ("uv", "run"), ("uv", "tool", "run"), ("pipx", "run"), ("poetry", "run"))
+_RUNNER_OPTIONS = "-p --python --from --with --spec --project --directory --group --extra"
+_REMOVED_BY_PARSING = str.maketrans("", "", "'\"\\$\r\n\t")
+
+
+def matches(pattern: str, command: "SimpleCommand") -> bool:
+    """Searches the words, joined by spaces. Raises InvalidInputError for an invalid pattern.
+
+    A match cannot begin within a word, nor in an argument that is only text. It may run on into
+    such an argument, in which a line break counts as a space.
+    """
+    from brain.memory.guard import compile_pattern
+
+    text, edges = _searched_text(command.words)
+    if not text:
+        return False
+    compiled = compile_pattern(pattern)
+    position = 0
+    for _ in range(max(16, _MAX_SEARCHED_BYTES // len(text))):
+        found = compiled.search(text, position) if position < len(text) else None
+        if found is None:
+            break
+        start = found.start()
+        edges_passed = bisect_right(edges, start)
+        if edges_passed % 2:
+            position = edges[edges_passed]
+        elif 0 < start < len(text) and {text[start - 1], text[start]} <= _WORD_BYTES:
+            position = start + 1
+        else:
+            return True
+    return False
+
+
+def may_match(pattern: str, script: str) -> bool:
+    """False only if no command of the script can match. Neither parses nor compiles."""
+    text = _bare_script(script)
+    return text is None or any(
+        all(_bare(piece) in text for literal in literals for piece in literal.split())
+        for literals in required_literals(pattern)
+    )
+
+
+@lru_cache(maxsize=1)
+def _bare_script(script: str) -> str | None:
+    """None if the script may hold `$'...'`, whose escapes can spell anything."""
+    if "$" in script and "'" in script and "\\" in script:
+        between = ("".join(part.partition("'")[:2]) for part in script.split("$")[1:])
+        if any(text.lstrip('"\\\r\n\t') == "'" for text in between):
+            return None
+    return _bare(script)
+
+
+def _bare(text: str) -> str:
+    return text.translate(_REMOVED_BY_PARSING).casefold()
+
+
+@lru_cache(maxsize=256)
+def _searched_text(words: Words) -> tuple[bytes, tuple[int, ...]]:
+    """The text, and by turns the start and end of each stretch in which no match may begin."""
+    if not words:
+        return b"", ()
+    innermost = words
+    for _ in range(_MAX_WRAPPERS):
+        innermost = wrapped_command(innermost) or innermost
+    plain = plain_spelling(innermost)
+    if _is_brain(plain):
+        return b"", ()
+    quoted_from = len(words)
+    if plain[0] in _QUOTING_PROGRAMS or plain[0] == "command":
+        quoted_from -= len(plain) - 1
+    elif plain[:2] == ("git", "grep"):
+        quoted_from -= len(plain) - 2
+
+    text = bytearray()
+    edges: list[int] = []
+    for index, word in enumerate(words):
+        start = len(text)
+        text += b" " * bool(index) + word.replace("\n", " ").encode(errors="surrogatepass")
+        if index >= quoted_from or any(map(str.isspace, word)):
+            edges += (max(start, 1), max(len(text), 1))
+    return bytes(text), tuple(edges)
+
+
+def _is_brain(words: Words) -> bool:
+    for runner in _RUNNERS:
+        if words[: len(runner)] == runner:
+            words = read_options(words[len(runner) :], _RUNNER_OPTIONS)[1] or words
+    name = program_name(words[0])
+    if name.rstrip("0123456789.") in ("python", "py"):
+        options, _ = read_options(words[1:], "-m -c -W -X")
+        run = next((option for option in options if option[0] in ("-m", "-c")), None)
+        return run == ("-m", "brain")
+    return name in ("brain", "workspace-brain")
