@@ -1,0 +1,139 @@
+"""Tying a memory to code: when it is saved, when it is confirmed, and when it is learned."""
+
+import os
+from contextlib import closing
+from difflib import get_close_matches
+from pathlib import Path
+
+from brain.anchors.freshness import Freshness
+from brain.anchors.languages import family_of
+from brain.anchors.mentions import anchors_named_in
+from brain.anchors.repository import Repository
+from brain.anchors.snippets import find_snippet, is_snippet
+from brain.anchors.sources import read_source, status_of
+from brain.anchors.symbols import Outline
+from brain.errors import InvalidInputError
+from brain.memory.anchor import check_anchor, split_anchor
+from brain.memory.globs import is_glob
+from brain.memory.model import Memory
+from brain.service import Brain, Saved
+from brain.workspace import Workspace
+
+__all__ = ["anchors_named_in", "confirm", "fingerprinted"]
+
+
+def fingerprinted(workspace: Workspace, memory: Memory) -> Memory:
+    """`memory` with the fingerprints that it lacks. Raises InvalidInputError.
+
+    Only new anchors must be found: a stale memory can still be edited, and stays stale.
+    """
+    if not memory.anchors:
+        return memory
+    stored = workspace.catalog.named(memory.name) if memory.name else None
+    known = dict(stored.fingerprints if stored else ()) | dict(memory.fingerprints)
+    anchors: dict[str, str] = {}
+    with closing(Freshness(workspace)) as freshness:
+        for written in memory.anchors:
+            anchor = check_anchor(_relative(workspace, written))
+            fingerprint = known.get(anchor, "")
+            is_new = not fingerprint and not (stored and anchor in stored.anchors)
+            if is_new:
+                anchor, fingerprint = _resolved(workspace, anchor)
+                fingerprint = known.get(anchor, fingerprint)
+            # This first verdict is what later stands while the file does not parse.
+            verdict = freshness.verdict(anchor, fingerprint)
+            if is_new and is_glob(split_anchor(anchor)[0]) and verdict.state != "fresh":
+                raise InvalidInputError(f"the anchor {anchor!r} matches no file")
+            anchors[anchor] = fingerprint or (verdict.baseline if split_anchor(anchor)[1] else "")
+    return _with_anchors(memory, anchors)
+
+
+def confirm(brain: Brain, name: str) -> Saved:
+    """Accept the code as it is now."""
+    memory = brain.get(name)
+    if not memory.anchors:
+        return Saved(memory, warning=f"{memory.name!r} has no anchors to confirm.")
+    # The search for moved code can be slow, so it is done before the store is locked.
+    renewed, notices = _renewed(brain.workspace, memory)
+
+    def accept(current: Memory) -> Memory:
+        fingerprints = dict(current.fingerprints)
+        pairs = (renewed.get(old, (old, fingerprints.get(old, ""))) for old in current.anchors)
+        return _with_anchors(current, {anchor: mark for anchor, mark in pairs if anchor})
+
+    saved = Saved(memory) if accept(memory) == memory else brain.revise(memory.name, accept)
+    with closing(Freshness(brain.workspace)) as freshness:
+        freshness.states(saved.memory)
+    return saved._replace(warning=" ".join(filter(None, [*notices, saved.warning])))
+
+
+def _renewed(workspace: Workspace, memory: Memory) -> tuple[dict[str, tuple[str, str]], list[str]]:
+    """Each anchor's successor, if any, with its fingerprint; and what the user should be told."""
+    renewed, notices = {}, []
+    with closing(Freshness(workspace)) as freshness:
+        for anchor, state, current, _ in freshness.states(memory):
+            path, target = split_anchor(current)
+            if state == "gone":
+                renewed[anchor] = "", ""
+                notices.append(f"Dropped the anchor {anchor}: its code is gone.")
+            elif state == "changed" and is_snippet(target):
+                renewed[anchor] = path, ""
+                notices.append(f"{target} is no longer in {path}; the anchor is now the file.")
+            elif family_of(path) and target and not is_snippet(target):
+                renewed[anchor] = _resolved(workspace, current)
+            else:
+                renewed[anchor] = current, ""
+    return renewed, notices
+
+
+def _with_anchors(memory: Memory, anchors: dict[str, str]) -> Memory:
+    fingerprints = tuple((anchor, mark) for anchor, mark in anchors.items() if mark)
+    return memory._replace(anchors=tuple(anchors), fingerprints=fingerprints)
+
+
+def _relative(workspace: Workspace, anchor: str) -> str:
+    path = split_anchor(anchor)[0]
+    inside = workspace.relative(Path(path)) if os.path.isabs(path) and "\0" not in path else None
+    return inside + anchor[len(path) :] if inside else anchor
+
+
+def _resolved(workspace: Workspace, anchor: str) -> tuple[str, str]:
+    """The anchor with its symbol's full name, and that symbol's fingerprint."""
+    path, target = split_anchor(anchor)
+    if not status_of(workspace.folder, path):
+        if not is_glob(path):
+            files, ending = Repository(workspace).files, f"/{path.rpartition('/')[2]}"
+            close = [file for file in files if f"/{file}".endswith(ending)]
+            hint = _hint(close or get_close_matches(path, files, cutoff=0.8))
+            raise InvalidInputError(f"cannot anchor to {path!r}: it does not exist{hint}")
+        if target:
+            raise InvalidInputError(f"cannot anchor to {anchor!r}: name one file, not a glob")
+    if not target:
+        return anchor, ""
+    if (text := read_source(workspace.folder, path)) is None:
+        reason = "it is not a text file of at most 1 MB inside the project"
+        raise InvalidInputError(f"cannot anchor to a part of {path!r}: {reason}")
+    if is_snippet(target):
+        if find_snippet(target, text):
+            return anchor, ""
+        lines = [line.strip() for line in text.split("\n") if len(line) < 200]
+        hint = _hint(get_close_matches(target[1:-1], lines, n=1))
+        raise InvalidInputError(f"{path} does not contain {target}{hint}")
+    if not (family := family_of(path)):
+        reason = f'its language is not supported; quote a snippet, as in {path}#"{target}"'
+        raise InvalidInputError(f"cannot anchor to a symbol in {path!r}: {reason}")
+    outline = Outline(path, text, family)
+    symbol = outline.find(target)
+    names = [] if symbol else outline.completions(target)
+    if len(names) == 1:
+        symbol = outline.find(names[0])
+    if symbol:
+        return f"{path}#{symbol.name}", symbol.fingerprint
+    cause = "has several symbols named" if names else "defines no symbol"
+    close = names or get_close_matches(target, outline.names(), cutoff=0.5)
+    hint = _hint(close) or (" (the file does not parse)" if outline.errors() else "")
+    raise InvalidInputError(f"{path} {cause} {target!r}{hint}")
+
+
+def _hint(close: list[str]) -> str:
+    return f"; did you mean {' or '.join(map(repr, close[:3]))}?" if close else ""

@@ -1,0 +1,113 @@
+"""Whether the code that a memory is about is still what it was. Hooks import this module."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from brain.anchors.sources import signature
+from brain.anchors.verdicts import State, Verdict, Verdicts
+from brain.errors import StoreError
+from brain.memory.anchor import split_anchor
+from brain.memory.globs import glob_matches, is_glob
+from brain.memory.model import Memory
+from brain.workspace import Workspace
+
+if TYPE_CHECKING:
+    from brain.anchors.judge import Judge
+
+_QUICK_BUSY_SECONDS = 0.05
+
+
+class AnchorState(NamedTuple):
+    """`current` is the anchor as it would be spelled now. `line` counts from 1; 0 is none."""
+
+    anchor: str
+    state: State
+    current: str
+    line: int
+
+
+class Freshness:
+    """One check. It lists the repository at most once, so make a new one for the next.
+
+    A `quick` check parses only what fits a hook's time, and does not look for moved code.
+    """
+
+    def __init__(self, workspace: Workspace, *, quick: bool = False) -> None:
+        self._workspace = workspace
+        self._quick = quick
+        self._verdicts = Verdicts(workspace.cache)
+        if quick:
+            self._verdicts.database.timeout_seconds = _QUICK_BUSY_SECONDS
+
+    def states(self, memory: Memory) -> list[AnchorState]:
+        fingerprints = dict(memory.fingerprints)
+        return [
+            AnchorState(anchor, *self.verdict(anchor, fingerprints.get(anchor, ""))[:3])
+            for anchor in memory.anchors
+        ]
+
+    def is_stale(self, memory: Memory) -> bool:
+        return any(found.state in ("changed", "gone") for found in self.states(memory))
+
+    def anchored_to(self, path: str) -> list[Memory]:
+        """The memories about a project-relative file, the most specific first."""
+        catalog = self._workspace.catalog
+        places = [(anchor, anchor) for anchor in catalog.values("anchor")]
+        with suppress(StoreError):
+            places += self._verdicts.moves()
+        ranked = sorted((rank, anchor) for anchor, now in places if (rank := _rank(now, path)))
+        memories = (m for _, anchor in ranked for m in catalog.looking_up("anchor", anchor))
+        return list({memory.path: memory for memory in memories}.values())
+
+    def verdict(self, anchor: str, fingerprint: str) -> Verdict:
+        last = Verdict("fresh", anchor, baseline=fingerprint)
+        with suppress(StoreError):  # A busy or damaged cache only costs time.
+            last = self._verdicts.get(anchor, fingerprint) or last
+        now = self._signature(anchor, last.witness)
+        # Code that was missing may since have turned up in any other file.
+        is_missing = last.state == "gone" or (last.state == "changed" and not last.line)
+        if last.signature == now and (self._quick or (last.witness and not is_missing)):
+            return last
+        from brain.anchors.judge import NoVerdictError
+
+        try:
+            verdict = self._judge.judge(anchor, last)
+        except NoVerdictError:
+            return last
+        if self._quick and not verdict.witness:
+            return verdict
+        # The earlier signature is kept if it can be, so that an edit meanwhile is seen next time.
+        if verdict.witness != last.witness:
+            now = self._signature(anchor, verdict.witness)
+        verdict = verdict._replace(signature=now)
+        if verdict != last:
+            with suppress(StoreError):
+                self._verdicts.put(anchor, fingerprint, verdict)
+        return verdict
+
+    def close(self) -> None:
+        self._verdicts.database.close()
+
+    def _signature(self, anchor: str, witness: str) -> str:
+        path, folder = split_anchor(anchor)[0], self._workspace.folder
+        other = signature(folder, witness) if witness not in ("", path) else ""
+        return f"{signature(folder, path)}/{other}"
+
+    @cached_property
+    def _judge(self) -> "Judge":
+        from brain.anchors.judge import Judge
+
+        return Judge(self._workspace, self._verdicts.database, quick=self._quick)
+
+
+def _rank(anchor: str, path: str) -> tuple[int, int] | None:
+    """Lower for a more specific anchor, and None for one that does not cover `path`."""
+    if not (anchor.startswith(path) or path.startswith(anchor) or is_glob(anchor)):
+        return None
+    place, target = split_anchor(anchor)
+    if place == path:
+        return (0 if target else 1), 0
+    if path.startswith(f"{place}/") or (is_glob(place) and glob_matches(place, path)):
+        return 2, -len(place.replace("*", ""))
+    return None

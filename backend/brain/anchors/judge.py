@@ -1,0 +1,145 @@
+"""Judging one anchor against the code as it is now."""
+
+import time
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from brain.anchors.languages import Family, family_of
+from brain.anchors.snippets import find_snippet, is_snippet
+from brain.anchors.sources import content_mark, read_source, status_of
+from brain.anchors.verdicts import Verdict
+from brain.database import Database
+from brain.memory.anchor import split_anchor
+from brain.memory.globs import glob_matches, is_glob
+from brain.workspace import Workspace
+
+if TYPE_CHECKING:
+    from brain.anchors.moves import MoveFinder
+    from brain.anchors.repository import Repository
+    from brain.anchors.symbols import Outline
+
+_QUICK_SECONDS, _QUICK_BYTES = 0.02, 100_000
+# A syntax error that has stood this long is no edit in progress.
+_SETTLED_SECONDS = 600
+
+
+class NoVerdictError(Exception):
+    """The code cannot be judged now, so the last verdict stands."""
+
+
+class Judge:
+    def __init__(self, workspace: Workspace, cache: Database, *, quick: bool) -> None:
+        self._workspace = workspace
+        self._folder = workspace.folder
+        self._cache = cache
+        self._quick = quick
+        self._seconds_spent = 0.0
+        self._parsed: tuple[str, str, Outline] | None = None
+
+    def judge(self, anchor: str, last: Verdict) -> Verdict:
+        """Raises NoVerdictError."""
+        started = time.monotonic()
+        try:
+            return self._judge(anchor, last)
+        finally:
+            self._seconds_spent += time.monotonic() - started
+
+    def _judge(self, anchor: str, last: Verdict) -> Verdict:
+        if found := self._at(anchor, last):
+            return found
+        found = self._at(last.current, last) if last.current != anchor else None
+        if not found:
+            if self._quick:
+                raise NoVerdictError
+            place = self._finder.find(last.current, last.baseline)
+            found = self._at(place, last) if place else None
+        if found:
+            return found._replace(state="moved") if found.state == "fresh" else found
+        path, target = split_anchor(last.current)
+        if is_snippet(target) and status_of(self._folder, path):
+            return Verdict("changed", last.current, witness=path)
+        return Verdict("gone", anchor, baseline=last.baseline, errors=last.errors)
+
+    def _at(self, anchor: str, last: Verdict) -> Verdict | None:
+        """The verdict on what stands at `anchor`, or None if nothing does."""
+        path, target = split_anchor(anchor)
+        status = status_of(self._folder, path)
+        if not status:
+            return self._glob(anchor, path, last) if is_glob(path) else None
+        if not target:
+            if self._quick:
+                # Noting the file's content can wait, but only a full check may skip it next time.
+                return Verdict("fresh", anchor, baseline=last.baseline)
+            return Verdict("fresh", anchor, 0, content_mark(self._folder, path), witness=path)
+        if self._quick and (status.st_size > _QUICK_BYTES or self._seconds_spent > _QUICK_SECONDS):
+            raise NoVerdictError
+        if (text := read_source(self._folder, path)) is None:
+            raise NoVerdictError
+        if (family := family_of(path)) and not is_snippet(target):
+            is_settled = time.time() - status.st_mtime > _SETTLED_SECONDS
+            return self._symbol(anchor, self._outline(path, text, family), text, last, is_settled)
+        span = find_snippet(target, text)
+        return Verdict("fresh", anchor, span.start_line + 1, witness=path) if span else None
+
+    def _symbol(
+        self, anchor: str, outline: "Outline", text: str, last: Verdict, is_settled: bool
+    ) -> Verdict | None:
+        from brain.anchors.symbols import SCHEME
+
+        path, name = split_anchor(anchor)
+        symbol = outline.find(name)
+        # By hand, people write `#method` for `#Class.method`.
+        if not symbol and len(names := outline.completions(name)) == 1:
+            symbol = outline.find(names[0])
+        errors = outline.errors()
+        # Errors that the file had at its last verdict are gaps in the grammar, not edits.
+        has_new_errors = errors not in ("", last.errors)
+        if not symbol:
+            if has_new_errors and (not is_settled or name.rpartition(".")[2] in text):
+                raise NoVerdictError
+            return None
+        is_unfinished = symbol.is_broken and (has_new_errors or not errors)
+        is_comparable = last.baseline.startswith(SCHEME)
+        if symbol.fingerprint != last.baseline and (
+            is_unfinished or (is_comparable and has_new_errors and not is_settled)
+        ):
+            raise NoVerdictError
+        baseline = last.baseline if is_comparable else symbol.fingerprint
+        verdict = Verdict("fresh", anchor, symbol.line, baseline, errors, path)
+        return verdict if symbol.fingerprint == baseline else verdict._replace(state="changed")
+
+    def _glob(self, anchor: str, glob: str, last: Verdict) -> Verdict | None:
+        if (
+            glob_matches(glob, last.witness)
+            and last.witness
+            and status_of(self._folder, last.witness)
+        ):
+            return Verdict("fresh", anchor, witness=last.witness)
+        if self._quick:
+            return None
+        match = next((path for path in self._repository.files if glob_matches(glob, path)), None)
+        if not match:  # It may be about files that git ignores, as `dist/*.js` is.
+            fixed = glob.partition("*")[0].rpartition("/")[0]
+            inside = (self._folder / fixed).rglob("*") if fixed else ()
+            paths = (path.relative_to(self._folder).as_posix() for path in inside)
+            match = next((p for p in paths if p.isprintable() and glob_matches(glob, p)), None)
+        return Verdict("fresh", anchor, witness=match) if match else None
+
+    def _outline(self, path: str, text: str, family: Family) -> "Outline":
+        from brain.anchors.symbols import Outline
+
+        if not self._parsed or self._parsed[:2] != (path, text):
+            self._parsed = path, text, Outline(path, text, family)
+        return self._parsed[2]
+
+    @cached_property
+    def _repository(self) -> "Repository":
+        from brain.anchors.repository import Repository
+
+        return Repository(self._workspace)
+
+    @cached_property
+    def _finder(self) -> "MoveFinder":
+        from brain.anchors.moves import MoveFinder
+
+        return MoveFinder(self._repository, self._cache)

@@ -1,0 +1,92 @@
+"""The project's files as one check sees them, and what git knows of their past."""
+
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from brain.anchors.sources import MAX_SOURCE_BYTES, as_text
+from brain.store.git import GitError, run_git, split_paths
+from brain.workspace import Workspace
+
+_NOT_THE_PROJECTS = {"node_modules", "__pycache__", "site-packages", ".git", ".brain", ".venv"}
+_BUILD_OUTPUT = {"target", "dist", "build", "venv"}
+_RECENT_COMMITS = 500
+_RENAMES = ("-M", "--diff-filter=R", "--name-status", "--relative", "-z")
+
+
+class Repository:
+    def __init__(self, workspace: Workspace) -> None:
+        self.folder = workspace.folder
+        self._checkout = workspace.location.checkout
+
+    @cached_property
+    def files(self) -> list[str]:
+        listed = self._git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return [
+            path
+            for path in dict.fromkeys(split_paths(listed) or self._walk())
+            if path.isprintable()
+            and _NOT_THE_PROJECTS.isdisjoint(path.split("/"))
+            and os.path.isfile(self.folder / path)
+        ]
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """Where git says that files went, of those that are still somewhere."""
+        commits = self._git("rev-list", f"--max-count={_RECENT_COMMITS}", "HEAD")
+        if not commits:
+            return {}
+        log = self._git(
+            "log", "--no-walk=unsorted", "--stdin", "--format=", *_RENAMES, stdin=commits
+        )
+        items = split_paths(self._uncommitted_renames() + log)
+        destinations: dict[str, str] = {}
+        for old, new in zip(items[1::3], items[2::3], strict=False):  # The newest come first.
+            destinations.setdefault(old, destinations.get(new, new))
+        present = set(self.files)
+        return {old: new for old, new in destinations.items() if new in present}
+
+    def recent_revisions(self, path: str) -> list[str]:
+        """HEAD, and the commits just before the last few changes to `path`."""
+        changes = self._git("rev-list", "--max-count=3", "HEAD", "--", path).decode().split()
+        return ["HEAD", *(f"{commit}^" for commit in changes)] if changes else []
+
+    def text_at(self, revision: str, path: str) -> str:
+        name = f"{revision}:./{path}"
+        if not 0 < int(self._git("cat-file", "-s", name) or 0) <= MAX_SOURCE_BYTES:
+            return ""
+        return as_text(self._git("cat-file", "blob", name)) or ""
+
+    def _uncommitted_renames(self) -> bytes:
+        """Git compares only files that it knows, so new ones are added to a throwaway index."""
+        if self._checkout:
+            with suppress(GitError, OSError), tempfile.TemporaryDirectory() as scratch:
+                environment = {
+                    "GIT_INDEX_FILE": shutil.copy2(self._checkout.git_dir / "index", scratch),
+                    "GIT_OBJECT_DIRECTORY": scratch,
+                    "GIT_ALTERNATE_OBJECT_DIRECTORIES": str(self._checkout.common_dir / "objects"),
+                }
+                with suppress(GitError):  # It fails over a nested repository with no commit.
+                    add = ("add", "--intent-to-add", "--ignore-errors", ".")
+                    unsplit = ["core.splitIndex=false"]
+                    run_git(self.folder, *add, config=unsplit, environment=environment)
+                return run_git(
+                    self.folder, "diff-index", *_RENAMES, "HEAD", environment=environment
+                )
+        return b""
+
+    def _git(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        if self._checkout:
+            with suppress(GitError):
+                return run_git(self.folder, *arguments, stdin=stdin)
+        return b""
+
+    def _walk(self) -> list[str]:
+        paths, skipped = [], _NOT_THE_PROJECTS | _BUILD_OUTPUT
+        for parent, folders, names in os.walk(self.folder):
+            folders[:] = sorted(set(folders) - skipped)
+            paths += [Path(parent, name).relative_to(self.folder).as_posix() for name in names]
+        return paths

@@ -1,0 +1,54 @@
+"""What earlier checks found, per user. Losing it costs time, and the baselines of anchors that
+were written by hand."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from brain.database import Database
+
+State = Literal["fresh", "moved", "changed", "gone"]
+
+# A change to the schema or to the fingerprint scheme takes a new file name.
+_FILE_NAME = "anchors-1.db"
+_SCHEMA = """
+    CREATE TABLE verdicts (
+        anchor TEXT, fingerprint TEXT, state TEXT, current TEXT, line INTEGER, baseline TEXT,
+        errors TEXT, witness TEXT, signature TEXT, PRIMARY KEY (anchor, fingerprint)
+    ) WITHOUT ROWID;
+    CREATE TABLE outlines (path TEXT PRIMARY KEY, signature TEXT, symbols TEXT)
+"""
+
+
+class Verdict(NamedTuple):
+    """It holds while the anchored file and the `witness` file keep their `signature`.
+
+    `baseline` is the fingerprint that a symbol is compared with, or a plain file's last content.
+    `errors` stands for the syntax errors that the file had.
+    """
+
+    state: State
+    current: str
+    line: int = 0
+    baseline: str = ""
+    errors: str = ""
+    witness: str = ""
+    signature: str = ""
+
+
+class Verdicts:
+    def __init__(self, folder: Path) -> None:
+        self.database = Database(folder / _FILE_NAME, [_SCHEMA], durable=False)
+
+    def get(self, anchor: str, fingerprint: str) -> Verdict | None:
+        sql = "SELECT * FROM verdicts WHERE anchor = ? AND fingerprint = ?"
+        rows = self.database.query(sql, anchor, fingerprint)
+        return Verdict(*rows[0][2:]) if rows else None
+
+    def put(self, anchor: str, fingerprint: str, verdict: Verdict) -> None:
+        sql = "REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        self.database.execute(sql, anchor, fingerprint, *verdict)
+
+    def moves(self) -> list[tuple[str, str]]:
+        """Each anchor that is known to lead elsewhere, with its spelling now."""
+        sql = "SELECT anchor, current FROM verdicts WHERE current != anchor AND state != 'gone'"
+        return self.database.query(sql)
