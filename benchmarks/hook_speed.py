@@ -14,6 +14,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from brain.memory.model import Guard, Memory
 from brain.state.jobs import worker_lock_path
 from scratch import fill, scratch_project, varied_memories
 
@@ -22,12 +23,21 @@ ROUNDS = 15
 BARE = [sys.executable, "-c", "pass"]
 HOOK = [str(Path(sys.executable).with_name("brain")), "hook"]
 
+GUARDS = [
+    *(Guard(command=rf"^tool{n} (add|remove)\b") for n in range(119)),
+    *(Guard(code=rf"\bold_api{n}\(", files=("*.py", f"lib{n}/**")) for n in range(60)),
+    *(Guard(path=(f"generated{n}/**",)) for n in range(20)),
+    Guard(command=r"^npm (install|i)\b", level="block"),
+]
+GUARDED = [Memory(f"g{n}", f"Rule {n}", kind="dont", guard=g) for n, g in enumerate(GUARDS)]
+
 SHELL = {"tool_name": "Bash", "tool_input": {"command": "cd web && git rebase main | tee log"}}
 EDIT = {"file_path": "src/pay.py", "old_string": "a = 1", "new_string": "a = charge(card)"}
 EVENTS: dict[str, dict[str, Any]] = {
     "SessionStart": {"source": "startup"},
     "UserPromptSubmit": {"prompt": "How do I list the indexes of a table in Postgres?"},
     "PreToolUse (command)": SHELL,
+    "PreToolUse (denied)": SHELL | {"tool_input": {"command": "cd web && sudo npm i"}},
     "PreToolUse (edit)": {"tool_name": "Edit", "tool_input": EDIT},
     "PostToolUse": {"tool_name": "Read", "tool_input": {"file_path": "package.json"}},
     "PostToolUseFailure": SHELL | {"error": "Exit code 1\nerror: cannot rebase: unstaged changes"},
@@ -39,7 +49,7 @@ def main(til: Path) -> None:
     print(f"{'memories':>8}  {'event':22} {'ms':>6} {'bare ms':>8} {'ratio':>6} {'goal':>5}")
     for size, goal in GOALS.items():
         with scratch_project() as project:
-            fill(project, varied_memories(til, size))
+            fill(project, [*varied_memories(til, size - len(GUARDED)), *GUARDED])
             # Starting the worker is part of a hook's cost. Holding its lock sends it home again.
             del os.environ["BRAIN_WORKER"]
             worker_lock = FileLock(worker_lock_path())

@@ -1,9 +1,11 @@
 """One project as one user has it: where its store is, and the per-user state that goes with it."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 
 from brain.database import IN_MEMORY, Database
+from brain.search.query import Filters
 from brain.state.activity import Activity
 from brain.state.jobs import Jobs
 from brain.state.learning import LearningState
@@ -43,6 +45,11 @@ class Workspace:
 
     def queue(self, kind: str, argument: str = "", *, delay: float = 0) -> None:
         self.jobs.add(kind, self.folder, argument, delay=delay)
+
+    @cached_property
+    def filters(self) -> Filters:
+        """Which memories apply here. A project's own store survives a rename of its folder."""
+        return Filters(project=self.project_name if self.location.is_shared else "")
 
     @property
     def areas(self) -> list[Area]:

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from brain.memory.guard import guard_as_mapping
 from brain.memory.model import Memory
+from brain.recall.frame import STALE_NOTE
 from brain.service import Related, Saved
 
 Json = dict[str, Any]
@@ -10,7 +12,7 @@ Json = dict[str, Any]
 _MAX_LINE_CHARACTERS = 200
 
 
-def brief(memory: Memory) -> Json:
+def brief(memory: Memory, is_stale: bool = False) -> Json:
     """A line of an index: enough to decide whether to read the memory."""
     line = {
         "name": memory.name,
@@ -23,10 +25,11 @@ def brief(memory: Memory) -> Json:
         preview="" if memory.description else memory.headline,
         status="" if memory.status == "active" else memory.status,
         replaces=memory.replaces,
+        stale=is_stale,
     )
 
 
-def detail(memory: Memory) -> Json:
+def detail(memory: Memory, is_stale: bool = False) -> Json:
     whole = {
         "name": memory.name,
         "description": memory.description,
@@ -39,6 +42,10 @@ def detail(memory: Memory) -> Json:
     }
     return whole | present(
         scope=memory.scope,
+        anchors=list(memory.anchors),
+        stale=is_stale,
+        warning=STALE_NOTE * is_stale,
+        guard=memory.guard and guard_as_mapping(memory.guard),
         pinned=memory.pinned,
         weight=memory.weight if memory.weight > 1 else None,
         replaces=memory.replaces,

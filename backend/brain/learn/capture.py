@@ -111,6 +111,7 @@ class Capture:
             if turn.role == "user" and stretch.agent_saved_after(lesson.turn):
                 continue
             date = turn.at or datetime.now().astimezone().isoformat(timespec="seconds")
+            lesson = lesson._replace(last_command=redact(stretch.command_before(lesson.turn)).text)
             how = {"host": stretch.host, "date": date}
             try:
                 filed = file_lesson(

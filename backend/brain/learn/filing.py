@@ -4,9 +4,11 @@ import json
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from brain.anchors.attach import anchors_named_in
 from brain.errors import BrainError
-from brain.learn import advice
+from brain.learn import advice, saving
 from brain.learn.comparison import Verdict, is_same_lesson, judge
+from brain.learn.inferred_guards import guard_against
 from brain.learn.lesson import Lesson
 from brain.llm import Llm
 from brain.memory.model import Memory
@@ -37,7 +39,7 @@ def file_lesson(
         return Filed(lesson, action, known.name if known else "")
     memory = _save(brain, lesson, action, known)
     quote = lesson.quote[:_QUOTE_CHARACTERS]
-    recorded = json.dumps(lesson._replace(content="", quote=quote, tags=()))
+    recorded = json.dumps(lesson._replace(content="", quote=quote, tags=(), last_command=""))
     brain.workspace.learning.add_evidence(Evidence(memory.name, date, host, quote, recorded))
     return Filed(lesson, action, memory.name)
 
@@ -67,19 +69,23 @@ def _action(
     heard = [evidence.date for evidence in brain.workspace.learning.evidence(known.name)]
     if _is_before(date, heard[-1] if heard else known.updated):
         return "outdated"  # An old conversation, read late.
-    return "replaced" if known.status == "inbox" else "proposed"
+    return "replaced" if known.status == "inbox" and not known.is_blocking else "proposed"
 
 
 def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) -> Memory:
+    is_rule = lesson.kind == "dont"
+    guard = guard_against(lesson.avoid, lesson.prefer, lesson.last_command) if is_rule else None
     if known and action == "repeated":
         return brain.revise(known.name, lambda m: m._replace(weight=m.weight + 1)).memory
+    anchors = anchors_named_in(brain.workspace, f"{lesson.description}\n{lesson.quote}")
     draft = Memory("", lesson.description, lesson.content, lesson.kind, lesson.tags)
+    draft = draft._replace(anchors=anchors, guard=guard)
     if known and action == "replaced":
-        fields = {"description": draft.description, "content": draft.content, "kind": draft.kind}
-        return brain.update(known.name, **fields).memory
+        keys = ("description", "content", "kind", "anchors", "guard")
+        return saving.update(brain, known.name, **{k: getattr(draft, k) for k in keys}).memory
     replaces = known.name if known and action == "proposed" else ""
     draft = draft._replace(status="inbox", project=brain.default_project(), replaces=replaces)
-    return brain.create(draft).memory
+    return saving.create(brain, draft).memory
 
 
 def _was_rejected(brain: Brain, lesson: Lesson) -> bool:

@@ -8,7 +8,6 @@ from bisect import bisect_right
 from itertools import accumulate, pairwise
 
 from brain.memory.model import Memory
-from brain.recall.snapshot import Snapshot
 from brain.service import Brain
 from brain.state.activity import Usage
 
@@ -28,12 +27,11 @@ def unused_memories(brain: Brain) -> list[Memory]:
     cutoff = days[bisect_right(worked, worked[-1] - UNUSED_DAYS) - 1] * _DAY_SECONDS + _DAY_SECONDS
     brain.refresh()
     usage = brain.workspace.activity.usage()
-    filters = Snapshot(brain.workspace).filters
     return [
         memory
         for memory in brain.catalog.select("moment < ? AND status != 'archived'", cutoff)
         if usage.get(memory.name, Usage()).last_used < cutoff
-        and filters.accepts(memory)
+        and brain.workspace.filters.accepts(memory)
         and not _is_protected(memory)
     ]
 
@@ -52,4 +50,4 @@ def archive_unused(brain: Brain, memory: Memory) -> None:
 
 
 def _is_protected(memory: Memory) -> bool:
-    return memory.pinned
+    return memory.pinned or (memory.guard is not None and memory.status == "active")

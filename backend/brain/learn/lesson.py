@@ -9,7 +9,7 @@ class Lesson(NamedTuple):
     """Something worth keeping. `quote` is the evidence: for a rule, the user's own words.
 
     `avoid` and `prefer` hold what a rule names as wrong and as right ("npm", "pnpm"), if it does.
-    `turn` is the index of the turn that it came from.
+    `turn` is the index of its turn, and `last_command` what the agent ran before that.
     """
 
     description: str
@@ -20,6 +20,7 @@ class Lesson(NamedTuple):
     avoid: str = ""
     prefer: str = ""
     turn: int = 0
+    last_command: str = ""
 
 
 class Signal(NamedTuple):

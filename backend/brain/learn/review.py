@@ -17,10 +17,15 @@ def approve(brain: Brain, name: str) -> Saved:
             raise InvalidInputError(f"{proposal.name!r} is not waiting for review")
         target = brain.catalog.named(proposal.replaces) if proposal.replaces else None
         if target is None or target.path == proposal.path:
+            if proposal.proposes == "forget":
+                return brain.forget(proposal.name)
             if proposal.replaces:
-                brain.update(proposal.name, replaces="")
+                brain.update(proposal.name, replaces="", proposes="")
             return brain.move(proposal.name, "active", "approve")
-        saved = brain.revise(target.name, lambda current: _replaced(current, proposal))
+        if proposal.proposes == "forget":
+            saved = brain.forget(target.name)
+        else:
+            saved = brain.revise(target.name, lambda current: _replaced(current, proposal))
         brain.discard(proposal.name, f"approve: {proposal.name} into {target.name}")
         brain.workspace.learning.move_evidence(proposal.name, target.name)
         return saved
@@ -36,7 +41,13 @@ def record_outcome(brain: Brain, name: str, success: bool, note: str = "") -> Sa
 
 
 def _replaced(current: Memory, proposal: Memory) -> Memory:
+    if proposal.proposes:
+        current = current._replace(project=proposal.project, scope=proposal.scope, tags=())
+    anchored = proposal if proposal.anchors or proposal.proposes else current
     return current._replace(
+        anchors=anchored.anchors,
+        fingerprints=anchored.fingerprints,
+        guard=current.guard if proposal.imported_from else proposal.guard,
         description=proposal.description,
         content=proposal.content,
         kind=proposal.kind,

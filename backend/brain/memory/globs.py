@@ -23,7 +23,8 @@ def glob_matches(glob: str, path: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _parsed(glob: str) -> list[list[str]]:
-    pending, expanded = [glob.replace("\\", "/").strip()], []
+    pending = [glob.replace("\\", "/").strip()]
+    expanded: list[list[str]] = []
     while pending and len(pending) + len(expanded) <= _MAX_ALTERNATIVES:
         text = pending.pop()
         if braces := re.search(r"\{([^{}]*)\}", text):

@@ -4,7 +4,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from brain.memory.model import Memory
-from brain.recall.frame import entry, framed, length
+from brain.recall.frame import entry, framed, length, pointer
 from brain.recall.owner_answers import changed_answers
 from brain.recall.principles import condensable_rules, current_principles, principle_entry
 from brain.recall.snapshot import Snapshot
@@ -49,10 +49,10 @@ def briefing(snapshot: Snapshot) -> Briefing:
     answers = changed_answers(workspace.location.store)
     total = pinned_count + rule_count + config_count + len(answers)
 
-    first = _Section("Pinned", _items(pinned))
+    first = _Section("Pinned", _items(snapshot, pinned))
     others = [
-        _Section("Rules", _rule_items(workspace, rules)),
-        _Section("Settings", _items(config)),
+        _Section("Rules", _rule_items(snapshot, rules)),
+        _Section("Settings", _items(snapshot, config)),
         _Section("The owner's preferences", [_Item(f"- {answer}") for answer in answers]),
     ]
     room = budget - length(_text([], omitted=total))
@@ -76,23 +76,26 @@ def _budget(workspace: Workspace) -> int:
     return int(workspace.settings.number("context_budget"))
 
 
-def _items(memories: list[Memory]) -> list[_Item]:
-    return [_Item(entry(memory), memory) for memory in memories[:_CANDIDATES]]
+def _items(snapshot: Snapshot, memories: list[Memory]) -> list[_Item]:
+    return [_Item(entry(m, is_stale=snapshot.is_stale(m)), m) for m in memories[:_CANDIDATES]]
 
 
-def _rule_items(workspace: Workspace, rules: list[Memory]) -> list[_Item]:
+def _rule_items(snapshot: Snapshot, rules: list[Memory]) -> list[_Item]:
     """The rules, or else: the few that are newer than the principles, those, and then the rest."""
-    principles = current_principles(workspace.principles.load(), rules)
+    workspace = snapshot.workspace
+    standing = [rule for rule in rules if not snapshot.is_stale(rule)]
+    principles = current_principles(workspace.principles.load(), standing)
     if not principles:
-        return _items(rules)
+        return _items(snapshot, rules)
     room = int(_budget(workspace) * _RULES_SHARE / len(principles))
     condensed = {rule.name for principle in principles for rule in principle.rules}
-    newer = [rule for rule in rules if rule.name not in condensed][:3]
+    newer = [rule for rule in standing if rule.name not in condensed][:3]
     summaries = [
         _Item(principle_entry(principle, room), covers=tuple(r.name for r in principle.rules))
         for principle in principles
     ]
-    return [*_items(newer), *summaries, *_items([rule for rule in rules if rule not in newer])]
+    rest = [rule for rule in rules if rule not in newer]
+    return [*_items(snapshot, newer), *summaries, *_items(snapshot, rest)]
 
 
 def _fill(sections: list[_Section], room: int, *, largest: int) -> int:
@@ -116,7 +119,7 @@ def _fill(sections: list[_Section], room: int, *, largest: int) -> int:
             section.waiting = []
         elif item.memory:
             # It is still counted as left out, but the agent learns that it exists.
-            section.waiting.append(_Item(entry(item.memory, with_content=False)))
+            section.waiting.append(_Item(pointer(item.memory)))
     return room
 
 

@@ -4,6 +4,7 @@ import re
 
 from brain.memory.model import Memory
 
+STALE_NOTE = "possibly stale: the code it describes has changed"
 OUTCOME_REQUEST = "If you follow a how-to, report how it went with `record_outcome`."
 
 _TAG = "project-notes"
@@ -22,16 +23,22 @@ def framed(body: str) -> str:
     return f"<{_TAG}>\n{_PREAMBLE}\n{body}\n</{_TAG}>"
 
 
-def entry(memory: Memory, *, with_content: bool = True) -> str:
+def entry(memory: Memory, *, is_stale: bool = False) -> str:
     """One memory as a list item. Its lines are indented, so that none can pose as a heading."""
-    marks = "".join(f" ({mark})" for mark in _marks(memory))
-    description = memory.description if with_content else memory.headline[:200]
-    lines = [f"- [{memory.name}] {description}".rstrip() + marks]
-    if not with_content:
-        lines[0] += " (long: read it with `get`)"
-    elif memory.content != memory.description:
+    lines = [_heading(memory, memory.description, is_stale)]
+    if memory.content != memory.description:
         lines += [f"  {line}" for line in memory.content.splitlines() if line.strip()]
     return "\n".join(lines)
+
+
+def pointer(memory: Memory, *, is_stale: bool = False) -> str:
+    return f"{_heading(memory, memory.headline[:200], is_stale)} (long: read it with `get`)"
+
+
+def entry_within(memory: Memory, limit: int, *, is_stale: bool = False) -> str:
+    """The whole memory if it fits, and otherwise only a pointer to it: never a part."""
+    whole = entry(memory, is_stale=is_stale)
+    return whole if length(whole) <= limit else pointer(memory, is_stale=is_stale)
 
 
 def is_how_to(memory: Memory) -> bool:
@@ -43,5 +50,6 @@ def length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
-def _marks(memory: Memory) -> list[str]:
-    return ["unreviewed"] if memory.status == "inbox" else []
+def _heading(memory: Memory, title: str, is_stale: bool) -> str:
+    marks = " (unreviewed)" * (memory.status == "inbox") + f" ({STALE_NOTE})" * is_stale
+    return f"- [{memory.name}] {title}".rstrip() + marks

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from brain.agents.events import Event
 from brain.memory.model import Memory
-from brain.recall.frame import OUTCOME_REQUEST, entry, framed, is_how_to, length
+from brain.recall.frame import OUTCOME_REQUEST, entry_within, framed, is_how_to
 from brain.recall.snapshot import Snapshot
 from brain.state.activity import Conversation
 
+_IN_EVERY_FOLDER = {"index", "__init__", "main", "mod", "utils", "types", "page", "readme"}
 _MAX_MEMORIES = 3
 _MAX_ENTRY_CHARACTERS = 850
 # Two deliveries of one event come this close together; so does a prompt that outran the start.
@@ -55,14 +56,15 @@ class Recall:
     def deliver(self, memories: list[Memory]) -> str:
         """Those of `memories` that this conversation has not had."""
         fresh: list[Memory] = []
-        for memory in self._snapshot.current(memories):
+        is_stale = self._snapshot.is_stale
+        for memory in sorted(self._snapshot.current(memories), key=is_stale):
             is_wanted = len(fresh) < _MAX_MEMORIES and os.path.exists(memory.path)
             if is_wanted and self._conversation.claim(_mark(memory)):
                 fresh.append(memory)
         if not fresh:
             return ""
         self._snapshot.workspace.activity.count("recalled", [memory.name for memory in fresh])
-        lines = [_entry_or_pointer(memory) for memory in fresh]
+        lines = [entry_within(m, _MAX_ENTRY_CHARACTERS, is_stale=is_stale(m)) for m in fresh]
         return framed("\n".join(lines + [OUTCOME_REQUEST] * any(map(is_how_to, fresh))))
 
     def _briefing(self) -> str:
@@ -98,21 +100,14 @@ def candidates(snapshot: Snapshot, event: Event) -> list[Memory] | None:
 
 
 def about_file(snapshot: Snapshot, path: str) -> list[Memory]:
-    """Memories that name the file at this project-relative path, most exact first."""
+    """Memories that are anchored to or name the file, most exact first."""
     parts = path.split("/")
     spellings = ["/".join(parts[start:]) for start in range(len(parts))]
     if len(parts) > 1 and parts[-1].partition(".")[0].lower() in _IN_EVERY_FOLDER:
         spellings.pop()
-    return [memory for name in spellings for memory in snapshot.catalog.looking_up("file", name)]
-
-
-_IN_EVERY_FOLDER = {"index", "__init__", "main", "mod", "utils", "types", "page", "readme"}
+    naming = [memory for name in spellings for memory in snapshot.catalog.looking_up("file", name)]
+    return [*snapshot.freshness.anchored_to(path), *naming]
 
 
 def _mark(memory: Memory) -> str:
     return f"told-memory:{memory.name}:{memory.version}"
-
-
-def _entry_or_pointer(memory: Memory) -> str:
-    whole = entry(memory)
-    return whole if length(whole) <= _MAX_ENTRY_CHARACTERS else entry(memory, with_content=False)

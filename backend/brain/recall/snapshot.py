@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from brain.memory.model import GLOBAL, Memory
-from brain.search.query import Filters
 from brain.store.scan import scan
 from brain.workspace import Workspace
 
 if TYPE_CHECKING:
+    from brain.anchors.freshness import Freshness
     from brain.search.keywords import KeywordIndex
 
 # Looking at every file takes about 4 ms for each thousand.
@@ -21,8 +21,7 @@ class Snapshot:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.catalog = workspace.catalog
-        # A store of the project's own keeps working when the project's folder is renamed.
-        self.filters = Filters(project=workspace.project_name * workspace.location.is_shared)
+        self.filters = workspace.filters
 
     def catch_up(self) -> bool:
         """Catalogue a few hand edits now. Returns whether the worker has anything to look at."""
@@ -52,7 +51,7 @@ class Snapshot:
         if projects:
             condition += " AND project IN (?, ?)"
         found = self.catalog.select(condition, *projects, limit=limit, order="weight DESC")
-        current = self.current(found)
+        current = sorted(self.current(found), key=self.is_stale)
         if len(found) < limit:
             return current, len(current)
         count = self.catalog.database.value(
@@ -66,6 +65,15 @@ class Snapshot:
         return list(
             {m.path: m for m in newest if self.filters.accepts(m) and not m.proposes}.values()
         )
+
+    def is_stale(self, memory: Memory) -> bool:
+        return bool(memory.anchors) and self.freshness.is_stale(memory)
+
+    @cached_property
+    def freshness(self) -> "Freshness":
+        from brain.anchors.freshness import Freshness
+
+        return Freshness(self.workspace, quick=True)
 
     @cached_property
     def _replacements(self) -> dict[str, Memory]:

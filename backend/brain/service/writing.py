@@ -86,7 +86,8 @@ class Brain(Reader):
         with self.writing():
             current = self._find(name)
             memory, problems = parse(text, current.name)
-            if blocking := [problem for problem in problems if problem.blocking]:
+            # Saving with an unusable guard would switch a rule off without a word.
+            if blocking := [p for p in problems if p.blocking or p.message.startswith("`guard`")]:
                 raise InvalidInputError(f"line {blocking[0].line}: {blocking[0].message}")
             return self._rewrite(current, Draft(memory, text), verb)
 

@@ -8,7 +8,16 @@ import typer
 
 from brain import __version__
 from brain.errors import BrainError
-from brain.frontends.cli import config, doctor, editing, importing, learning, reading, setup
+from brain.frontends.cli import (
+    config,
+    doctor,
+    editing,
+    guarding,
+    importing,
+    learning,
+    reading,
+    setup,
+)
 from brain.frontends.cli.shared import say
 
 app = typer.Typer(
@@ -18,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (setup, reading, editing, learning, importing, config, doctor):
+for module in (setup, reading, editing, learning, guarding, importing, config, doctor):
     app.add_typer(module.commands)
 
 

@@ -13,6 +13,7 @@ import typer
 
 from brain.errors import BrainError, InvalidInputError
 from brain.frontends import views
+from brain.frontends.cli.guarding import from_here
 from brain.frontends.cli.shared import (
     AsJson,
     KindOption,
@@ -26,6 +27,7 @@ from brain.frontends.cli.shared import (
     report,
     say,
 )
+from brain.learn import saving
 from brain.learn.forgetting import UNUSED_DAYS, archive_unused, unused_memories
 from brain.memory.encoding import decode
 from brain.memory.model import MAX_NOTE_BYTES, Memory, parse_kind
@@ -42,6 +44,9 @@ def add(
     name: Annotated[str, typer.Option(help="Default: made from the description.")] = "",
     kind: KindOption = "knowledge",
     tags: Tags = None,
+    anchors: Annotated[
+        list[str] | None, typer.Option("--anchor", help="A path, glob or path#Symbol. Repeatable.")
+    ] = None,
     scope: Annotated[str, typer.Option(help="A part of the project, such as backend.")] = "",
     body: Annotated[str, typer.Option(help="The details, or - to read standard input.")] = "",
     as_json: AsJson = False,
@@ -53,7 +58,8 @@ def add(
         body = decode(data)
     with open_brain() as brain:
         memory = Memory(name, description, body, parse_kind(kind), tuple(tags or ()), scope)
-        saved = brain.create(memory._replace(project=brain.default_project()))
+        memory = memory._replace(anchors=from_here(brain, anchors or []))
+        saved = saving.create(brain, memory._replace(project=brain.default_project()))
     if as_json:
         print_json(views.saved_detail(saved) | {"path": saved.memory.path})
     else:

@@ -52,7 +52,11 @@ def learn(
         warn(warning)
     kept = [filed for filed in learned.lessons if filed.action not in ("rejected", "outdated")]
     if as_json:
-        lessons = [lesson._asdict() | {"action": how, "name": name} for lesson, how, name in kept]
+        lessons = [
+            {key: getattr(lesson, key) for key in ("description", "kind", "content", "quote")}
+            | {"action": action, "name": name}
+            for lesson, action, name in kept
+        ]
         print_json({"lessons": lessons, "signals": [s._asdict() for s in learned.signals]})
         return
     for lesson, action, name in kept:

@@ -19,8 +19,11 @@ from brain.frontends.cli.shared import (
     warn,
     warn_of_problems,
 )
+from brain.memory.guard import guard_as_mapping
 from brain.memory.model import parse_kind
 from brain.recall.briefing import briefing
+from brain.recall.frame import STALE_NOTE
+from brain.recall.lookup import find, stale_among
 from brain.recall.snapshot import Snapshot
 from brain.search.query import Filters
 from brain.service import Related
@@ -51,13 +54,15 @@ def search(
         with progress_bar("Reading notes") as progress:
             brain.refresh(progress)
         wait_for_model(brain)
-        matches = brain.search(" ".join(query), filters, limit)
+        matches = find(brain, " ".join(query), filters, limit)
         warn_of_problems([problem for problem in brain.problems() if problem.blocking])
     if as_json:
-        results = [views.brief(memory) | {"score": round(score, 4)} for memory, score in matches]
+        results = [
+            views.brief(m, stale) | {"score": round(score, 4)} for m, score, stale in matches
+        ]
         print_json({"results": results})
     elif matches:
-        print_index(match.memory for match in matches)
+        print_index((m.memory for m in matches), {m.memory.name for m in matches if m.is_stale})
     else:
         warn("Nothing matched.")
 
@@ -77,11 +82,14 @@ def list_memories(
         with progress_bar("Reading notes") as progress:
             brain.refresh(progress)
         memories = brain.memories(filters)
+        stale = stale_among(brain, memories)
         warn_of_problems(brain.problems())
     if as_json:
-        print_json({"results": [views.brief(m) | {"status": m.status} for m in memories]})
+        print_json(
+            {"results": [views.brief(m, m.name in stale) | {"status": m.status} for m in memories]}
+        )
     elif memories:
-        print_index(memories)
+        print_index(memories, stale)
     else:
         warn("No memories here. Save one with `brain add`, or bring notes with `brain import`.")
 
@@ -96,18 +104,24 @@ def show(
     with open_brain() as brain:
         memory = brain.consult(name)
         related = brain.related(memory, hops)
+        is_stale = bool(stale_among(brain, [memory]))
         evidence = brain.workspace.learning.evidence(memory.name)
         for problem in brain.catalog.problems(memory.name):
             warn(str(problem))
     if as_json:
         extra = {"path": memory.path, "related": views.related_tree(related)}
         heard = [{"date": item.date, "host": item.host, "quote": item.quote} for item in evidence]
-        print_json(views.detail(memory) | extra | views.present(evidence=heard))
+        print_json(views.detail(memory, is_stale) | extra | views.present(evidence=heard))
         return
     facts = [memory.name, memory.kind, f"version {memory.version}", memory.created[:10]]
     facts += ["unreviewed" * (memory.status == "inbox"), "pinned" * memory.pinned]
     say(memory.headline, bold=True)
     say(" · ".join(filter(None, [*facts, *(f"#{tag}" for tag in memory.tags)])), dim=True)
+    if memory.anchors:
+        say(f"About {', '.join(memory.anchors)}" + f" ({STALE_NOTE})" * is_stale, dim=not is_stale)
+    if memory.guard:
+        parts = (f"{key} {value}" for key, value in guard_as_mapping(memory.guard).items())
+        say(f"Guard: {', '.join(parts)}", dim=True)
     if memory.content:
         say(f"\n{memory.content}")
     if memory.replaces:

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
@@ -56,7 +56,7 @@ def plain(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
-def print_index(memories: Iterable[Memory]) -> None:
+def print_index(memories: Iterable[Memory], stale: Collection[str] = ()) -> None:
     from rich.cells import cell_len
 
     memories = list(memories)
@@ -64,6 +64,7 @@ def print_index(memories: Iterable[Memory]) -> None:
     for memory in memories:
         name = plain(memory.name) + " " * (width - cell_len(memory.name))
         status = "" if memory.status == "active" else f"  ({memory.status})"
+        status += "  (stale)" * (memory.name in stale)
         typer.echo(
             f"{typer.style(name, bold=True)}  {typer.style(f'{memory.kind:9}', fg='cyan')}  "
             f"{plain(memory.headline[:200])}{typer.style(status, dim=True)}"

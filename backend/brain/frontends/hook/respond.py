@@ -5,6 +5,7 @@ from pathlib import Path
 
 from brain.agents.events import Event, Reply
 from brain.database import DamagedDatabaseError
+from brain.errors import StoreError
 from brain.learn.journal import note_failure
 from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.recall.moments import Recall, candidates
@@ -31,6 +32,8 @@ def respond(event: Event, *, is_probe: bool) -> Reply:
 
 def _respond(snapshot: Snapshot, event: Event) -> Reply:
     workspace = snapshot.workspace
+    if event.moment == "before_tool":
+        return _judge(snapshot, event)
     activity = workspace.activity
     conversation = activity.conversation(event.conversation)
     recall = Recall(snapshot, event, conversation)
@@ -55,3 +58,23 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     elif needs_worker or found is None or event.moment == "stop":
         workspace.queue("commit")
     return Reply(context="\n".join(filter(None, parts)))
+
+
+def _judge(snapshot: Snapshot, event: Event) -> Reply:
+    from brain.guards.tool_calls import stopping, violations_of
+
+    workspace = snapshot.workspace
+    if not snapshot.catalog.revision().number:
+        snapshot.catch_up()  # A deleted cache must not switch the guards off.
+    if not (violations := violations_of(workspace, event)):
+        return Reply()
+    from brain.recall.denial import denial
+
+    conversation = workspace.activity.conversation(event.conversation)
+    try:
+        with workspace.activity.database.transaction():
+            violations = stopping(workspace, conversation, event, violations)
+    except StoreError:
+        # Without its mark, a reminder could never be repeated. A block needs no mark.
+        violations = [violation for violation in violations if violation.memory.is_blocking]
+    return Reply(denial=denial(violations)) if violations else Reply()

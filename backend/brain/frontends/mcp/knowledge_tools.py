@@ -2,19 +2,47 @@
 
 from typing import Annotated
 
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, BeforeValidator, Field
 
 from brain.errors import InvalidInputError
 from brain.frontends import views
-from brain.frontends.mcp.tool import Arguments, Json, KindName, Texts, ToolSet
-from brain.learn import review
-from brain.memory.model import GLOBAL, Memory, parse_kind
+from brain.frontends.mcp.tool import (
+    Arguments,
+    Json,
+    KindName,
+    Texts,
+    ToolSet,
+    choice,
+    from_json_text,
+)
+from brain.learn import review, saving
+from brain.memory.guard import read_guard
+from brain.memory.model import GLOBAL, Guard, Memory, parse_kind
 from brain.recall.frame import OUTCOME_REQUEST, is_how_to
+from brain.recall.lookup import find, stale_among
 from brain.search.query import Filters
 from brain.service import Brain
 
 TOOLS = ToolSet()
 MAX_RESULTS = 200
+
+
+class GuardArgument(Arguments):
+    command: Annotated[str | None, Field(description="Regex for a forbidden command")] = None
+    code: Annotated[str | None, Field(description="Or: regex for forbidden code")] = None
+    files: Annotated[str | list[str] | None, Field(description="Glob limiting `code`")] = None
+    replacement: str | None = None
+    path: Annotated[str | list[str] | None, Field(description="Or: a protected glob")] = None
+    level: Annotated[str, choice("remind", "block")] | None = None
+
+    def parsed(self) -> Guard | None:
+        """An empty object stands for no guard."""
+        given = self.model_dump(exclude_none=True)
+        return read_guard(given) if any(given.values()) else None
+
+
+GuardField = Annotated[GuardArgument | None, BeforeValidator(from_json_text)]
+Anchors = Annotated[Texts, Field(description="Code it is about: path, glob or path#Symbol")]
 
 
 class Search(Arguments):
@@ -37,12 +65,12 @@ def search(brain: Brain, arguments: Search) -> Json:
         scope=arguments.scope,
         archived=arguments.archived,
     )
-    matches = brain.search(arguments.query, filters, min(arguments.limit or 10, MAX_RESULTS))
+    matches = find(brain, arguments.query, filters, min(arguments.limit or 10, MAX_RESULTS))
     order = {brain.workspace.project_name: 1, GLOBAL: 1}
     if arguments.project not in ("", GLOBAL):
         order = {arguments.project: 0, GLOBAL: 1}
     matches.sort(key=lambda match: order.get(match.memory.project, 2))
-    return {"result": [views.brief(match.memory) for match in matches]}
+    return {"result": [views.brief(match.memory, match.is_stale) for match in matches]}
 
 
 class Get(Arguments):
@@ -56,7 +84,8 @@ def get(brain: Brain, arguments: Get) -> Json:
     memory = brain.consult(arguments.name)
     related = brain.related(memory, arguments.hops)
     request = views.present(note=OUTCOME_REQUEST * is_how_to(memory))
-    return views.detail(memory) | {"related": views.related_tree(related)} | request
+    detail = views.detail(memory, bool(stale_among(brain, [memory])))
+    return detail | {"related": views.related_tree(related)} | request
 
 
 class Create(Arguments):
@@ -72,6 +101,8 @@ class Create(Arguments):
     tags: Texts = Field(default_factory=list)
     scope: str = ""
     project: str = GLOBAL
+    anchors: Anchors = Field(default_factory=list)
+    guard: GuardField = None
 
 
 @TOOLS.tool("adds", core=True)
@@ -86,8 +117,10 @@ def create(brain: Brain, arguments: Create) -> Json:
         tags=tuple(arguments.tags),
         scope=arguments.scope,
         project=arguments.project,
+        anchors=tuple(arguments.anchors),
+        guard=arguments.guard.parsed() if arguments.guard else None,
     )
-    return views.saved_detail(brain.create(memory))
+    return views.saved_detail(saving.create_as_agent(brain, memory))
 
 
 class Update(Arguments):
@@ -100,17 +133,21 @@ class Update(Arguments):
     tags: Texts | None = None
     scope: str | None = None
     project: str | None = None
+    anchors: Texts | None = None
+    guard: GuardField = None
 
 
 @TOOLS.tool("changes", core=True)
 def update(brain: Brain, arguments: Update) -> Json:
     """Replace the given fields of a memory. The old version stays in history."""
     fields = arguments.model_dump(exclude={"name"}, exclude_none=True)
+    if arguments.guard:
+        fields["guard"] = arguments.guard.parsed()
     if not fields:
         raise InvalidInputError(
             "nothing to update: give content_markdown, description or another field"
         )
-    return views.saved_detail(brain.update(arguments.name, **fields))
+    return views.saved_detail(saving.update_as_agent(brain, arguments.name, **fields))
 
 
 class Forget(Arguments):
@@ -120,8 +157,9 @@ class Forget(Arguments):
 @TOOLS.tool("changes", core=True)
 def forget(brain: Brain, arguments: Forget) -> Json:
     """Archive a memory that is wrong or obsolete. The user can restore it."""
-    saved = brain.forget(arguments.name)
-    return {"deleted": saved.memory.name} | views.save_notes(saved)
+    saved = saving.forget_as_agent(brain, arguments.name)
+    outcome = "deleted" if saved.memory.status == "archived" else "proposed"
+    return {outcome: saved.memory.name} | views.save_notes(saved)
 
 
 class Outcome(Arguments):

@@ -7,10 +7,13 @@ from pydantic import Field
 
 from brain.errors import InvalidInputError, NotFoundError
 from brain.frontends import views
-from brain.frontends.mcp.knowledge_tools import MAX_RESULTS
+from brain.frontends.mcp.knowledge_tools import MAX_RESULTS, Anchors, GuardField
 from brain.frontends.mcp.tool import Arguments, Json, KindName, Texts, ToolSet, choice
+from brain.learn import saving
 from brain.memory.model import GLOBAL, KINDS, Memory, parse_kind
 from brain.recall.briefing import briefing
+from brain.recall.frame import STALE_NOTE
+from brain.recall.lookup import find, stale_among
 from brain.recall.snapshot import Snapshot
 from brain.search.query import Filters
 from brain.service import Brain
@@ -29,8 +32,8 @@ def memory_get_context(brain: Brain, arguments: Arguments) -> Json:
     # The placeholders are part of the interface that existing clients compare against.
     return {
         "text": briefing(snapshot).text,
-        "config": _section(config, _config_line) or "（設定情報なし）",
-        "dont": _section(rules, _rule_entry) or "（ルールなし）",
+        "config": _section(snapshot, config, _config_line) or "（設定情報なし）",
+        "dont": _section(snapshot, rules, _rule_entry) or "（ルールなし）",
     }
 
 
@@ -41,12 +44,15 @@ class Save(Arguments):
     tags: Texts = Field(default_factory=list)
     scope: str = ""
     project: str = ""
+    anchors: Anchors = Field(default_factory=list)
+    guard: GuardField = None
 
 
 @TOOLS.tool("adds")
 def memory_save(brain: Brain, arguments: Save) -> Json:
     """Save a memory under a generated id. Like `create`."""
-    saved = brain.create(
+    saved = saving.create_as_agent(
+        brain,
         Memory(
             name="",
             description=arguments.title,
@@ -55,7 +61,9 @@ def memory_save(brain: Brain, arguments: Save) -> Json:
             tags=tuple(arguments.tags),
             scope=arguments.scope,
             project=arguments.project or brain.workspace.project_name,
-        )
+            anchors=tuple(arguments.anchors),
+            guard=arguments.guard.parsed() if arguments.guard else None,
+        ),
     )
     memory = saved.memory
     message = f"Saved to {memory.kind} (id: {memory.name})"
@@ -81,11 +89,11 @@ def memory_search(brain: Brain, arguments: Search) -> Json:
     )
     limit = int(min(arguments.limit, MAX_RESULTS)) if arguments.limit >= 1 else 20
     if arguments.query.strip():
-        found = [match.memory for match in brain.search(arguments.query, filters, max(limit, 50))]
+        found = [match.memory for match in find(brain, arguments.query, filters, max(limit, 50))]
     else:
         found = brain.memories(filters)
     return {
-        "results": [_entry(memory) for memory in found[:limit]],
+        "results": _entries(brain, found[:limit]),
         "totalCount": len(found),
         "hint": "Read entries with memory_get_detail." if found else "Nothing matched.",
     }
@@ -99,7 +107,9 @@ class Ids(Arguments):
 def memory_get_detail(brain: Brain, arguments: Ids) -> Json:
     """Read memories in full by id. Like `get`."""
     found, missing = _look_up(brain.consult, arguments.ids)
-    entries = [_entry(memory) | {"content": memory.content} for memory in found.values()]
+    memories = list(found.values())
+    pairs = zip(_entries(brain, memories), memories, strict=True)
+    entries = [entry | {"content": memory.content} for entry, memory in pairs]
     return {"entries": entries, "notFound": missing}
 
 
@@ -107,9 +117,11 @@ def memory_get_detail(brain: Brain, arguments: Ids) -> Json:
 def memory_delete(brain: Brain, arguments: Ids) -> Json:
     """Archive memories by id. Like `forget`."""
     found, missing = _look_up(brain.get, arguments.ids)
-    for name in dict.fromkeys(memory.name for memory in found.values()):
-        brain.forget(name)
-    return {"deleted": list(found), "notFound": missing}
+    names = dict.fromkeys(memory.name for memory in found.values())
+    saves = {name: saving.forget_as_agent(brain, name) for name in names}
+    deleted = [key for key, m in found.items() if saves[m.name].memory.status == "archived"]
+    notice = " ".join(notice for saved in saves.values() for notice in saved.notices)
+    return {"deleted": deleted, "notFound": missing} | views.present(notice=notice)
 
 
 def _look_up(read: Callable[[str], Memory], ids: list[str]) -> tuple[dict[str, Memory], list[str]]:
@@ -120,6 +132,11 @@ def _look_up(read: Callable[[str], Memory], ids: list[str]) -> tuple[dict[str, M
         except (NotFoundError, InvalidInputError):
             missing.append(name)
     return found, missing
+
+
+def _entries(brain: Brain, memories: list[Memory]) -> list[Json]:
+    stale = stale_among(brain, memories)
+    return [_entry(memory) | views.present(stale=memory.name in stale) for memory in memories]
 
 
 def _entry(memory: Memory) -> Json:
@@ -146,10 +163,12 @@ def _rule_entry(memory: Memory) -> str:
     return f"## {title}\n\n{lines}\n---\n\n"
 
 
-def _section(memories: list[Memory], render: Callable[[Memory], str]) -> str:
+def _section(snapshot: Snapshot, memories: list[Memory], render: Callable[[Memory], str]) -> str:
     """As many whole entries as fit, and a count of the rest."""
     text, omitted = "", 0
-    for entry in map(render, memories):
+    for memory in sorted(memories, key=snapshot.is_stale):
+        mark = f" ({STALE_NOTE})" * snapshot.is_stale(memory)
+        entry = render(memory._replace(description=memory.headline + mark))
         if len(text) + len(entry) <= _MAX_SECTION_CHARACTERS:
             text += entry
         else:

@@ -49,7 +49,9 @@ class Arguments(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _null_means_absent(cls, given: Json) -> Json:
+    def _null_means_absent(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
         return {key: value for key, value in given.items() if value is not None}
 
 

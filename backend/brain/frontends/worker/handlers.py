@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
+from brain.anchors.freshness import Freshness
 from brain.learn.capture import Capture
 from brain.learn.consolidation import consolidate
 from brain.learn.forgetting import expire_unused
@@ -24,6 +25,10 @@ def _commit(brain: Brain, _: str) -> None:
 
 def _tidy(brain: Brain, _: str = "") -> None:
     brain.workspace.activity.drop_old_conversations()
+    with closing(Freshness(brain.workspace)) as freshness:
+        # Hooks have no time to look for moved code, and read these verdicts instead.
+        for memory in brain.catalog.having("anchor"):
+            freshness.states(memory)
     expire_unused(brain)
     consolidate(brain)
 

@@ -1,0 +1,126 @@
+"""Checking a project's files, or only the lines that a change adds."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from brain.errors import InvalidInputError
+from brain.guards.engine import Guards, Violation
+from brain.memory.encoding import decode
+from brain.store.git import INHERITED_VARIABLES, GitError, run_git, split_paths
+from brain.workspace import Workspace
+
+_MAX_FILE_BYTES = 2_000_000
+_NOT_SOURCE = {"node_modules", "__pycache__", "venv", "target", "dist"}
+_DIFF = ("diff", "--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--find-renames")
+
+
+def check_files(workspace: Workspace, within: Sequence[str] = ()) -> list[Violation]:
+    """Forbidden code in every file that git does not ignore, below any of the paths `within`."""
+    guards = Guards(workspace)
+    paths = [path for path in _files(workspace) if is_within(path, within)] if guards else []
+    return [
+        violation
+        for path in paths
+        if guards.watch_code_in(path)
+        for violation in guards.in_code(path, _working_text(workspace.folder / path))
+    ]
+
+
+def check_changes(
+    workspace: Workspace, since: str | None, within: Sequence[str] = ()
+) -> list[Violation]:
+    """Added lines and changed protected paths: staged ones, or all since the revision `since`."""
+    if workspace.location.checkout is None:
+        raise InvalidInputError(f"{workspace.folder} is not in a git repository")
+    guards = Guards(workspace)
+    base = "--cached" if since is None else _fork_point(workspace, since)
+    violations = []
+    for paths, is_deleted in _changes(workspace, base):
+        path = paths[-1]
+        if not any(is_within(side, within) for side in paths):
+            continue
+        violations += [violation for side in paths for violation in guards.in_change_of(side)]
+        if not is_deleted and guards.watch_code_in(path):
+            is_staged = since is None
+            text = (
+                _staged_text(workspace, path)
+                if is_staged
+                else _working_text(workspace.folder / path)
+            )
+            if guards.in_code(path, text):
+                violations += guards.in_code(path, text, _added_lines(workspace, base, paths))
+    return violations
+
+
+def is_within(path: str, folders: Sequence[str]) -> bool:
+    return not folders or any(f == "." or f"{path}/".startswith(f"{f}/") for f in folders)
+
+
+def _git(workspace: Workspace, *arguments: str) -> bytes:
+    # During `git commit -a`, what is staged lives in an index that only this variable names.
+    index = INHERITED_VARIABLES.get("GIT_INDEX_FILE")
+    environment = {"GIT_INDEX_FILE": os.path.abspath(index)} if index else {}
+    return run_git(workspace.folder, *arguments, environment=environment, timeout=120)
+
+
+def _files(workspace: Workspace) -> Iterator[str]:
+    if workspace.location.checkout:
+        listed = _git(workspace, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        yield from sorted(set(split_paths(listed)))
+        return
+    for folder, subfolders, names in os.walk(workspace.folder):
+        subfolders[:] = sorted(s for s in subfolders if s[0] != "." and s not in _NOT_SOURCE)
+        yield from (Path(folder, n).relative_to(workspace.folder).as_posix() for n in sorted(names))
+
+
+def _fork_point(workspace: Workspace, revision: str) -> str:
+    """What others did on that branch meanwhile is not this change's doing."""
+    try:
+        return _git(workspace, "merge-base", "--end-of-options", revision, "HEAD").decode().strip()
+    except GitError as error:
+        raise InvalidInputError(f"{revision!r} is not a revision related to HEAD") from error
+
+
+def _changes(workspace: Workspace, base: str) -> Iterator[tuple[list[str], bool]]:
+    """Each change's path (both, for a rename), and whether the file was deleted."""
+    fields = iter(split_paths(_git(workspace, *_DIFF, "--name-status", "-z", base)))
+    for status in fields:
+        yield [next(fields) for _ in range(2 if status[0] in "RC" else 1)], status == "D"
+    if base != "--cached":
+        untracked = _git(workspace, "ls-files", "-z", "--others", "--exclude-standard")
+        yield from (([path], False) for path in split_paths(untracked))
+
+
+def _added_lines(workspace: Workspace, base: str, paths: list[str]) -> set[int] | None:
+    """None where git has no lines to show, as for an untracked file: all of it is then new."""
+    diff = _git(workspace, *_DIFF, "--unified=0", "--inter-hunk-context=0", base, "--", *paths)
+    if not diff or b"\nBinary files " in diff:
+        return None
+    hunks = re.findall(rb"(?m)^@@ -\S+ \+(\d+)(?:,(\d+))?", diff)
+    return {int(first) + n for first, count in hunks for n in range(int(count or 1))}
+
+
+def _staged_text(workspace: Workspace, path: str) -> str:
+    with suppress(GitError):  # A submodule is not a blob.
+        return _as_text(_git(workspace, "cat-file", "blob", f":./{path}"))
+    return ""
+
+
+def _working_text(file: Path) -> str:
+    with suppress(OSError):
+        if file.is_file() and not file.is_symlink() and file.stat().st_size <= _MAX_FILE_BYTES:
+            return _as_text(file.read_bytes())
+    return ""
+
+
+def _as_text(data: bytes) -> str:
+    is_binary = b"\0" in data[:8000] and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    if is_binary or len(data) > _MAX_FILE_BYTES:
+        return ""
+    try:
+        return decode(data)
+    except InvalidInputError:
+        return data.decode(errors="replace")

@@ -1,0 +1,93 @@
+"""Judging an agent's tool call before it runs."""
+
+import os
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from brain.agents.events import Event
+from brain.agents.tools import Edit
+from brain.guards.engine import Guards, Violation
+from brain.state.activity import Conversation
+from brain.workspace import Workspace
+
+_MAX_FILE_BYTES = 2_000_000
+# No model reads a denial and answers within this time, but a host can run a hook twice in it.
+_SAME_EVENT_SECONDS = 1.5
+_HOOK_TIMEOUT_SECONDS = 10
+
+
+def violations_of(workspace: Workspace, event: Event) -> list[Violation]:
+    """One violation for each guard that the call would break."""
+    tool = event.tool
+    if not tool or tool.action not in ("run", "edit") or not (guards := Guards(workspace)):
+        return []
+    found, written = guards.in_command(tool.command) if tool.command else ([], [])
+    for edit in [*tool.edits, *map(Edit, written)]:
+        file = Path(event.folders[0], os.path.expanduser(edit.path))
+        if path := workspace.relative(file):
+            found += [*guards.in_change_of(path), *_in_edit(guards, file, path, edit)]
+    first = {violation.memory.name: violation for violation in reversed(found)}
+    return sorted(first.values(), key=lambda violation: not violation.memory.is_blocking)
+
+
+def stopping(
+    workspace: Workspace, conversation: Conversation, event: Event, violations: list[Violation]
+) -> list[Violation]:
+    """What stops this call: every block, and a reminder that is not being repeated."""
+    attempt = f"{event.call_id or zlib.crc32(repr(event.tool).encode())} {event.sent_at}"
+    stopped = []
+    for violation in violations:
+        memory = violation.memory
+        mark = f"guard:{memory.name}"
+        earlier = conversation.get(mark)
+        if earlier and _is_same_event(event, attempt, *earlier):
+            stopped.append(violation)
+        elif memory.is_blocking or not earlier:
+            conversation.remove(mark)
+            conversation.claim(mark, attempt)
+            workspace.activity.count("prevented", [memory.name])
+            stopped.append(violation)
+    return stopped
+
+
+def _is_same_event(event: Event, attempt: str, earlier: str, age: float) -> bool:
+    call, _, sent_at = attempt.partition(" ")
+    earlier_call, _, earlier_sent_at = earlier.partition(" ")
+    if event.call_id or call != earlier_call:
+        return call == earlier_call
+    with suppress(ValueError):
+        gap = abs(_seconds(sent_at) - _seconds(earlier_sent_at))
+        return gap < _SAME_EVENT_SECONDS and age < _HOOK_TIMEOUT_SECONDS
+    return age < _SAME_EVENT_SECONDS
+
+
+def _seconds(timestamp: str) -> float:
+    if timestamp.isdigit():
+        return int(timestamp) / 1000
+    return datetime.fromisoformat(timestamp).timestamp()
+
+
+def _in_edit(guards: Guards, file: Path, path: str, edit: Edit) -> list[Violation]:
+    if not edit.new or not guards.watch_code_in(path):
+        return []
+    before = _text_of(file) if edit.old is None else edit.old
+    return guards.in_code(path, edit.new, set(_added_lines(before, edit.new)))
+
+
+def _added_lines(before: str, after: str) -> Iterator[int]:
+    kept = Counter(line.strip() for line in before.split("\n"))
+    for number, line in enumerate(after.split("\n"), 1):
+        kept[line.strip()] -= 1
+        if kept[line.strip()] < 0:
+            yield number
+
+
+def _text_of(file: Path) -> str:
+    with suppress(OSError):
+        if file.is_file() and file.stat().st_size <= _MAX_FILE_BYTES:
+            return file.read_text(encoding="utf-8-sig", errors="replace")
+    return ""

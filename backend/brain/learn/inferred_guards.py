@@ -1,0 +1,71 @@
+"""A reminder for a correction that names a command."""
+
+import re
+import shutil
+from contextlib import suppress
+
+from brain.errors import InvalidInputError
+from brain.guards.commands import matches
+from brain.guards.shell import simple_commands
+from brain.learn.language.extract import lessons_in
+from brain.memory.guard import read_guard
+from brain.memory.model import Guard, Memory
+
+# Known by name, since a forbidden tool is often the one that is not installed.
+_PROGRAMS = """
+npm npx yarn pnpm bun deno node tsc jest vitest mocha eslint prettier pip pip3 pipx python python3
+poetry pipenv conda uv pytest tox black flake8 mypy ruff git gh svn docker docker-compose podman
+kubectl helm terraform make cmake cargo go mvn gradle bundle gem rake rails composer dotnet brew
+apt apt-get sudo rm curl wget psql mysql sed awk grep chmod ssh scp rsync aws gcloud az prisma
+"""
+# Programs that are also everyday words or language keywords count only with their arguments.
+_EVERYDAY = """
+test time yes true false type echo print printf env set export import class let which as open file
+find install link sleep sort split date watch more less head tail top who id size sum eval go make
+"""
+_SHELL_WORD = re.compile(r"[\w@%+=:,./-]+", re.ASCII)
+
+
+def guard_against(avoid: str, prefer: str, last_command: str = "") -> Guard | None:
+    """A guard for `avoid`, if that is a command, and is not also the way that is preferred."""
+    words = avoid.strip("`").split()
+    if not words or not all(map(_SHELL_WORD.fullmatch, words)):
+        return None
+    if words[0].lower() in _PROGRAMS.split():
+        words[0] = words[0].lower()
+    if not _is_command(words, last_command):
+        return None
+    pattern = _pattern(words)
+    if any(matches(pattern, command) for command in simple_commands(prefer.strip("`"))):
+        return None
+    with suppress(InvalidInputError):
+        return read_guard({"command": pattern})
+    return None
+
+
+def guard_for_rule(memory: Memory) -> Guard | None:
+    """The guard that a rule's own wording calls for."""
+    for lesson in lessons_in(memory.description):
+        if guard := guard_against(lesson.avoid, lesson.prefer):
+            return guard
+    wrong, right = (re.search(f"{mark}[^`❌💡✅\n]*`([^`\n]+)`", memory.content) for mark in "❌✅")
+    return guard_against(wrong[1], right[1]) if wrong and right else None
+
+
+def _is_command(words: list[str], last_command: str) -> bool:
+    program = words[0]
+    if program.startswith("--"):
+        return len(words) == 1
+    if program in _EVERYDAY.split() and len(words) == 1:
+        return False
+    was_run = any(command.words[:1] == (program,) for command in simple_commands(last_command))
+    return was_run or program in _PROGRAMS.split() or shutil.which(program) is not None
+
+
+def _pattern(words: list[str]) -> str:
+    """The leading words in order. An option may come anywhere after them."""
+    pattern = "" if words[0].startswith("-") else "^"
+    for index, word in enumerate(words):
+        gap = " (.* )?" if word.startswith("-") or words[index - 1].startswith("-") else " "
+        pattern += gap * (index > 0) + re.sub(r"([.+])", r"\\\1", word)
+    return f"{pattern}( |$)"

@@ -1,0 +1,102 @@
+"""Saves that someone asks for by name. An agent may do less than a person.
+
+Only a person raises a guard to `block`, and an agent's wish to change or forget a blocking guard
+waits in the inbox.
+"""
+
+from typing import Any
+
+from brain.anchors.attach import fingerprinted
+from brain.errors import InvalidInputError
+from brain.learn.inferred_guards import guard_for_rule
+from brain.memory.anchor import check_anchor
+from brain.memory.model import Memory
+from brain.service import Brain, Saved
+
+_LOWERED = "The guard is saved as `remind`: only the user can make it `block`."
+
+
+def create(brain: Brain, memory: Memory) -> Saved:
+    memory, warning = _anchored(brain, memory)
+    return _warned(brain.create(memory), warning)
+
+
+def update(brain: Brain, name: str, **fields: Any) -> Saved:
+    brain.get(name)
+    with brain.writing():
+        memory, warning = brain.get(name)._replace(**fields), ""
+        if "anchors" in fields:
+            memory, warning = _anchored(brain, memory)
+        return _warned(brain.revise(name, lambda _: memory), warning)
+
+
+def create_as_agent(brain: Brain, memory: Memory) -> Saved:
+    if memory.guard and memory.is_blocking:
+        lowered = memory._replace(guard=memory.guard._replace(level="remind"))
+        return _warned(create(brain, lowered), _LOWERED)
+    if memory.kind == "dont" and not memory.guard:
+        memory = memory._replace(guard=guard_for_rule(memory))
+    return create(brain, memory)
+
+
+def update_as_agent(brain: Brain, name: str, **fields: Any) -> Saved:
+    brain.get(name)
+    with brain.writing():
+        current = brain.get(name)
+        wanted = current._replace(**fields)
+        if current.is_blocking and (wanted.guard, wanted.project) != (
+            current.guard,
+            current.project,
+        ):
+            return _propose(brain, current, wanted._replace(proposes="change"))
+        if wanted.guard and wanted.is_blocking and not current.is_blocking:
+            fields["guard"] = wanted.guard._replace(level="remind")
+            return _warned(update(brain, name, **fields), _LOWERED)
+        return update(brain, name, **fields)
+
+
+def forget_as_agent(brain: Brain, name: str) -> Saved:
+    current = brain.get(name)
+    if not current.is_blocking or current.proposes:
+        return brain.forget(name)
+    request = Memory("", f"Forget {current.name}: {current.headline}", kind=current.kind)
+    return _propose(brain, current, request._replace(proposes="forget"))
+
+
+def _propose(brain: Brain, current: Memory, wanted: Memory) -> Saved:
+    """One proposal for each memory: a later one takes the earlier one's place."""
+    proposal = wanted._replace(
+        name=f"{current.name[:85]}-proposal", status="inbox", replaces=current.name, aliases=()
+    )
+    proposal = proposal._replace(pinned=False, version=1, created="", updated="", imported_from="")
+    earlier = brain.catalog.named(proposal.name)
+    if earlier and earlier.proposes:
+        saved = brain.revise(earlier.name, lambda _: proposal)
+    else:
+        saved = create(brain, proposal._replace(name="" if earlier else proposal.name))
+    return _warned(
+        saved._replace(twin=None),
+        f"{current.name!r} is unchanged, because only the user can alter a blocking guard. "
+        f"They can accept this proposal with `brain approve {saved.memory.name}`.",
+    )
+
+
+def _anchored(brain: Brain, memory: Memory) -> tuple[Memory, str]:
+    """The memory with its code's fingerprints. A wrong anchor is no reason to lose the save."""
+    anchors: list[str] = []
+    fingerprints, faults = dict(memory.fingerprints), []
+    for anchor in memory.anchors:
+        try:
+            found = fingerprinted(brain.workspace, memory._replace(anchors=(anchor,)))
+        except InvalidInputError as error:
+            anchors.append(check_anchor(anchor))
+            faults.append(f"Check this anchor: {error}.")
+        else:
+            anchors += found.anchors
+            fingerprints |= dict(found.fingerprints)
+    anchored = memory._replace(anchors=tuple(anchors), fingerprints=tuple(fingerprints.items()))
+    return anchored, " ".join(faults)
+
+
+def _warned(saved: Saved, warning: str) -> Saved:
+    return saved._replace(warning=f"{warning} {saved.warning}".strip())

@@ -1,0 +1,48 @@
+"""Search as a front end offers it: knowing which memories the code has moved on from."""
+
+from collections.abc import Collection
+from contextlib import closing
+from typing import NamedTuple
+
+from brain.anchors.freshness import Freshness
+from brain.memory.model import Memory
+from brain.search.query import Filters
+from brain.service import Brain
+
+_STALE = 0.6
+_ABOUT_AN_OPEN_FILE = 1.25
+# Reordering can lift a memory from just beyond the limit.
+_EXTRA_CANDIDATES = 5
+
+
+class Found(NamedTuple):
+    memory: Memory
+    score: float
+    is_stale: bool
+
+
+def find(
+    brain: Brain, query: str, filters: Filters, limit: int, *, favoured: Collection[str] = ()
+) -> list[Found]:
+    """Best first. Stale memories rank lower, and the `favoured` ones, by name, higher."""
+    matches = brain.search(query, filters, limit + _EXTRA_CANDIDATES)
+    stale = stale_among(brain, [match.memory for match in matches])
+    found = [
+        Found(
+            memory,
+            score
+            * (_STALE if memory.name in stale else 1)
+            * (_ABOUT_AN_OPEN_FILE if memory.name in favoured else 1),
+            memory.name in stale,
+        )
+        for memory, score in matches
+    ]
+    return sorted(found, key=lambda item: -item.score)[: max(limit, 0)]
+
+
+def stale_among(brain: Brain, memories: list[Memory]) -> set[str]:
+    """The names of those whose code has changed or is gone."""
+    if not any(memory.anchors for memory in memories):
+        return set()
+    with closing(Freshness(brain.workspace)) as freshness:
+        return {memory.name for memory in memories if freshness.is_stale(memory)}
