@@ -8,6 +8,7 @@ import re
 from typing import Literal
 
 _MAX_NESTING = 32
+_MAX_STEPS = 20_000
 _BLANKS = re.compile(r"(?:[ \t\r]+|\\\r?\n|#[^\n]*)*+")
 _OPERATOR = re.compile(
     r"\d*+(<<<|<<-?|>>|[<>]&|<>|>\||[<>](?!\()|&>>?)|;;&?|;&|&&|\|[|&]?|[;&()\n]"
@@ -39,7 +40,7 @@ Step = Call | Literal["enter subshell", "leave subshell"]
 
 
 def parse(script: str) -> list[Step]:
-    """The script's commands, in the order in which they start."""
+    """The commands in the order in which they start, up to a number that bounds the time."""
     steps: list[Step] = []
     _Reader(script, steps, nesting=0).commands()
     return steps
@@ -58,7 +59,7 @@ class _Reader:
         subshells = 0
         # Words that are no command: a loop's list, a `case` pattern, the inside of `[[ ]]`.
         skipping: Literal["", "loop", "pattern", "test"] = ""
-        while self._skip_blanks():
+        while len(self.steps) < _MAX_STEPS and self._skip_blanks():
             found = _OPERATOR.match(self.text, self.at)
             if not found:
                 start = self.at
