@@ -71,7 +71,9 @@ def _renewed(workspace: Workspace, memory: Memory) -> tuple[dict[str, tuple[str,
     """Each anchor's successor, if any, with its fingerprint; and what the user should be told."""
     renewed, notices = {}, []
     with closing(Freshness(workspace)) as freshness:
-        for anchor, state, current, _ in freshness.states(memory):
+        for anchor in memory.anchors:
+            verdict = freshness.verdict(anchor, dict(memory.fingerprints).get(anchor, ""))
+            state, current = verdict.state, verdict.current
             path, target = split_anchor(current)
             if state == "gone":
                 renewed[anchor] = "", ""
@@ -79,10 +81,10 @@ def _renewed(workspace: Workspace, memory: Memory) -> tuple[dict[str, tuple[str,
             elif state == "changed" and is_snippet(target):
                 renewed[anchor] = path, ""
                 notices.append(f"{target} is no longer in {path}; the anchor is now the file.")
-            elif family_of(path) and target and not is_snippet(target):
+            elif state == "changed":
                 renewed[anchor] = _resolved(workspace, current)
             else:
-                renewed[anchor] = current, ""
+                renewed[anchor] = current, verdict.baseline if target else ""
     return renewed, notices
 
 

@@ -80,7 +80,7 @@ def _defined_by(node: Node, family: Family, scope: str, is_local: bool) -> Itera
         body = body or value or _field(node, "type")
     if receiver := _field(node, "receiver"):
         scope += _type_name(receiver)
-    names = node.children_by_field_name("name") or [_field(node, "left", "property", "key")]
+    names = [*node.children_by_field_name("name"), _field(node, "left", "property", "key")]
     for name_node in filter(None, names):
         name = text_of(name_node).strip("\"'")
         if kind == "type":

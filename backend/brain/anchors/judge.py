@@ -120,7 +120,9 @@ class Judge:
         match = next((path for path in self._repository.files if glob_matches(glob, path)), None)
         if not match:  # It may be about files that git ignores, as `dist/*.js` is.
             fixed = glob.partition("*")[0].rpartition("/")[0]
-            inside = (self._folder / fixed).rglob("*") if fixed else ()
+            base = self._folder / fixed
+            is_searchable = fixed and base.is_dir() and base.resolve().is_relative_to(self._folder)
+            inside = base.rglob("*") if is_searchable else ()
             paths = (path.relative_to(self._folder).as_posix() for path in inside)
             match = next((p for p in paths if p.isprintable() and glob_matches(glob, p)), None)
         return Verdict("fresh", anchor, witness=match) if match else None

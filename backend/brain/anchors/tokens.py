@@ -16,7 +16,7 @@ OPEN, CLOSE, OWN_NAME, TEXT = "\1", "\2", "\3", "\4"
 
 Piece = Node | str
 
-_LAYOUT = {"comment", "line_comment", "block_comment", "line_continuation", "empty_statement"}
+_LAYOUT = {"comment", "line_comment", "block_comment", "line_continuation"}
 _STRINGS = {
     *("string", "template_string", "string_literal"),
     *("raw_string_literal", "interpreted_string_literal"),
@@ -40,14 +40,15 @@ _OPTIONAL_PARENTHESES = {
     *("with_clause", "import_from_statement"),
 }
 _MEMBER_LISTS = {"object_type", "interface_body"}
-_LOOP_HEADERS = {"for_statement", "for_clause"}
+_LOOP_HEADERS = {"for_statement", "for_clause", "empty_statement"}
 _CLOSERS = {")", "]", "}", ">", "|"}
 
 
 def tokens(nodes: Iterable[Node], family: Family, name: Node | None = None) -> list[str]:
     """`name` is left out, as OWN_NAME."""
     result: list[str] = []
-    pending: list[Piece] = [*nodes][::-1]
+    pending: list[Piece] = [*nodes]
+    pending.reverse()
     while pending:  # No recursion: a long chain of operators is a very deep tree.
         piece = pending.pop()
         if not isinstance(piece, str):
@@ -87,7 +88,7 @@ def _without_separators(node: Node, family: Family) -> list[Node]:
     sort = node.type
     children = [child for child in node.children if child.type not in _LAYOUT]
     if sort not in _LOOP_HEADERS:
-        children = [child for child in children if child.type != ";"]
+        children = [child for child in children if child.type not in (";", "empty_statement")]
     commas = [index for index, child in enumerate(children) if child.type == ","]
     if sort in _MEMBER_LISTS:
         return [child for child in children if child.type != ","]
