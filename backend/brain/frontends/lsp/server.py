@@ -1,10 +1,10 @@
 """`brain lsp`: the features, put together and served over stdio."""
 
-from brain.frontends.lsp import hover, search, tree, watch
+from brain.frontends.lsp import hover, memory_map, search, tree, watch
 from brain.frontends.lsp.session import Session
 from brain.frontends.stdio import protocol_streams
 
-FEATURES = (hover, search, tree, watch)
+FEATURES = (hover, memory_map, search, tree, watch)
 
 
 def serve() -> None:
