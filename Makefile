@@ -16,7 +16,7 @@ unexport FOLDER QUERY
 demo: export DEMO_FOLDER := $(value FOLDER)
 demo: export DEMO_QUERY := $(value QUERY)
 
-.PHONY: help demo test lint fmt dev vsix deps lock doctor
+.PHONY: help demo test lint fmt dev vsix wheel deps lock doctor
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
@@ -24,7 +24,7 @@ help: ## List these commands
 demo: $(PYTHON_DEPS) vsix ## Set up, then import and search a folder's notes: [FOLDER=path] [QUERY=words]
 	@$(BIN)/python scripts/demo.py
 
-test: lint ## Run every check and every test
+test: lint wheel ## Run every check and every test
 	$(BIN)/python -m pytest -n 2 -ra
 
 lint: deps ## Check style, types and the direction of imports
@@ -43,9 +43,13 @@ fmt: deps ## Format the code and apply safe fixes
 dev: deps ## Rebuild the extension on every change
 	$(NPM) run watch
 
-vsix: $(NODE_DEPS) ## Package the extension as dist/brain.vsix
+vsix: wheel $(NODE_DEPS) ## Package the extension as dist/brain.vsix
 	@mkdir -p dist
 	$(NPM) run --silent package -- --out ../dist/brain.vsix
+
+wheel: | $(NEEDS_UV) ## Build the backend into extension/wheel, for the extension to carry
+	$(UV) build --quiet --wheel --clear --no-create-gitignore --out-dir extension/wheel
+	cp requirements.lock extension/wheel/constraints.txt
 
 deps: $(PYTHON_DEPS) $(NODE_DEPS) ## Install the locked dependencies
 

@@ -1,43 +1,80 @@
 /** One `brain lsp` process for each workspace folder. */
 
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { type LanguageClient, NotificationType, State } from "vscode-languageclient/node";
+import { createClient } from "./client";
 import { findBrain } from "./executable";
+import { type Installation, Installer } from "./install";
 import { messageOf } from "./presentation";
 import { storeChanged } from "./protocol";
+
+const activeFile = new NotificationType<{ uri: string | null }>("brain/activeFile");
 
 export interface Backend {
   folder: vscode.WorkspaceFolder;
   client: LanguageClient;
+  /** The `brain` executable in use. */
+  command: string;
 }
+
+/** Chooses what an empty view says: see `viewsWelcome` in package.json. */
+export type BackendState = "running" | "starting" | "installing" | "noPython" | "missing" | "untrusted" | "stopped";
 
 export class Backends {
   private started: Backend[] = [];
-  private commandIsMissing = false;
+  /** The state while no client is running or starting. */
+  private idleState: BackendState = "starting";
   private lastTransition = Promise.resolve();
+  private readonly installer: Installer;
   private readonly changed = new vscode.EventEmitter<void>();
 
   /** Fires when a store changes, and when a backend starts or stops. */
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly log: vscode.LogOutputChannel) {}
+  /** The extension's own folder, which outlives its updates. */
+  readonly storage: vscode.Uri;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    readonly log: vscode.LogOutputChannel,
+  ) {
+    this.storage = context.globalStorageUri;
+    this.installer = new Installer(context, log);
+    context.subscriptions.push(
+      this.changed,
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      vscode.window.onDidChangeActiveTextEditor(() => {
+        this.reportActiveFile();
+      }),
+    );
+  }
 
   get running(): Backend[] {
     return this.started.filter(({ client }) => client.state === State.Running);
   }
 
+  get state(): BackendState {
+    if (!vscode.workspace.isTrusted) return "untrusted";
+    if (this.running.length > 0) return "running";
+    return this.started.some(({ client }) => client.state === State.Starting) ? "starting" : this.idleState;
+  }
+
+  /** The running backend of the innermost workspace folder that holds `uri`. */
+  for(uri: vscode.Uri): Backend | undefined {
+    const owner = vscode.workspace.getWorkspaceFolder(uri)?.uri.toString();
+    return this.running.find(({ folder }) => folder.uri.toString() === owner);
+  }
+
   restart(): Promise<void> {
     return this.inTurn(async () => {
+      this.enter("starting");
       await this.stopAll();
-      const folders = vscode.workspace.workspaceFolders ?? [];
-      for (const folder of folders) {
-        await this.start(folder);
-      }
-      this.announce();
+      this.enter(vscode.workspace.isTrusted ? await this.startAll() : "untrusted");
     });
   }
 
   stop(): Promise<void> {
+    this.installer.cancel();
     return this.inTurn(() => this.stopAll());
   }
 
@@ -45,25 +82,45 @@ export class Backends {
   private inTurn(transition: () => Promise<void>): Promise<void> {
     this.lastTransition = this.lastTransition.then(transition).catch((error: unknown) => {
       this.log.error(messageOf(error));
+      this.enter("stopped");
     });
     return this.lastTransition;
   }
 
-  private async start(folder: vscode.WorkspaceFolder): Promise<void> {
-    const command = await findBrain(folder);
-    if (command === null) {
-      this.commandIsMissing = true;
-      this.log.error(`${folder.name}: the brain command was not found; set brain.path`);
-      return;
+  /** Returns the state to show if, now or later, none is running. */
+  private async startAll(): Promise<BackendState> {
+    const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === "file");
+    let idleState: BackendState = folders.length > 0 ? "stopped" : "starting";
+    let installation: Installation | undefined;
+    for (const folder of folders) {
+      const { command, isConfigured } = await findBrain(folder);
+      if (command) {
+        await this.start(folder, command);
+      } else if (isConfigured) {
+        this.log.error(`${folder.name}: the command in brain.path was not found`);
+        idleState = "missing";
+      } else {
+        installation ??= await this.installer.provide(() => {
+          this.enter("installing");
+        });
+        if ("command" in installation) await this.start(folder, installation.command);
+        else idleState = installation.problem;
+      }
     }
+    return idleState;
+  }
+
+  private async start(folder: vscode.WorkspaceFolder, command: string): Promise<void> {
     this.log.info(`${folder.name}: starting ${command} lsp`);
     const client = createClient(command, folder, this.log);
-    const announce = () => {
+    client.onNotification(storeChanged, () => {
       this.announce();
-    };
-    client.onNotification(storeChanged, announce);
-    client.onDidChangeState(announce);
-    this.started.push({ folder, client });
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) this.reportActiveFile();
+      this.announce();
+    });
+    this.started.push({ folder, client, command });
     await client.start().catch((error: unknown) => {
       this.log.error(`${folder.name}: ${messageOf(error)}`);
     });
@@ -72,46 +129,29 @@ export class Backends {
   private async stopAll(): Promise<void> {
     const stopping = this.started;
     this.started = [];
-    this.commandIsMissing = false;
     await Promise.allSettled(stopping.map(({ client }) => client.dispose()));
   }
 
+  private reportActiveFile(): void {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    // Moving to a chat or an output pane does not change which file the user is working on.
+    if (uri?.scheme !== "file" && vscode.window.visibleTextEditors.length > 0) return;
+    const owner = uri && this.for(uri);
+    for (const backend of this.running) {
+      const params = { uri: uri && backend === owner ? uri.toString() : null };
+      backend.client.sendNotification(activeFile, params).catch((error: unknown) => {
+        this.log.warn(messageOf(error));
+      });
+    }
+  }
+
+  private enter(idleState: BackendState): void {
+    this.idleState = idleState;
+    this.announce();
+  }
+
   private announce(): void {
-    void vscode.commands.executeCommand("setContext", "brain.state", this.state());
+    void vscode.commands.executeCommand("setContext", "brain.state", this.state);
     this.changed.fire();
   }
-
-  /** Chooses what an empty view says: see `viewsWelcome` in package.json. */
-  private state(): "running" | "missing" | "starting" | "stopped" {
-    if (this.running.length > 0) return "running";
-    if (this.commandIsMissing) return "missing";
-    const states = this.started.map(({ client }) => client.state);
-    return states.length === 0 || states.includes(State.Starting) ? "starting" : "stopped";
-  }
-}
-
-function createClient(
-  command: string,
-  folder: vscode.WorkspaceFolder,
-  log: vscode.LogOutputChannel,
-): LanguageClient {
-  const pattern = { baseUri: folder.uri.toString(), pattern: "**/*" };
-  return new LanguageClient(
-    "brain",
-    "Brain",
-    { command, args: ["lsp"], options: { cwd: folder.uri.fsPath } },
-    {
-      workspaceFolder: folder,
-      documentSelector: [{ scheme: "file", pattern }],
-      outputChannel: log,
-      revealOutputChannelOn: RevealOutputChannelOn.Never,
-      middleware: {
-        // Where workspace folders nest, only the innermost one answers.
-        provideHover: (document, position, token, next) =>
-          vscode.workspace.getWorkspaceFolder(document.uri)?.index === folder.index
-            ? next(document, position, token)
-            : null,
-      },
-    },
-  );
 }

@@ -1,15 +1,26 @@
-/** Finding the `brain` command. */
+/** Finding a `brain` command that the user has named or installed. */
 
 import { homedir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import which from "which";
+import { findProgram } from "./programs";
 
-export async function findBrain(folder: vscode.WorkspaceFolder): Promise<string | null> {
-  const configured = vscode.workspace.getConfiguration("brain", folder).get("path", "").trim();
-  const command = (configured || "brain")
+const DEFAULT = "brain";
+
+export interface Lookup {
+  command: string | undefined;
+  /** The user chose this command, so no other may take its place. */
+  isConfigured: boolean;
+}
+
+export async function findBrain(folder: vscode.WorkspaceFolder): Promise<Lookup> {
+  const setting = vscode.workspace.getConfiguration("brain", folder).get("path", "").trim();
+  const name = (setting || DEFAULT)
     .replace(/^~(?=[\\/])/, () => homedir())
     .replaceAll("${workspaceFolder}", () => folder.uri.fsPath);
-  const isBareName = path.basename(command) === command;
-  return which(isBareName ? command : path.resolve(folder.uri.fsPath, command), { nothrow: true });
+  const isBareName = path.basename(name) === name;
+  return {
+    command: await findProgram(isBareName ? name : path.resolve(folder.uri.fsPath, name)),
+    isConfigured: name !== DEFAULT,
+  };
 }

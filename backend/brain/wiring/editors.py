@@ -1,0 +1,48 @@
+"""The files in which editors look for MCP servers, and whether one of them already starts ours."""
+
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from brain.errors import InvalidInputError
+from brain.wiring.jsonc import Document
+from brain.wiring.launcher import is_ours
+
+_OUR_PROGRAMS = {"brain", "workspace-brain"}
+
+
+class ServerList(NamedTuple):
+    path: Path
+    key: str
+
+    def names_us(self) -> bool:
+        """A file that cannot be read gives the editor no server either."""
+        try:
+            servers = Document(self.path.read_text(encoding="utf-8-sig")).get((self.key,))
+        except (OSError, ValueError, InvalidInputError):
+            return False
+        return isinstance(servers, dict) and any(map(_starts_us, servers.values()))
+
+
+def vscode_server_lists(folder: Path, user_config: Path) -> list[ServerList]:
+    return [
+        ServerList(folder / ".vscode" / "mcp.json", "servers"),
+        ServerList(folder / ".mcp.json", "mcpServers"),
+        ServerList(user_config, "servers"),
+    ]
+
+
+def cursor_server_lists(folder: Path) -> list[ServerList]:
+    return [
+        ServerList(root / ".cursor" / "mcp.json", "mcpServers") for root in (folder, Path.home())
+    ]
+
+
+def _starts_us(server: object) -> bool:
+    """Our launcher, or `brain mcp` as a person would write it, perhaps behind uvx or python."""
+    if not isinstance(server, dict):
+        return False
+    arguments = server.get("args")
+    words = [server.get("command"), *(arguments if isinstance(arguments, list) else [])]
+    before = words[: words.index("mcp")] if "mcp" in words else []
+    # A Windows path takes either kind of slash.
+    return is_ours(server) or any(PureWindowsPath(str(w)).stem in _OUR_PROGRAMS for w in before)
