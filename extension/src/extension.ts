@@ -2,26 +2,57 @@
 
 import * as vscode from "vscode";
 import { Backends } from "./backends";
-import { showSearch } from "./search";
-import { registerTree } from "./tree";
+import { registerBriefing } from "./commands/briefing";
+import { registerCreation } from "./commands/create";
+import { registerDoctor } from "./commands/doctor";
+import { registerHistory } from "./commands/history";
+import { registerMap } from "./commands/map";
+import { registerSearch } from "./commands/search";
+import { registerSettings } from "./commands/settings";
+import { registerSettling } from "./commands/settle";
+import { registerSetUp } from "./commands/setUp";
+import { registerDocuments } from "./documents";
+import { registerMcp } from "./mcp";
+import { registerStatus } from "./status";
+import { registerArchive } from "./views/archive";
+import { registerMemories } from "./views/memories";
+import { registerReview } from "./views/review";
+import { registerThisFile } from "./views/thisFile";
+import { registerPaging } from "./views/view";
 
 let active: Backends | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Brain", { log: true });
-  const backends = new Backends(log);
+  const backends = new Backends(context, log);
   active = backends;
 
   context.subscriptions.push(
     log,
-    registerTree(backends),
-    vscode.commands.registerCommand("brain.search", () => {
-      showSearch(backends);
-    }),
+    registerMcp(backends),
+    registerStatus(backends),
+    registerDocuments(),
+
+    registerMemories(backends, context.workspaceState),
+    registerThisFile(backends),
+    registerReview(backends),
+    registerArchive(backends),
+    registerPaging(),
+
+    registerSetUp(backends),
+    registerSearch(backends),
+    registerCreation(backends),
+    registerSettling(backends),
+    registerHistory(backends),
+    registerMap(backends, context),
+    registerBriefing(backends),
+    registerSettings(backends),
+    registerDoctor(backends),
     vscode.commands.registerCommand("brain.restart", () => backends.restart()),
     vscode.commands.registerCommand("brain.showLog", () => {
       log.show();
     }),
+
     vscode.workspace.onDidChangeWorkspaceFolders(() => backends.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("brain.path")) void backends.restart();

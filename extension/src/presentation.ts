@@ -1,20 +1,98 @@
-/** How memories look, wherever they are listed. */
+/** How memories look wherever they are listed, and how their text stays text. */
 
 import * as vscode from "vscode";
-import type { Kind } from "./protocol";
+import type { Kind, MemorySummary } from "./protocol";
 
-export const KINDS: Record<Kind, { label: string; icon: vscode.ThemeIcon }> = {
-  knowledge: { label: "Knowledge", icon: new vscode.ThemeIcon("book") },
-  config: { label: "Settings", icon: new vscode.ThemeIcon("settings-gear") },
-  dont: { label: "Don'ts", icon: new vscode.ThemeIcon("circle-slash") },
-  decision: { label: "Decisions", icon: new vscode.ThemeIcon("law") },
-  log: { label: "Logs", icon: new vscode.ThemeIcon("history") },
-  snippet: { label: "Snippets", icon: new vscode.ThemeIcon("code") },
+const { t } = vscode.l10n;
+
+interface KindLook {
+  one: string;
+  label: string;
+  meaning: string;
+  icon: vscode.ThemeIcon;
+}
+
+export const icon = (id: string, color?: string) =>
+  new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
+
+export const WARNING_ICON = icon("warning", "list.warningForeground");
+
+export const KINDS: Record<Kind, KindLook> = {
+  knowledge: {
+    one: t("Knowledge"),
+    label: t("Knowledge"),
+    meaning: t("How something works, or how to do it"),
+    icon: icon("book", "charts.blue"),
+  },
+  dont: {
+    one: t("Don't"),
+    label: t("Don'ts"),
+    meaning: t("A mistake not to repeat. Agents hear it at every start"),
+    icon: icon("circle-slash", "charts.red"),
+  },
+  decision: {
+    one: t("Decision"),
+    label: t("Decisions"),
+    meaning: t("What was chosen, and why"),
+    icon: icon("law", "charts.purple"),
+  },
+  config: {
+    one: t("Setting"),
+    label: t("Settings"),
+    meaning: t("A port, a path or a version. Agents hear it at every start"),
+    icon: icon("settings-gear", "charts.green"),
+  },
+  snippet: {
+    one: t("Snippet"),
+    label: t("Snippets"),
+    meaning: t("Code or a command to reuse"),
+    icon: icon("code", "charts.blue"),
+  },
+  log: {
+    one: t("Log"),
+    label: t("Logs"),
+    meaning: t("What happened. Archived once nobody uses it"),
+    icon: icon("history"),
+  },
 };
+
+/** The few words that set a memory apart from an ordinary one. */
+export function marksOf({ status, pinned, guard }: MemorySummary): string[] {
+  return [
+    ...(status === "inbox" ? [t("unreviewed")] : []),
+    ...(pinned ? [t("pinned")] : []),
+    ...(guard ? [guard === "block" ? t("blocks") : t("reminds")] : []),
+  ];
+}
+
+export function dotted(parts: string[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function formatNumber(value: number): string {
+  return value.toLocaleString(vscode.env.language);
+}
 
 /** A quick pick would draw the shell's `$(watch)` as an icon. */
 export function withoutIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, "\\$&");
+}
+
+/** Notifications and prompts would make `[a](command:b)` a link, and have no escape for it. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "]\u200b(");
+}
+
+export function inform(text: string, ...actions: string[]): Thenable<string | undefined> {
+  return vscode.window.showInformationMessage(withoutLinks(text), ...actions);
+}
+
+export function warn(text: string, ...actions: string[]): Thenable<string | undefined> {
+  return vscode.window.showWarningMessage(withoutLinks(text), ...actions);
+}
+
+export function showError(error: unknown): void {
+  void vscode.window.showErrorMessage(withoutLinks(`Brain: ${messageOf(error)}`));
 }
 
 export function messageOf(error: unknown): string {

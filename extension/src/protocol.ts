@@ -1,23 +1,152 @@
 /** What Brain adds to LSP. The other side is backend/brain/frontends/lsp/protocol.py. */
 
-import { NotificationType, RequestType } from "vscode-languageclient/node";
+import { NotificationType, type Range, RequestType } from "vscode-languageclient/node";
 
 export type Kind = "knowledge" | "config" | "dont" | "decision" | "log" | "snippet";
-
-export interface KindCount {
-  kind: Kind;
-  count: number;
-}
+export type Status = "active" | "inbox" | "archived";
 
 export interface MemorySummary {
   name: string;
   headline: string;
+  excerpt: string;
   kind: Kind;
   tags: string[];
+  anchors: string[];
+  status: Status;
+  pinned: boolean;
+  guard: "remind" | "block" | null;
   uri: string;
 }
 
-export const listKinds = new RequestType<object, KindCount[], void>("brain/kinds");
-export const listMemories = new RequestType<{ kind: Kind }, MemorySummary[], void>("brain/memories");
-export const searchMemories = new RequestType<{ query: string }, MemorySummary[], void>("brain/search");
+export interface Page<Item = MemorySummary> {
+  items: Item[];
+  total: number;
+}
+
+/** Where an anchor leads now. `line` counts from 1, and is 0 for a whole file. */
+export interface Place {
+  anchor: string;
+  state: "fresh" | "moved" | "changed" | "gone";
+  uri: string | null;
+  line: number;
+}
+
+export interface AnchoredMemory extends MemorySummary {
+  stale: boolean;
+  places: Place[];
+}
+
+export interface Lesson extends MemorySummary {
+  evidence: { date: string; host: string; quote: string }[];
+  replaces: MemorySummary | null;
+  proposes: "" | "change" | "forget";
+}
+
+export interface Review {
+  learned: Page<Lesson>;
+  conflicting: Page<Lesson>;
+  stale: Page<AnchoredMemory>;
+  unused: Page;
+}
+
+export interface StoreStatus {
+  hasStore: boolean;
+  count: number;
+  indexing: boolean;
+  problems: string[];
+}
+
+export interface Saved {
+  memory: MemorySummary;
+  notices: string[];
+}
+
+/** `text` is empty where the commit deleted the file. */
+export interface Version {
+  version: number;
+  commit: string;
+  date: string;
+  author: string;
+  subject: string;
+  text: string;
+}
+
+export interface Agent {
+  name: string;
+  title: string;
+  found: boolean;
+}
+
+export interface SetUpReport {
+  skipped: string[];
+  nextSteps: string[];
+}
+
+export interface Finding {
+  level: "ok" | "warning" | "failed";
+  topic: string;
+  detail: string;
+  remedy: string;
+}
+
+/** A secret's `value` is always empty. `overriddenBy` names a variable that wins over it. */
+export interface Setting {
+  key: string;
+  meaning: string;
+  value: string;
+  isSet: boolean;
+  secret: boolean;
+  choices: string[];
+  overriddenBy: string;
+}
+
+export interface Briefing {
+  text: string;
+  size: number;
+  budget: number;
+  omitted: number;
+}
+
+export type Group = { kind: Kind } | { tag: string } | { archived: true };
+
+interface Named {
+  name: string;
+}
+
+interface Draft {
+  description: string;
+  kind: Kind;
+  anchor?: string;
+}
+
+const request = <Params, Result>(name: string) =>
+  new RequestType<Params, Result, void>(`brain/${name}`);
+
 export const storeChanged = new NotificationType<object>("brain/storeChanged");
+
+export const getStatus = request<object, StoreStatus>("status");
+export const listKinds = request<object, { kind: Kind; count: number }[]>("kinds");
+export const listTags = request<object, { tag: string; count: number }[]>("tags");
+export const listMemories = request<Group & { limit: number }, Page>("memories");
+export const listRelated = request<Named, MemorySummary[]>("related");
+export const listAboutFile = request<{ uri: string }, AnchoredMemory[]>("aboutFile");
+export const getMemory = request<Named | { uri: string }, MemorySummary | null>("memory");
+export const getReview = request<{ limit: number }, Review>("review");
+export const searchMemories = request<{ query: string; uri?: string }, MemorySummary[]>("search");
+export const getBriefing = request<object, Briefing>("briefing");
+
+export const createMemory = request<Draft, Saved>("create");
+export const pinMemory = request<Named & { pinned: boolean }, Saved>("pin");
+export const keepMemory = request<Named, null>("keep");
+export const undoForget = request<Named & { status: Status }, Saved>("undoForget");
+export const listVersions = request<Named, Version[]>("history");
+export const restoreVersion = request<Named & { commit: string }, Saved>("restoreVersion");
+
+export const anchorAt = request<{ uri: string; range: Range }, { anchor: string } | null>("anchorAt");
+export const anchorChoices = request<{ uri: string }, { anchor: string; kind: string }[]>("anchorChoices");
+
+export const listAgents = request<object, Agent[]>("agents");
+export const setUp = request<{ agents: string[] }, SetUpReport>("setUp");
+export const runDoctor = request<object, Finding[]>("doctor");
+export const listSettings = request<object, { settings: Setting[]; whatIsSent: string }>("settings");
+export const changeSetting = request<{ key: string; value: string }, null>("changeSetting");

@@ -1,0 +1,58 @@
+/** What commands share: which folder and which memory they are about, and how they fail. */
+
+import * as vscode from "vscode";
+import type { Backend, Backends } from "../backends";
+import { showError, warn } from "../presentation";
+import type { MemorySummary, Saved } from "../protocol";
+
+const { t } = vscode.l10n;
+
+/** The argument that hover links, CodeLenses and quick fixes pass. A row carries one. */
+export interface Target {
+  folder: string;
+  name: string;
+  uri?: string;
+  anchor?: string;
+  to?: string;
+}
+
+/** A target, a row, an editor's URI or, from the palette, nothing. */
+export type Argument = Target | { target?: Target } | vscode.Uri | undefined;
+
+export function command(id: string, run: (argument: Argument) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(id, async (argument: Argument) => {
+    try {
+      await run(argument);
+    } catch (error) {
+      showError(error);
+    }
+  });
+}
+
+export function targetOf({ folder }: Backend, { name, uri }: MemorySummary): Target {
+  return { folder: folder.uri.toString(), name, uri };
+}
+
+export function targetIn(argument: Argument): Target | undefined {
+  if (!argument || argument instanceof vscode.Uri) return undefined;
+  return "name" in argument ? argument : argument.target;
+}
+
+export function backendOf(backends: Backends, { folder }: Target): Backend {
+  return backends.for(vscode.Uri.parse(folder)) ?? notRunning();
+}
+
+/** The only folder, or the one that the user picks. */
+export async function chooseBackend({ running }: Backends): Promise<Backend | undefined> {
+  if (running.length <= 1) return running[0] ?? notRunning();
+  const folder = await vscode.window.showWorkspaceFolderPick();
+  return folder && (running.find((backend) => backend.folder.index === folder.index) ?? notRunning());
+}
+
+export function notRunning(): never {
+  throw new Error(t("Brain is not running. The Brain view says why."));
+}
+
+export function reportNotices({ notices }: Saved): void {
+  if (notices.length > 0) void warn(notices.join(" "));
+}

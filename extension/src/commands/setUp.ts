@@ -1,0 +1,43 @@
+/** Set Up This Workspace: the editor's `brain init`. */
+
+import * as vscode from "vscode";
+import type { Backend, Backends } from "../backends";
+import { inform, warn } from "../presentation";
+import { listAgents, setUp } from "../protocol";
+import { chooseBackend, command } from "./command";
+
+const { t } = vscode.l10n;
+
+export function registerSetUp(backends: Backends): vscode.Disposable {
+  return command("brain.setUp", async () => {
+    const backend = await chooseBackend(backends);
+    if (backend) await setUpFolder(backend);
+  });
+}
+
+/** Resolves to false if the user backs out. */
+export async function setUpFolder({ client, folder }: Backend): Promise<boolean> {
+  const known = await client.sendRequest(listAgents, {});
+  const chosen = await vscode.window.showQuickPick(
+    known.map(({ name, title, found }) => ({
+      label: title,
+      description: found ? t("found on this machine") : "",
+      picked: found,
+      name,
+    })),
+    {
+      title: t("Set Up Brain in {0}", folder.name),
+      placeHolder: t("Which agents should learn and recall here?"),
+      canPickMany: true,
+    },
+  );
+  if (!chosen) return false;
+
+  const { skipped, nextSteps } = await vscode.window.withProgress(
+    { location: { viewId: "brain.memories" } },
+    () => client.sendRequest(setUp, { agents: chosen.map(({ name }) => name) }),
+  );
+  for (const reason of skipped) void warn(t("Left untouched: {0}", reason));
+  void inform([t("Brain is set up."), ...nextSteps].join(" "));
+  return true;
+}

@@ -1,0 +1,94 @@
+/** The status bar item, and the context keys that say whether there is a store. */
+
+import * as vscode from "vscode";
+import type { Backends } from "./backends";
+import { formatNumber, messageOf } from "./presentation";
+import { getStatus, type StoreStatus } from "./protocol";
+import { following } from "./views/view";
+
+const { t } = vscode.l10n;
+
+const MOST_PROBLEMS_SHOWN = 5;
+const INDEXING_POLL_MILLISECONDS = 1000;
+
+interface Look {
+  text: string;
+  tooltip: string;
+  command?: string;
+  isTrouble?: boolean;
+}
+
+export function registerStatus(backends: Backends): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
+  item.name = "Brain";
+
+  const stillIndexing = new vscode.EventEmitter<void>();
+  const update = async () => {
+    const stores = await Promise.all(
+      backends.running.map(({ client }) => client.sendRequest(getStatus, {}).catch(unreadable)),
+    );
+    const hasStore = stores.some((store) => store.hasStore);
+    setContext("brain.hasStore", hasStore);
+    setContext("brain.needsSetUp", stores.length > 0 && !hasStore);
+
+    const look = stores.length > 0 ? storeLook(stores) : backendLook(backends.state);
+    item.text = look.text;
+    item.tooltip = look.tooltip;
+    item.command = look.command ?? "brain.memories.focus";
+    item.backgroundColor = look.isTrouble
+      ? new vscode.ThemeColor("statusBarItem.warningBackground")
+      : undefined;
+    if (vscode.workspace.workspaceFolders?.length) item.show();
+    else item.hide();
+
+    // The end of indexing changes no memory, so nothing announces it.
+    if (stores.some((store) => store.indexing)) {
+      setTimeout(() => {
+        stillIndexing.fire();
+      }, INDEXING_POLL_MILLISECONDS);
+    }
+  };
+  return vscode.Disposable.from(item, stillIndexing, following(update, backends.onDidChange, stillIndexing.event));
+}
+
+function storeLook(stores: StoreStatus[]): Look {
+  if (!stores.some((store) => store.hasStore)) {
+    return { text: "$(database) Brain", tooltip: t("Set up Brain for this workspace") };
+  }
+  const count = formatNumber(stores.reduce((sum, store) => sum + store.count, 0));
+  const problems = stores.flatMap((store) => store.problems);
+  if (problems.length > 0) {
+    const tooltip = problems.slice(0, MOST_PROBLEMS_SHOWN).join("\n");
+    return { text: `$(warning) Brain ${count}`, tooltip, command: "brain.doctor", isTrouble: true };
+  }
+  const indexing = stores.some((store) => store.indexing);
+  return {
+    text: `$(${indexing ? "sync~spin" : "database"}) Brain ${count}`,
+    tooltip: indexing ? t("Indexing memories…") : t("Memories: {0}. Click to search.", count),
+    command: "brain.search",
+  };
+}
+
+function backendLook(state: Backends["state"]): Look {
+  switch (state) {
+    case "starting":
+    case "installing":
+      return { text: "$(sync~spin) Brain", tooltip: t("Starting…") };
+    case "untrusted":
+      return { text: "$(shield) Brain", tooltip: t("Brain starts once you trust this workspace.") };
+    default:
+      return {
+        text: "$(warning) Brain",
+        tooltip: t("Brain is not running. The Brain view says why."),
+        isTrouble: true,
+      };
+  }
+}
+
+function unreadable(error: unknown): StoreStatus {
+  return { hasStore: true, count: 0, indexing: false, problems: [messageOf(error)] };
+}
+
+function setContext(key: string, value: boolean): void {
+  void vscode.commands.executeCommand("setContext", key, value);
+}

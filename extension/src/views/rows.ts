@@ -1,0 +1,52 @@
+/** A memory as a row. The words of its `contextValue` choose its menu in package.json. */
+
+import * as vscode from "vscode";
+import type { Backend } from "../backends";
+import { targetOf } from "../commands/command";
+import { dotted, icon, KINDS, marksOf, WARNING_ICON } from "../presentation";
+import type { AnchoredMemory, MemorySummary, Place } from "../protocol";
+import type { Row } from "./view";
+
+const { t } = vscode.l10n;
+
+export function memoryRow(backend: Backend, memory: MemorySummary, ...traits: string[]): Row {
+  const target = targetOf(backend, memory);
+  const { headline, excerpt, kind, status, anchors } = memory;
+  const tags = memory.tags.map((tag) => `#${tag}`);
+  const facts = dotted([KINDS[kind].one, memory.name, ...marksOf(memory), ...tags]);
+  const standing =
+    status === "archived" ? [status] : ["current", status, memory.pinned ? "pinned" : "unpinned"];
+  return {
+    key: memory.uri,
+    label: headline,
+    description: dotted(marksOf(memory)),
+    tooltip: [headline, excerpt, [facts, ...anchors].join("\n")].filter(Boolean).join("\n\n"),
+    iconPath: KINDS[kind].icon,
+    contextValue: ["memory", ...standing, ...traits].join(" "),
+    command: { title: t("Open"), command: "brain.open", arguments: [target] },
+    target,
+  };
+}
+
+export function anchoredRow(backend: Backend, memory: AnchoredMemory): Row {
+  return {
+    ...(memory.stale
+      ? { ...memoryRow(backend, memory, "stale"), iconPath: WARNING_ICON }
+      : memoryRow(backend, memory)),
+    children: memory.places.length > 0 ? () => memory.places.map(placeRow) : undefined,
+  };
+}
+
+function placeRow({ anchor, state, uri, line }: Place): Row {
+  const states = { fresh: "", moved: t("moved"), changed: t("changed"), gone: t("gone") };
+  const selection = line > 0 ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
+  return {
+    key: anchor,
+    label: anchor,
+    description: states[state],
+    iconPath: icon(state === "gone" ? "close" : "file-code"),
+    command: uri
+      ? { title: t("Open"), command: "vscode.open", arguments: [vscode.Uri.parse(uri), { selection }] }
+      : undefined,
+  };
+}

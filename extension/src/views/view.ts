@@ -1,0 +1,145 @@
+/** What the sidebar's views share: rows that load lazily, folders, paging and refreshing. */
+
+import * as vscode from "vscode";
+import type { Backend, Backends } from "../backends";
+import type { Target } from "../commands/command";
+import { formatNumber, icon, messageOf } from "../presentation";
+import type { Page } from "../protocol";
+
+const { t } = vscode.l10n;
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+
+const PAGE_SIZE = 100;
+const SETTLE_MILLISECONDS = 50;
+
+/** Labels and tooltips are strings, never Markdown, so that a memory's text stays text. */
+export interface Row extends Pick<vscode.TreeItem, "iconPath" | "command" | "contextValue"> {
+  /** Distinct among its siblings. It keeps the row open or closed through a refresh. */
+  key: string;
+  label: string;
+  description?: string;
+  tooltip?: string;
+  target?: Target;
+  startsOpen?: boolean;
+  /** `limit` is how many the user has asked to see; `paged` offers the rest. */
+  children?: (limit: number) => Row[] | Promise<Row[]>;
+}
+
+interface PlacedRow extends Row {
+  id: string;
+  parentId: string;
+}
+
+const MORE = "more";
+
+export class View implements vscode.Disposable {
+  readonly tree: vscode.TreeView<PlacedRow>;
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly limits = new Map<string, number>();
+
+  constructor(
+    id: string,
+    private readonly topRows: (limit: number) => Promise<Row[]>,
+  ) {
+    this.tree = vscode.window.createTreeView<PlacedRow>(id, {
+      treeDataProvider: {
+        onDidChangeTreeData: this.changed.event,
+        getTreeItem: (row) => this.item(row),
+        getChildren: (row) => this.children(row),
+      },
+    });
+  }
+
+  readonly refresh = (): void => {
+    this.changed.fire();
+  };
+
+  dispose(): void {
+    this.tree.dispose();
+    this.changed.dispose();
+  }
+
+  private async children(parent?: PlacedRow): Promise<PlacedRow[]> {
+    const parentId = parent?.id ?? "";
+    let rows: Row[];
+    try {
+      rows = await (parent?.children ?? this.topRows)(this.limitOf(parentId));
+    } catch (error) {
+      rows = [{ key: "error", label: messageOf(error), iconPath: icon("error") }];
+    }
+    return rows.map((row) => ({ ...row, parentId, id: `${parentId}\n${row.key}` }));
+  }
+
+  private item(row: PlacedRow): vscode.TreeItem {
+    const { id, label, description, tooltip, iconPath, contextValue, command } = row;
+    const showMore = () => {
+      this.limits.set(row.parentId, this.limitOf(row.parentId) * 2);
+      this.refresh();
+    };
+    return {
+      ...{ id, label, description, tooltip, iconPath, contextValue },
+      collapsibleState: row.children ? (row.startsOpen ? Expanded : Collapsed) : None,
+      command:
+        row.key === MORE ? { title: label, command: "brain.showMore", arguments: [showMore] } : command,
+    };
+  }
+
+  private limitOf(id: string): number {
+    return this.limits.get(id) ?? PAGE_SIZE;
+  }
+}
+
+export function registerPaging(): vscode.Disposable {
+  return vscode.commands.registerCommand("brain.showMore", (showMore: () => void) => {
+    showMore();
+  });
+}
+
+/** A page's rows, and one that shows more if there are more. */
+export function paged<Item>({ items, total }: Page<Item>, toRow: (item: Item) => Row): Row[] {
+  const more = {
+    key: MORE,
+    label: t("Show more"),
+    description: t("{0} left", formatNumber(total - items.length)),
+    iconPath: icon("ellipsis"),
+  };
+  return [...items.map(toRow), ...(total > items.length ? [more] : [])];
+}
+
+/** One folder's rows as they are; several folders' under their names, without the empty ones. */
+export async function byFolder(
+  { running }: Backends,
+  rowsOf: (backend: Backend, limit: number) => Promise<Row[]>,
+  limit: number,
+): Promise<Row[]> {
+  const [first] = running;
+  if (first && running.length === 1) return rowsOf(first, limit);
+  const folders = running.map(async (backend): Promise<Row[]> => {
+    // A folder that fails is listed, so that its error shows under its name.
+    const rows = await rowsOf(backend, 1).catch(() => undefined);
+    if (rows?.length === 0) return [];
+    const { name, uri } = backend.folder;
+    const children = (most: number) => rowsOf(backend, most);
+    return [{ key: uri.toString(), label: name, iconPath: icon("root-folder"), startsOpen: true, children }];
+  });
+  return (await Promise.all(folders)).flat();
+}
+
+/** Runs `update` now and after each burst of events, never twice at once. */
+export function following(update: () => unknown, ...events: vscode.Event<unknown>[]): vscode.Disposable {
+  let last: Promise<unknown> = Promise.resolve();
+  let isDue = false;
+  const schedule = () => {
+    if (isDue) return;
+    isDue = true;
+    last = last
+      .then(() => new Promise((resolve) => setTimeout(resolve, SETTLE_MILLISECONDS)))
+      .then(() => {
+        isDue = false;
+        return update();
+      })
+      .catch(console.error);
+  };
+  schedule();
+  return vscode.Disposable.from(...events.map((event) => event(schedule)));
+}
