@@ -20,7 +20,8 @@ def scratch_project(model: str = "off") -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder, "project").resolve()
         subprocess.run(["git", "init", "--quiet", str(project)], check=True)
-        os.environ.pop("MCP_BRAIN_DIR", None)
+        for name in ("MCP_BRAIN_DIR", "BRAIN_LLM", "PYTHONDONTWRITEBYTECODE"):
+            os.environ.pop(name, None)
         os.environ.update(BRAIN_HOME=f"{folder}/home", BRAIN_MODEL=model, BRAIN_WORKER="off")
         try:
             yield project

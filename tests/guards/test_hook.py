@@ -80,6 +80,8 @@ def test_an_edit_is_judged_by_what_it_adds(brain, project):
     assert edit("print(1)", "print(1)\nx = 2") == edit("print(1)", "") == ""
     assert edit("x", "print(2)  # brain:allow rule") == edit("x", "print(2)", "a.md") == ""
     assert edit("x", "print(2)  # brain:allow other")
+    (project / "c.py").write_text("print(1)  # brain:allow\nx = log(1)\n")
+    assert edit("print(1)", "print(2)", "c.py") == "" and edit("log", "print", "c.py")
     assert denial(project, "Write", file_path="a.py", content="import x\nprint(1)\n") == ""
     assert denial(project, "Write", file_path="b.py", content="print(1)\n")
     patch = "*** Begin Patch\n*** Update File: a.py\n@@\n-x\n+print(3)\n*** End Patch"

@@ -99,7 +99,21 @@ def test_a_new_value_replaces_the_old_one_only(brain, hear, first, other, change
     assert hear(first) + hear(other) + hear(change) == ["new", "new", "replaced"]
     assert "3000" not in "".join(memory.description + memory.content for memory in brain.memories())
     (changed,) = [memory for memory in brain.memories() if memory.version == 2]
+    assert "3000" not in run("context").stdout
     assert "3000" in run("history", changed.name).stdout
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "action"),
+    [
+        ("Always use tabs, not spaces.", "Always use spaces, not tabs, in YAML files.", "new"),
+        ("The staging database port is 5432.", "The database port is now 6000.", "new"),
+        ("Always run tests before lint.", "Always run lint before tests.", "replaced"),
+        ("Always add docstrings to functions.", "Never add docstrings to functions.", "replaced"),
+    ],
+)
+def test_exceptions_are_told_from_contradictions(hear, first, second, action):
+    assert hear(first) + hear(second) == ["new", action]
 
 
 def test_a_reviewed_memory_is_only_proposed_for_replacement(brain, hear):
@@ -131,6 +145,12 @@ def test_what_was_rejected_is_not_learned_again(brain, hear):
 def test_a_save_by_the_agent_makes_the_extractor_stand_down(hear):
     call = {"type": "tool_use", "id": "1", "name": "mcp__brain__create", "input": {}}
     assert hear(RULE, claude_line("assistant", [call])) == []
+
+
+def test_what_the_agent_left_out_is_still_learned(brain, hear):
+    brain.create(Memory("api", "API port", "It listens on 8080, says the user, unlike the web app"))
+    call = {"type": "tool_use", "id": "1", "name": "mcp__brain__create", "input": {}}
+    assert hear(f"{RULE}. The API port is 8080.", claude_line("assistant", [call])) == ["new"]
 
 
 def test_nudges_are_few_and_only_for_corrections(brain, project):

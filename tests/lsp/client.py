@@ -15,14 +15,19 @@ class RequestError(Exception):
 
 
 @contextmanager
-def running_server(folder, capabilities=None):
+def running_server(folder, capabilities=None, options=None):
     # Started elsewhere, so that only the handshake tells it which folder to serve.
     with subprocess.Popen(
         ["brain", "lsp"], cwd=folder.parent, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as process:
         try:
             client = Client(process, folder)
-            client.request("initialize", rootUri=folder.as_uri(), capabilities=capabilities or {})
+            client.capabilities = client.request(
+                "initialize",
+                rootUri=folder.as_uri(),
+                capabilities=capabilities or {},
+                initializationOptions=options,
+            )["capabilities"]
             client.notify("initialized")
             yield client
         finally:
@@ -55,7 +60,21 @@ class Client:
     def next_notification(self):
         return self._notifications.get(timeout=PATIENCE_SECONDS)["method"]
 
-    def open(self, text):
+    def diagnostics(self, until=lambda found: True):
+        """The next diagnostics of the open document that meet a condition."""
+        while True:
+            message = self._notifications.get(timeout=PATIENCE_SECONDS)
+            if message["method"] == "textDocument/publishDiagnostics":
+                published = message["params"]
+                if published["uri"] == self._document["uri"] and until(published["diagnostics"]):
+                    return published["diagnostics"]
+
+    def about(self, feature, **params):
+        return self.request(f"textDocument/{feature}", textDocument=self._document, **params)
+
+    def open(self, text, path=None):
+        if path:
+            self._document = {"uri": path.as_uri()}
         document = {**self._document, "languageId": "python", "version": 1, "text": text}
         self.notify("textDocument/didOpen", textDocument=document)
 
@@ -80,5 +99,5 @@ class Client:
             while output.readline().strip():
                 pass
             message = json.loads(output.read(length))
-            (self._responses if "id" in message else self._notifications).put(message)
+            (self._notifications if "method" in message else self._responses).put(message)
         self._responses.put({"error": {"message": "the server exited"}})

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from brain.guards.commands import matches, may_match, required_literal
+from brain.guards.waivers import is_waived
 from brain.memory.globs import glob_matches
 from brain.memory.guard import compile_pattern
 from brain.memory.model import Guard, Memory
 from brain.store.location import STORE_FOLDER
 from brain.workspace import Workspace
 
-WAIVER = "brain:allow"
 _MAX_MATCHES_IN_A_FILE = 1000
 
 
@@ -94,18 +94,10 @@ def _find(
         spanned = range(line, line + text.count("\n", start, max(start, end - 1)) + 1)
         if lines is not None and not any(number in lines for number in spanned):
             continue
-        if not _is_waived(text, start, memory.name):
+        if not is_waived(text[start : start + 2000].partition("\n")[0], memory.name):
             yield Violation(memory, path, line, start, end, _fix(guard, match))
             if (found := found + 1) == _MAX_MATCHES_IN_A_FILE:
                 return
-
-
-def _is_waived(text: str, offset: int, name: str) -> bool:
-    """Whether the line has a waiver comment: a bare one, or one that names this memory."""
-    rest_of_line = text[offset : offset + 2000].partition("\n")[0]
-    _, waiver, names = rest_of_line.partition(WAIVER)
-    names = re.sub(r"\s(--|—)\s.*|\*/.*|-->.*|[%#]}.*", "", names).strip()
-    return bool(waiver) and (not names or name in [*re.split(r"[,\s]+", names), names])
 
 
 def _fix(guard: Guard, match: re.Match[str]) -> str | None:

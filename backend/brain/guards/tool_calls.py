@@ -74,8 +74,12 @@ def _seconds(timestamp: str) -> float:
 def _in_edit(guards: Guards, file: Path, path: str, edit: Edit) -> list[Violation]:
     if not edit.new or not guards.watch_code_in(path):
         return []
-    before = _text_of(file) if edit.old is None else edit.old
-    return guards.in_code(path, edit.new, set(_added_lines(before, edit.new)))
+    before, after = _text_of(file), edit.new
+    if edit.old and edit.old in before:
+        after = before.replace(edit.old, edit.new)  # A fragment is judged in its whole line.
+    elif edit.old is not None:
+        before = edit.old
+    return guards.in_code(path, after, set(_added_lines(before, after)))
 
 
 def _added_lines(before: str, after: str) -> Iterator[int]:

@@ -12,6 +12,7 @@ from brain.agents.transcripts.reader import read_batches
 from brain.agents.transcripts.turns import Turn
 from brain.errors import BrainError, InvalidInputError
 from brain.learn.advice import write_lessons
+from brain.learn.comparison import is_covered_by
 from brain.learn.consent import chosen_llm
 from brain.learn.filing import Filed, file_lesson
 from brain.learn.journal import with_noted_failures
@@ -109,7 +110,9 @@ class Capture:
         for lesson in lessons:
             turn = stretch.turns[lesson.turn]
             if turn.role == "user" and stretch.agent_saved_after(lesson.turn):
-                continue
+                is_alone = sum(other.turn == lesson.turn for other in lessons) == 1
+                if is_alone or any(is_covered_by(lesson, m) for m in self._brain.memories(limit=5)):
+                    continue
             date = turn.at or datetime.now().astimezone().isoformat(timespec="seconds")
             lesson = lesson._replace(last_command=redact(stretch.command_before(lesson.turn)).text)
             how = {"host": stretch.host, "date": date}
@@ -148,7 +151,7 @@ class Capture:
 
 def _redacted(lesson: Lesson) -> Lesson:
     description, content, quote, avoid, prefer = (
-        redact(text).text
+        redact(text).text.replace(f"{Path.home()}/", "~/")
         for text in (lesson.description, lesson.content, lesson.quote, lesson.avoid, lesson.prefer)
     )
     return lesson._replace(

@@ -23,6 +23,10 @@ _CHANGE = re.compile(
 _NEGATION = re.compile(
     r"(?i)\b(not|never|no|stop|avoid|dont)\b|n['’]t|❌|ない|ません|禁止|やめ|ダメ|るな"
 )
+_ENVIRONMENT = re.compile(
+    r"\b(?:staging|prod(?=uction|\b)|ci\b|preview|qa\b)|ステージング|本番|検証"
+)
+_ORDER = re.compile(r"(?i)\b(before|after|over|than)\b|前に|後に|より")
 _FILLER_WORDS = """
 now always never ever please here again use using run runs live listen set changed moved switched
 longer instead remember told said already project repo dont stop avoid must make sure forward
@@ -37,6 +41,8 @@ class _Gist(NamedTuple):
     is_negative: bool
     avoid: str
     prefer: str
+    environments: frozenset[str]
+    sequence: tuple[str, ...]  # The terms in their order, where the text is about order.
 
 
 def judge(lesson: Lesson, candidates: list[Memory]) -> tuple[Verdict, Memory | None]:
@@ -61,7 +67,18 @@ def is_same_lesson(first: Lesson, second: Lesson) -> bool:
     return first.quote == second.quote or _is_same(*gists)
 
 
+def is_covered_by(lesson: Lesson, memory: Memory) -> bool:
+    """A loose test, for a memory that was saved in answer to the lesson's own message."""
+    gist = _gist(lesson.description, lesson.avoid, lesson.prefer)
+    wanted = gist.subject | set(content_terms(" ".join(gist.values)))
+    return 2 * len(wanted & set(content_terms(f"{memory.description} {memory.content}"))) > len(
+        wanted
+    )
+
+
 def _is_same(new: _Gist, old: _Gist) -> bool:
+    if new.environments != old.environments or new.sequence != old.sequence:
+        return False
     if new.avoid and old.avoid:
         named = set(content_terms(f"{new.avoid} {new.prefer} {old.prefer}"))
         # "…in the frontend" and "…in CI" are two rules about one tool.
@@ -91,17 +108,20 @@ def _spells_out(memory: Memory, new: _Gist) -> bool:
 
 def _is_reversal(new: _Gist, old: _Gist) -> bool:
     """The user now forbids what they preferred, or prefers something else in its place."""
-    if new.avoid and new.avoid == old.prefer:
-        return True
-    if new.prefer and new.prefer == old.avoid:
-        return True
-    named = set(content_terms(f"{new.prefer} {old.prefer}"))
-    is_same_ban = bool(new.avoid and new.prefer) and new.avoid == old.avoid
-    return is_same_ban and new.subject - named == old.subject - named
+    named = set(content_terms(f"{new.avoid} {new.prefer} {old.avoid} {old.prefer}"))
+    if not (new.avoid or old.avoid):
+        is_opposite = new.is_negative != old.is_negative or new.sequence != old.sequence
+        return is_opposite and len(new.subject) > 1 and new.subject == old.subject
+    if new.subject - named - old.subject:
+        return False  # "…in YAML files" makes an exception, and leaves the rule standing.
+    is_swap = new.avoid == old.prefer != "" or new.prefer == old.avoid != ""
+    return is_swap or (new.avoid == old.avoid and new.prefer not in ("", old.prefer))
 
 
 def _revalues(new: _Gist, old: _Gist, has_changed: bool) -> bool:
     if not (new.subject and new.values) or len(old.values) != 1 or old.values == new.values:
+        return False
+    if new.environments != old.environments:
         return False
     if old.values < new.values:
         return has_changed and new.subject <= old.subject  # "moved from 3000 to 4100"
@@ -121,4 +141,8 @@ def _gist(text: str, avoid: str, prefer: str) -> _Gist:
     values = frozenset(value.strip("`.,:").casefold() for value in _VALUE.findall(text))
     subject = set(content_terms(_VALUE.sub(" ", text))) - set(content_terms(_FILLER_WORDS))
     is_negative = _NEGATION.search(text) is not None
-    return _Gist(frozenset(subject), values, is_negative, avoid.casefold(), prefer.casefold())
+    environments = frozenset(_ENVIRONMENT.findall(text.casefold()))
+    is_about_order = _ORDER.search(text) is not None
+    sequence = tuple(t for t in content_terms(text) if t in subject) if is_about_order else ()
+    things = avoid.casefold(), prefer.casefold()
+    return _Gist(frozenset(subject), values, is_negative, *things, environments, sequence)

@@ -1,7 +1,6 @@
 """Putting a lesson into the store: as a new memory, a repetition or a replacement."""
 
 import json
-from datetime import datetime
 from typing import Literal, NamedTuple
 
 from brain.anchors.attach import anchors_named_in
@@ -10,8 +9,9 @@ from brain.learn import advice, saving
 from brain.learn.comparison import Verdict, is_same_lesson, judge
 from brain.learn.inferred_guards import guard_against
 from brain.learn.lesson import Lesson
+from brain.learn.review import renamed_to_fit
 from brain.llm import Llm
-from brain.memory.model import Memory
+from brain.memory.model import Memory, is_before
 from brain.recall.snapshot import Snapshot
 from brain.service import Brain
 from brain.state.learning import Evidence
@@ -67,7 +67,7 @@ def _action(
     if not known or verdict == "different":
         return "new"
     heard = [evidence.date for evidence in brain.workspace.learning.evidence(known.name)]
-    if _is_before(date, heard[-1] if heard else known.updated):
+    if is_before(date, heard[-1] if heard else known.updated):
         return "outdated"  # An old conversation, read late.
     return "replaced" if known.status == "inbox" and not known.is_blocking else "proposed"
 
@@ -76,13 +76,18 @@ def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) ->
     is_rule = lesson.kind == "dont"
     guard = guard_against(lesson.avoid, lesson.prefer, lesson.last_command) if is_rule else None
     if known and action == "repeated":
-        return brain.revise(known.name, lambda m: m._replace(weight=m.weight + 1)).memory
+        # A guard that came with an earlier hearing, and is now gone, was lifted on purpose.
+        first_guard = None if brain.workspace.learning.evidence(known.name) else guard
+        return brain.revise(
+            known.name, lambda m: m._replace(weight=m.weight + 1, guard=m.guard or first_guard)
+        ).memory
     anchors = anchors_named_in(brain.workspace, f"{lesson.description}\n{lesson.quote}")
     draft = Memory("", lesson.description, lesson.content, lesson.kind, lesson.tags)
     draft = draft._replace(anchors=anchors, guard=guard)
     if known and action == "replaced":
         keys = ("description", "content", "kind", "anchors", "guard")
-        return saving.update(brain, known.name, **{k: getattr(draft, k) for k in keys}).memory
+        saved = saving.update(brain, known.name, **{key: getattr(draft, key) for key in keys})
+        return renamed_to_fit(brain, known, saved.memory)
     replaces = known.name if known and action == "proposed" else ""
     draft = draft._replace(status="inbox", project=brain.default_project(), replaces=replaces)
     return saving.create(brain, draft).memory
@@ -90,17 +95,9 @@ def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) ->
 
 def _was_rejected(brain: Brain, lesson: Lesson) -> bool:
     """Whether the same thing was learned before, and the user then forgot or deleted it."""
+    latest = {evidence.name: evidence for evidence in brain.workspace.learning.evidence()}
     return any(
         is_same_lesson(lesson, Lesson(*json.loads(evidence.lesson)))
-        for evidence in brain.workspace.learning.evidence()
+        for evidence in latest.values()
         if not brain.catalog.is_taken(evidence.name)
     )
-
-
-def _is_before(first: str, second: str) -> bool:
-    try:
-        return (
-            datetime.fromisoformat(first).timestamp() < datetime.fromisoformat(second).timestamp()
-        )
-    except (ValueError, OverflowError, OSError):
-        return False

@@ -35,7 +35,7 @@ _PASSING_TROUBLE = re.compile(
 _RECKLESS = re.compile(
     r"--force\b|--no-verify|--insecure|--break-system-packages|\bsudo\b|\|\||reset --hard"
     r"|chmod (?:-R )?777|\bgit\b.* -f\b|\bcurl\b.* -k\b|\bkill (?:-\w+ )?\d+"
-    r"|--(?:ignore|deselect|exclude|skip|dry-run|passWithNoTests)|\bpytest\b.* -k\b"
+    r"|--(?:ignore|deselect|exclude|skip|dry-run|passWithNoTests)|\bpytest\b.* -k\b|hooksPath"
 )
 
 

@@ -4,6 +4,7 @@ from datetime import date
 
 from brain.errors import InvalidInputError
 from brain.memory.model import Memory
+from brain.memory.names import slugify
 from brain.service import Brain, Saved
 
 _FAILURES_HEADING = "## When it failed"
@@ -26,9 +27,23 @@ def approve(brain: Brain, name: str) -> Saved:
             saved = brain.forget(target.name)
         else:
             saved = brain.revise(target.name, lambda current: _replaced(current, proposal))
+            if saved.memory.guard != target.guard:
+                change = "changed" if saved.memory.guard else "removed"
+                saved = saved._replace(warning=f"Its guard was {change}. {saved.warning}".strip())
         brain.discard(proposal.name, f"approve: {proposal.name} into {target.name}")
         brain.workspace.learning.move_evidence(proposal.name, target.name)
-        return saved
+        if proposal.proposes:
+            return saved
+        return saved._replace(memory=renamed_to_fit(brain, target, saved.memory))
+
+
+def renamed_to_fit(brain: Brain, before: Memory, after: Memory) -> Memory:
+    """Rename a memory whose name was made from a description that is no longer true."""
+    wanted = slugify(after.description)
+    if before.name != slugify(before.description) or brain.catalog.is_taken(wanted):
+        return after
+    brain.workspace.learning.move_evidence(after.name, wanted)
+    return brain.rename(after.name, wanted).memory
 
 
 def record_outcome(brain: Brain, name: str, success: bool, note: str = "") -> Saved:
@@ -43,11 +58,14 @@ def record_outcome(brain: Brain, name: str, success: bool, note: str = "") -> Sa
 def _replaced(current: Memory, proposal: Memory) -> Memory:
     if proposal.proposes:
         current = current._replace(project=proposal.project, scope=proposal.scope, tags=())
+    guard = current.guard if proposal.imported_from else proposal.guard
+    if guard and current.is_blocking and not proposal.proposes:
+        guard = guard._replace(level="block")  # A lesson says what to guard, not how strictly.
     anchored = proposal if proposal.anchors or proposal.proposes else current
     return current._replace(
         anchors=anchored.anchors,
         fingerprints=anchored.fingerprints,
-        guard=current.guard if proposal.imported_from else proposal.guard,
+        guard=guard,
         description=proposal.description,
         content=proposal.content,
         kind=proposal.kind,

@@ -44,10 +44,8 @@ def update_as_agent(brain: Brain, name: str, **fields: Any) -> Saved:
     with brain.writing():
         current = brain.get(name)
         wanted = current._replace(**fields)
-        if current.is_blocking and (wanted.guard, wanted.project) != (
-            current.guard,
-            current.project,
-        ):
+        keys = ("guard", "project", "kind")
+        if current.is_blocking and any(getattr(wanted, k) != getattr(current, k) for k in keys):
             return _propose(brain, current, wanted._replace(proposes="change"))
         if wanted.guard and wanted.is_blocking and not current.is_blocking:
             fields["guard"] = wanted.guard._replace(level="remind")
@@ -58,6 +56,7 @@ def update_as_agent(brain: Brain, name: str, **fields: Any) -> Saved:
 def forget_as_agent(brain: Brain, name: str) -> Saved:
     current = brain.get(name)
     if not current.is_blocking or current.proposes:
+        brain.workspace.learning.expire_evidence(current.name)
         return brain.forget(name)
     request = Memory("", f"Forget {current.name}: {current.headline}", kind=current.kind)
     return _propose(brain, current, request._replace(proposes="forget"))

@@ -21,3 +21,9 @@ def check_anchor(anchor: str) -> str:
     if len(anchor) > 500:
         raise InvalidInputError(f"the anchor {anchor[:40]!r}… is longer than 500 characters")
     return "/".join(filter(None, parts)) + (f"#{target}" if target else "")
+
+
+def symbol_name(anchor: str) -> str:
+    """The last part of the symbol that an anchor names, if it names one."""
+    target = split_anchor(anchor)[1]
+    return "" if target[:1] in "'\"" else re.split(r"\.|::", target)[-1]

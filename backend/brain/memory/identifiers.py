@@ -2,6 +2,7 @@
 
 import re
 
+from brain.memory.anchor import symbol_name
 from brain.memory.model import Memory
 
 _WORD = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
@@ -15,7 +16,7 @@ _LITERALS = {"True", "False", "None", "NULL", "TODO"}
 
 def mentioned_identifiers(memory: Memory) -> set[str]:
     text = f"{memory.description}\n{memory.content}"
-    words = set(_WORD.findall(text))
+    words = {*_WORD.findall(text), *map(symbol_name, memory.anchors)}
     compound = {word for word in words if len(word) <= 100 and _COMPOUND.search(word)}
     marked = {function or type_name for function, type_name in _MARKED.findall(text)}
     return (compound | marked) - _LITERALS

@@ -40,6 +40,14 @@ def render(memory: Memory, previous: str = "") -> str:
     return text
 
 
+def renamed(text: str, memory: Memory, new_name: str) -> str:
+    """The `text` of `memory` under a new name, with the old one among its aliases."""
+    header = Header(text)
+    header.set("name", new_name)
+    header.set("aliases", [alias for alias in (*memory.aliases, memory.name) if alias != new_name])
+    return header.with_body(tidy_content(header.body))
+
+
 def tidy_content(content: str) -> str:
     """`content` without outer blank lines. The first line keeps its indentation."""
     content = normalize_newlines(content).rstrip()

@@ -6,6 +6,7 @@ sixth of a hook's time.
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
 from brain.errors import InvalidInputError
@@ -102,3 +103,13 @@ def parse_tags(value: str | Iterable[str]) -> tuple[str, ...]:
         value = re.split("[,、，;]", value) if re.search("[,、，;]", value) else value.split()
     tags = (" ".join(tag.split()).removeprefix("#") for tag in value)
     return tuple(dict.fromkeys(tag for tag in tags if tag))
+
+
+def is_before(first: str, second: str) -> bool:
+    """For two ISO moments. False if either is missing or unreadable."""
+    try:
+        return (
+            datetime.fromisoformat(first).timestamp() < datetime.fromisoformat(second).timestamp()
+        )
+    except (ValueError, OverflowError, OSError):
+        return False

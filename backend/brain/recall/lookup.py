@@ -1,11 +1,12 @@
 """Search as a front end offers it: knowing which memories the code has moved on from."""
 
-from collections.abc import Collection
 from contextlib import closing
 from typing import NamedTuple
 
 from brain.anchors.freshness import Freshness
 from brain.memory.model import Memory
+from brain.recall.moments import about_file
+from brain.recall.snapshot import Snapshot
 from brain.search.query import Filters
 from brain.service import Brain
 
@@ -21,11 +22,11 @@ class Found(NamedTuple):
     is_stale: bool
 
 
-def find(
-    brain: Brain, query: str, filters: Filters, limit: int, *, favoured: Collection[str] = ()
-) -> list[Found]:
-    """Best first. Stale memories rank lower, and the `favoured` ones, by name, higher."""
+def find(brain: Brain, query: str, filters: Filters, limit: int) -> list[Found]:
+    """Best first. Stale memories rank lower, and those about the open file higher."""
     matches = brain.search(query, filters, limit + _EXTRA_CANDIDATES)
+    about = about_file(Snapshot(brain.workspace), brain.open_file) if brain.open_file else []
+    favoured = {memory.name for memory in about}
     stale = stale_among(brain, [match.memory for match in matches])
     found = [
         Found(

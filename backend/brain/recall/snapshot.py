@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from brain.memory.model import GLOBAL, Memory
+from brain.memory.model import GLOBAL, Memory, is_before
 from brain.store.scan import scan
 from brain.workspace import Workspace
 
@@ -61,9 +61,15 @@ class Snapshot:
 
     def current(self, memories: Iterable[Memory]) -> list[Memory]:
         """Those that apply here, each in its newest form: a proposed replacement wins."""
-        newest = (self._replacements.get(memory.name, memory) for memory in memories)
+        newest = map(self._newest, memories)
         return list(
             {m.path: m for m in newest if self.filters.accepts(m) and not m.proposes}.values()
+        )
+
+    def _newest(self, memory: Memory) -> Memory:
+        proposal = self._replacements.get(memory.name)
+        return (
+            memory if proposal is None or is_before(proposal.updated, memory.updated) else proposal
         )
 
     def is_stale(self, memory: Memory) -> bool:

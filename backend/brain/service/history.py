@@ -7,7 +7,7 @@ from typing import NamedTuple
 from brain.errors import BrainError, InvalidInputError, NotFoundError
 from brain.memory.encoding import decode
 from brain.memory.markdown import parse
-from brain.memory.names import check_name
+from brain.memory.names import check_name, name_fault
 from brain.memory.secrets import redact
 from brain.service.hand_edits import commit_hand_edits
 from brain.service.writing import Brain, Draft, Saved
@@ -30,7 +30,9 @@ def history(brain: Brain, name: str) -> list[Version]:
     brain.refresh()
     memory = brain.catalog.named(name) or brain.catalog.named(name, archived=True)
     name = memory.name if memory else check_name(name)
-    paths = {brain.store.path_for(name, area.status) for area in brain.store.areas}
+    earlier = [a for a in memory.aliases if not name_fault(a)] if memory else []
+    names = [name, *(alias for alias in earlier if not brain.catalog.is_taken(alias))]
+    paths = {brain.store.path_for(n, area.status) for n in names for area in brain.store.areas}
     paths |= {Path(memory.path)} if memory else set()
     if brain.store.repository.exists:
         with brain.store.locked():

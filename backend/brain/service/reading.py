@@ -11,7 +11,7 @@ from brain.database import DamagedDatabaseError
 from brain.errors import InvalidInputError, NotFoundError, StoreError
 from brain.memory.markdown import wikilinks
 from brain.memory.model import Memory, Problem
-from brain.memory.names import check_name, name_key, slugify
+from brain.memory.names import check_name, name_key
 from brain.search.query import Filters, Hit
 from brain.state.activity import Usage
 from brain.state.paths import cache_folder, data_folder, folder_label
@@ -73,6 +73,7 @@ class Reader:
         self.workspace = workspace
         self.catalog = workspace.catalog
         self.store = Store(root, data_folder() / "locks" / f"{folder_label(root)}.lock")
+        self.open_file = ""  # In an editor: the project-relative file that the user is looking at.
         self.mutex = threading.RLock()
         self._long_running = long_running
         self._cataloguer = Cataloguer(self.catalog, self.store.areas)
@@ -95,11 +96,14 @@ class Reader:
             self._feed.close()
             self.workspace.close()
 
-    def refresh(self, progress: Progress | None = None) -> None:
-        """Catalogue hand edits, and leave their commit to the worker."""
+    def refresh(self, progress: Progress | None = None, *, thorough: bool = False) -> None:
+        """Catalogue hand edits, and leave their commit to the worker.
+
+        In a large store a server asks the system what changed, unless it is to be `thorough`.
+        """
         with self.mutex:
             is_large = self._long_running and self._cataloguer.file_count > _SCAN_LIMIT
-            paths = self._feed.take() if is_large else None
+            paths = self._feed.take() if is_large and not thorough else None
             try:
                 changed = self._cataloguer.refresh(paths, progress)
             except DamagedDatabaseError:
@@ -225,10 +229,7 @@ class Reader:
 
     def _neighbours(self, memory: Memory, width: int, seen: set[str]) -> list[Memory]:
         """All that `memory` links to, then up to `width` in all with backlinks and look-alikes."""
-        linked = [
-            self.catalog.named(target) or self.catalog.named(slugify(target))
-            for target in wikilinks(memory.content)
-        ]
+        linked = [self.catalog.linked(target) for target in wikilinks(memory.content)]
         backlinks = self.catalog.looking_up("link", name_key(memory.name))
         similar = [match.memory for match in self._matches(self.index.neighbours(memory, width))]
         unseen = {

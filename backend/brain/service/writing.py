@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from brain.errors import AlreadyExistsError, BrainError, InvalidInputError
 from brain.files import move, write_atomically
-from brain.memory.markdown import parse, render
+from brain.memory.markdown import parse, renamed, render
 from brain.memory.model import GLOBAL, Memory, Status
 from brain.memory.names import check_name, free_name, name_key, slugify
 from brain.memory.sanitize import check_size, redacted, validated
@@ -99,6 +99,21 @@ class Brain(Reader):
         self.get(name)
         with self.writing():
             return self._move(self._find(name), status, verb)
+
+    def rename(self, name: str, new_name: str) -> Saved:
+        """The old name becomes an alias, so links, ids and history still lead to the memory."""
+        with self.writing():
+            current = self._find(name)
+            if self.catalog.is_taken(check_name(new_name)):
+                raise AlreadyExistsError(f"a memory named {new_name!r} exists")
+            source = Path(current.path)
+            target = source.with_name(f"{new_name}.md")
+            commit_hand_edits(self.store, [source])
+            text = renamed(read_text(source), current, new_name)
+            move(source, target)
+            write_atomically(target, text.encode())
+            moved = current._replace(name=new_name, path=str(target))
+            return self._record([current.path, moved.path], f"rename: {name} to {new_name}", moved)
 
     def discard(self, name: str, message: str) -> None:
         """Delete a memory whose text lives on in another."""

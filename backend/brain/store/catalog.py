@@ -12,9 +12,9 @@ from typing import Any, Literal
 from brain.database import Database
 from brain.memory.corpus import Revision
 from brain.memory.model import Guard, Memory, Problem
-from brain.memory.names import name_key
+from brain.memory.names import name_key, slugify
 
-Lookup = Literal["alias", "anchor", "file", "guard", "link", "mention", "origin", "replaces"]
+Lookup = Literal["alias", "anchor", "file", "guard", "link", "mention", "origin", "replaces", "tag"]
 
 # A change to the schema or to how notes are parsed takes a new file name, not a migration.
 _FILE_NAME = "catalog-1.db"
@@ -64,6 +64,14 @@ class Catalog:
                 if (memory.status == "archived") == archived:
                     return memory
         return None
+
+    def linked(self, target: str) -> Memory | None:
+        """The memory that `[[target]]` leads to."""
+        return self.named(target) or self.named(slugify(target))
+
+    def names_containing(self, text: str, limit: int) -> list[str]:
+        condition = "instr(name_key, ?) AND status != 'archived'"
+        return [memory.name for memory in self.select(condition, name_key(text), limit=limit)]
 
     def looking_up(self, sort: Lookup, value: str) -> list[Memory]:
         condition = "path IN (SELECT path FROM lookups WHERE sort = ? AND value = ?)"

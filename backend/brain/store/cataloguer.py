@@ -146,6 +146,7 @@ def _lookups(memory: Memory) -> Iterator[tuple[Lookup, str]]:
     yield from (("mention", identifier) for identifier in mentioned_identifiers(memory))
     yield from (("file", path) for path in mentioned_files(memory))
     yield from (("anchor", anchor) for anchor in memory.anchors)
+    yield from (("tag", tag) for tag in memory.tags)
     if memory.guard:
         yield "guard", memory.guard.level
     if memory.replaces and memory.status == "inbox":

@@ -59,7 +59,7 @@ def learn(
         ]
         print_json({"lessons": lessons, "signals": [s._asdict() for s in learned.signals]})
         return
-    for lesson, action, name in kept:
+    for lesson, action, name in learned.lessons:
         say(f"{action:9} {lesson.kind:9} {lesson.description}" + (f"  [{name}]" if name else ""))
     signals = ", ".join(f"{n} {t}" for t, n in Counter(s.type for s in learned.signals).items())
     read = f"Conversations: {len(found)}. " if past else ""

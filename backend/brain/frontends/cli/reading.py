@@ -125,7 +125,7 @@ def show(
     if memory.content:
         say(f"\n{memory.content}")
     if memory.replaces:
-        say(f"\nProposed as the replacement of {memory.replaces}.")
+        say(f"\nProposed as the replacement of {memory.replaces}, its guard or lack of one too.")
     if evidence:
         say("\nHeard", bold=True)
         for item in evidence[-5:]:

@@ -1,16 +1,23 @@
-"""Hovering over an identifier shows the memories that mention it."""
+"""Hovering over an identifier shows the memories that are anchored to it or mention it."""
+
+from contextlib import closing, suppress
+from datetime import date
+from pathlib import Path
 
 from lsprotocol import types
 
+from brain.anchors.freshness import Freshness
+from brain.frontends.lsp.commands import link
 from brain.frontends.lsp.markdown import inert_line, inert_text
-from brain.frontends.lsp.positions import identifier_at
-from brain.frontends.lsp.protocol import uri_of
 from brain.frontends.lsp.session import Session
+from brain.memory.anchor import symbol_name
 from brain.memory.model import Memory
-from brain.service import Brain
+from brain.workspace import Workspace
 
 MAX_MEMORIES = 3
 MAX_CHARACTERS = 600
+
+_STATES = {"gone": "its code is gone", "changed": "its code has changed"}
 
 
 def register(session: Session) -> None:
@@ -18,31 +25,60 @@ def register(session: Session) -> None:
 
 
 async def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
-    document = session.workspace.get_text_document(params.text_document.uri)
-    identifier = identifier_at(document, params.position)
+    buffer = session.buffer(params.text_document.uri)
+    identifier = buffer.identifier_at(params.position)
     if identifier is None:
         return None
-    text = await session.ask(lambda brain: _describe(brain, identifier.text))
+    text = await session.peek(lambda w: _describe(session, w, buffer.path, identifier.text))
     if not text:
         return None
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), identifier.range)
 
 
-def _describe(brain: Brain, identifier: str) -> str:
-    memories = brain.mentioning(identifier)
-    cards = [_card(memory, uri_of(brain, memory)) for memory in memories[:MAX_MEMORIES]]
+def _describe(session: Session, workspace: Workspace, file: Path, identifier: str) -> str:
+    catalog, path = workspace.catalog, workspace.relative(file)
+    # Even an ordinary word counts where it is the name of a symbol anchored in this file.
+    anchors = [a for a in catalog.values("anchor", f"{path}#") if symbol_name(a) == identifier]
+    found = [memory for anchor in anchors for memory in catalog.looking_up("anchor", anchor)]
+    found += catalog.looking_up("mention", identifier)
+    memories = list({m.path: m for m in found if workspace.filters.accepts(m)}.values())
+    with closing(Freshness(workspace, quick=True)) as freshness:
+        cards = [_card(session, memory, freshness) for memory in memories[:MAX_MEMORIES]]
     if len(memories) > MAX_MEMORIES:
-        cards.append(f"and {len(memories) - MAX_MEMORIES} more in Brain")
+        cards.append(session.say("and {} more in Brain", len(memories) - MAX_MEMORIES))
     return "\n\n---\n\n".join(cards)
 
 
-def _card(memory: Memory, uri: str) -> str:
+def _card(session: Session, memory: Memory, freshness: Freshness) -> str:
+    states = {found.state for found in freshness.states(memory)}
+    warnings = [f"⚠ {session.say(words)}" for state, words in _STATES.items() if state in states]
+    facts = ["Brain", memory.kind, _age(session, memory), *warnings[:1]]
+    facts += [session.say("its code has moved")] * ("moved" in states)
+    facts += [session.say("unreviewed")] * (memory.status == "inbox")
+    if session.is_extension:
+        actions = ["Open", *["Confirm"] * bool(states - {"fresh"}), "Forget"]
+        facts += [link(session, session.say(action), action.lower(), memory) for action in actions]
+    else:
+        facts.append(f"[{inert_line(memory.name)}]({Path(memory.path).as_uri()})")
     parts = [
         f"**{inert_line(_shortened(memory.headline))}**",
         inert_text(_shortened(memory.content)),
-        f"Brain · {memory.kind} · [{inert_line(memory.name)}]({uri})",
+        " · ".join(filter(None, facts)),
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _age(session: Session, memory: Memory) -> str:
+    with suppress(ValueError):
+        days = (date.today() - date.fromisoformat((memory.updated or memory.created)[:10])).days
+        if days < 2:
+            return session.say("yesterday" if days == 1 else "today")
+        if days < 60:
+            return session.say("{} days ago", days)
+        if days < 730:
+            return session.say("{} months ago", days // 30)
+        return session.say("{} years ago", days // 365)
+    return ""
 
 
 def _shortened(text: str) -> str:

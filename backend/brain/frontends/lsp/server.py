@@ -1,10 +1,32 @@
 """`brain lsp`: the features, put together and served over stdio."""
 
-from brain.frontends.lsp import hover, memory_map, search, tree, watch
+from brain.frontends.lsp import (
+    anchoring,
+    commands,
+    diagnostics,
+    hover,
+    mcp_endpoint,
+    memory_map,
+    note_editing,
+    search,
+    tree,
+    watch,
+)
 from brain.frontends.lsp.session import Session
 from brain.frontends.stdio import protocol_streams
 
-FEATURES = (hover, memory_map, search, tree, watch)
+FEATURES = (
+    anchoring,
+    commands,
+    diagnostics,
+    hover,
+    mcp_endpoint,
+    memory_map,
+    note_editing,
+    search,
+    tree,
+    watch,
+)
 
 
 def serve() -> None:

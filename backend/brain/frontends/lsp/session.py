@@ -3,8 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack
-from importlib.metadata import version
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,8 +12,12 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from brain import __version__
 from brain.errors import BrainError
+from brain.frontends.lsp.positions import Buffer
+from brain.frontends.lsp.wording import JAPANESE
 from brain.service import Brain
+from brain.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -25,19 +28,45 @@ class Session(LanguageServer):
     def __init__(self) -> None:
         # Whole documents, because pygls misplaces an incremental edit that follows a form feed
         # or U+2028: it takes them for line ends, and editors do not.
-        super().__init__("brain", version("workspace-brain"), types.TextDocumentSyncKind.Full)
+        super().__init__("brain", __version__, types.TextDocumentSyncKind.Full)
         # Features' resources are released first, since they may still be using the core.
         self.resources = ExitStack()
+        self.is_extension = False
+        self.is_indexing = False
+        self.locale = ""
+        # Called on the event loop, once the catalog reflects a change to memories or code.
+        self.on_change: list[Callable[[], object]] = []
         self._core = self.resources.enter_context(ExitStack())
         self._brain: Brain | None = None
+        self._view: Workspace | None = None
         self._opening = threading.Lock()
 
     async def ask(self, question: Callable[[Brain], T]) -> T:
-        """Call the core on a thread, so that a slow answer holds up no other message."""
+        """Call the core on a thread. The answer is current, but may wait behind indexing."""
+        return await self._in_thread(lambda: question(self.open_brain()))
+
+    async def peek(self, question: Callable[[Workspace], T]) -> T:
+        """Read the catalog as it stands, without waiting. The watcher keeps it current."""
+        return await self._in_thread(lambda: question(self._open_view()))
+
+    def announce_change(self) -> None:
+        for listener in self.on_change:
+            listener()
+
+    def buffer(self, uri: str) -> Buffer:
         try:
-            return await asyncio.to_thread(lambda: question(self.open_brain()))
-        except BrainError as error:
+            return Buffer(self.workspace.get_text_document(uri))
+        except (OSError, UnicodeDecodeError) as error:
             raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
+
+    def say(self, english: str, *values: object) -> str:
+        """Our own words, in the editor's language."""
+        wording = JAPANESE[english] if self.locale.startswith("ja") else english
+        return wording.format(*values)
+
+    @property
+    def folder_uri(self) -> str:
+        return next(iter(self.workspace.folders), self.workspace.root_uri) or Path.cwd().as_uri()
 
     def open_brain(self) -> Brain:
         """The folder's `Brain`, opened on first use so that the handshake never waits for it."""
@@ -47,7 +76,18 @@ class Session(LanguageServer):
                 self._brain = self._core.enter_context(opened)
             return self._brain
 
+    def _open_view(self) -> Workspace:
+        with self._opening:
+            if self._view is None:
+                self._view = self._core.enter_context(closing(Workspace(self._folder())))
+            self._view.catalog.database.reopen_if_replaced()
+            return self._view
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        try:
+            return await asyncio.to_thread(work)
+        except (BrainError, OSError) as error:
+            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
+
     def _folder(self) -> Path:
-        uri = next(iter(self.workspace.folders), self.workspace.root_uri)
-        path = to_fs_path(uri) if uri else None
-        return Path(path) if path else Path.cwd()
+        return Path(to_fs_path(self.folder_uri) or Path.cwd())

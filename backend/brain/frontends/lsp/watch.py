@@ -1,4 +1,4 @@
-"""Telling the client when an agent, git or a person has changed the store."""
+"""Indexing what an agent, git or a person changes in the store, and telling the client."""
 
 import asyncio
 import logging
@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 def register(session: Session) -> None:
     session.feature(types.INITIALIZED)(start_watching)
+    session.on_change.append(lambda: session.protocol.notify(STORE_CHANGED, {}))
 
 
 def start_watching(session: Session, _params: types.InitializedParams) -> None:
@@ -28,13 +29,29 @@ def start_watching(session: Session, _params: types.InitializedParams) -> None:
 
     def announce_changes() -> None:
         for _ in _changes(session, stop):
-            if not loop.is_closed():
-                loop.call_soon_threadsafe(session.protocol.notify, STORE_CHANGED, {})
+            session.is_indexing = True
+            try:
+                brain = session.open_brain()
+                with brain.mutex:
+                    brain.refresh(lambda _done, _total: _raise_if_set(stop), thorough=True)
+                    if not loop.is_closed():
+                        loop.call_soon_threadsafe(session.announce_change)
+                    if brain.store.exists:
+                        brain.index.sync()
+            except (BrainError, OSError) as error:
+                logger.warning("Cannot index the store: %s", error)
+            finally:
+                session.is_indexing = False
 
     watcher = threading.Thread(target=announce_changes, name="store watcher")
     watcher.start()
     session.resources.callback(watcher.join)
     session.resources.callback(stop.set)
+
+
+def _raise_if_set(stop: threading.Event) -> None:
+    if stop.is_set():
+        raise BrainError("the editor has gone")
 
 
 def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
@@ -65,6 +82,7 @@ def _changes_in(root: Path, stop: threading.Event, force_polling: bool | None) -
         root,
         watch_filter=is_visible,
         stop_event=stop,
+        debounce=500,
         force_polling=force_polling,
         rust_timeout=int(POLL_SECONDS * 1000),
         yield_on_timeout=True,

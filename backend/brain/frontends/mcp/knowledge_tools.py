@@ -142,7 +142,9 @@ def update(brain: Brain, arguments: Update) -> Json:
     """Replace the given fields of a memory. The old version stays in history."""
     fields = arguments.model_dump(exclude={"name"}, exclude_none=True)
     if arguments.guard:
-        fields["guard"] = arguments.guard.parsed()
+        fields["guard"] = guard = arguments.guard.parsed()
+        if guard and not arguments.guard.level and brain.get(arguments.name).is_blocking:
+            fields["guard"] = guard._replace(level="block")
     if not fields:
         raise InvalidInputError(
             "nothing to update: give content_markdown, description or another field"

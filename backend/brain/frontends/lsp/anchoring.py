@@ -1,0 +1,98 @@
+"""Anchors in the editor: lenses on anchored code, choosing an anchor, and following renames."""
+
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from brain.anchors.placement import anchor_for, placements
+from brain.anchors.snippets import Span
+from brain.anchors.symbols import symbols_in
+from brain.errors import InvalidInputError
+from brain.frontends.lsp.commands import command
+from brain.frontends.lsp.positions import Buffer
+from brain.frontends.lsp.protocol import text_parameter
+from brain.frontends.lsp.session import Session
+from brain.learn.renames import follow_rename
+from brain.service import Brain
+from brain.workspace import Workspace
+
+_LENS_CHARACTERS = 80
+
+
+def register(session: Session) -> None:
+    every_file = types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")
+    renames = types.FileOperationRegistrationOptions([every_file])
+    session.feature(types.TEXT_DOCUMENT_CODE_LENS)(code_lenses)
+    session.feature(types.WORKSPACE_DID_RENAME_FILES, renames)(follow_renames)
+    session.feature("brain/anchorAt")(anchor_at)
+    session.feature("brain/anchorChoices")(anchor_choices)
+    session.on_change.append(lambda: _refresh_lenses(session))
+
+
+async def code_lenses(session: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
+    buffer = session.buffer(params.text_document.uri)
+    return await session.peek(lambda workspace: _lenses(session, workspace, buffer))
+
+
+async def follow_renames(session: Session, params: types.RenameFilesParams) -> None:
+    def follow(brain: Brain) -> None:
+        for rename in params.files:
+            uris = (rename.old_uri, rename.new_uri)
+            old, new = (brain.workspace.relative(Path(to_fs_path(uri) or "/")) for uri in uris)
+            if old and new:
+                follow_rename(brain, old, new)
+
+    await session.ask(follow)
+
+
+async def anchor_at(session: Session, params: Any) -> dict[str, str]:
+    buffer = session.buffer(text_parameter(params, "uri"))
+    start, end = (
+        types.Position(p.line, p.character) for p in (params.range.start, params.range.end)
+    )
+    selection = Span(*buffer.locate(start), *buffer.locate(end))
+    anchor = await session.peek(lambda w: anchor_for(_path_in(w, buffer), buffer.text, selection))
+    return {"anchor": anchor, "text": buffer.text[buffer.offset(start) : buffer.offset(end)]}
+
+
+async def anchor_choices(session: Session, params: object) -> list[dict[str, str]]:
+    buffer = session.buffer(text_parameter(params, "uri"))
+
+    def choices(workspace: Workspace) -> list[dict[str, str]]:
+        path = _path_in(workspace, buffer)
+        kinds: dict[str, str] = {
+            f"{path}#{s.name}": s.kind for s in symbols_in(path, buffer.text) or []
+        }
+        return [
+            {"anchor": anchor, "kind": kind} for anchor, kind in (kinds | {path: "file"}).items()
+        ]
+
+    return await session.peek(choices)
+
+
+def _lenses(session: Session, workspace: Workspace, buffer: Buffer) -> list[types.CodeLens]:
+    path = workspace.relative(buffer.path)
+    lenses = []
+    for memory, state, span in placements(workspace, path, buffer.text) if path else ():
+        # VS Code draws `$(name)` in a title as an icon.
+        title = memory.headline.replace("$(", "$\u200b(")
+        title = title if len(title) <= _LENS_CHARACTERS else f"{title[:_LENS_CHARACTERS]}…"
+        is_stale = state.state in ("changed", "gone")
+        title = session.say("Possibly stale: {}", title) if is_stale else f"Brain: {title}"
+        place = buffer.range_of(span) if span else buffer.line_range(0)
+        lenses.append(types.CodeLens(place, command(session, title, "open", memory)))
+    return lenses
+
+
+def _refresh_lenses(session: Session) -> None:
+    abilities = session.client_capabilities.workspace
+    if abilities and abilities.code_lens and abilities.code_lens.refresh_support:
+        session.workspace_code_lens_refresh(None)
+
+
+def _path_in(workspace: Workspace, buffer: Buffer) -> str:
+    if (path := workspace.relative(buffer.path)) is None:
+        raise InvalidInputError(f"{buffer.path} is outside the project")
+    return path

@@ -1,0 +1,100 @@
+"""What is wrong in a source file, each with its quick fixes: broken guards and stale memories."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from brain.anchors.placement import Placement, anchor_for, placements
+from brain.anchors.snippets import Span
+from brain.frontends.lsp.commands import command
+from brain.frontends.lsp.positions import Buffer
+from brain.frontends.lsp.session import Session
+from brain.guards.engine import Guards, Violation
+from brain.guards.waivers import waiver_for
+from brain.workspace import Workspace
+
+_MAX_REASON_CHARACTERS = 500
+_QUICK_FIX = types.CodeActionKind.QuickFix
+_INFORMATION = types.DiagnosticSeverity.Information
+
+
+class Finding(NamedTuple):
+    diagnostic: types.Diagnostic
+    fixes: tuple[types.CodeAction, ...] = ()
+
+
+def diagnostic(
+    place: types.Range, message: str, severity: types.DiagnosticSeverity, code: str | None = None
+) -> types.Diagnostic:
+    return types.Diagnostic(place, message, severity, code, source="Brain")
+
+
+def findings_in_code(
+    session: Session, workspace: Workspace, buffer: Buffer, cursor: types.Position | None
+) -> Iterator[Finding]:
+    if (path := workspace.relative(buffer.path)) is None:
+        return
+    guards = Guards(workspace)
+    for violation in guards.in_code(path, buffer.text):
+        yield _broken_guard(session, buffer, violation)
+    for memory, *_ in guards.in_change_of(path):
+        message = session.say("This file is protected: {}", memory.headline)
+        found = diagnostic(buffer.line_range(0), message, _INFORMATION, memory.name)
+        opening = command(session, session.say("Open the memory {}", memory.name), "open", memory)
+        yield Finding(found, (_action(opening),))
+    for placement in placements(workspace, path, buffer.text):
+        if placement.state.state in ("changed", "gone"):
+            yield _stale(session, buffer, path, placement, cursor)
+
+
+def _broken_guard(session: Session, buffer: Buffer, violation: Violation) -> Finding:
+    memory = violation.memory
+    place = buffer.range_between(violation.start, violation.end)
+    reason = f"{memory.description}\n{memory.content}".strip()[:_MAX_REASON_CHARACTERS]
+    severity = (
+        types.DiagnosticSeverity.Error if memory.is_blocking else types.DiagnosticSeverity.Warning
+    )
+
+    def edit(title: str, where: types.Range, text: str, is_preferred: bool) -> types.CodeAction:
+        change = types.WorkspaceEdit({buffer.uri: [types.TextEdit(where, text)]})
+        return types.CodeAction(title, _QUICK_FIX, is_preferred=is_preferred, edit=change)
+
+    fixes = []
+    if violation.fix is not None:
+        title = session.say("Replace with {}", f"“{violation.fix[:60]}”")
+        fixes.append(edit(title, place, violation.fix, True))
+    line = place.start.line
+    if waived := waiver_for(violation.path, buffer.lines[line], memory.name):
+        title = session.say("Allow on this line ({})", memory.name)
+        fixes.append(edit(title, buffer.line_range(line), waived, False))
+    opening = command(session, session.say("Open the memory {}", memory.name), "open", memory)
+    return Finding(diagnostic(place, reason, severity, memory.name), (*fixes, _action(opening)))
+
+
+def _stale(
+    session: Session, buffer: Buffer, path: str, placement: Placement, cursor: types.Position | None
+) -> Finding:
+    memory, state, span = placement
+    name, anchor = memory.name, state.anchor
+    commands = [
+        command(session, session.say("Confirm that {} still holds", name), "confirm", memory)
+    ]
+    if session.is_extension:
+        title = session.say("Re-anchor {}", name)
+        commands.append(command(session, title, "reanchor", memory, anchor=anchor))
+    elif cursor:
+        # Other editors cannot ask where to, so the offer is the code under the cursor.
+        to = anchor_for(path, buffer.text, Span(*buffer.locate(cursor), *buffer.locate(cursor)))
+        title = session.say("Re-anchor {} to {}", name, to)
+        commands.append(command(session, title, "reanchor", memory, anchor=anchor, to=to))
+    commands.append(command(session, session.say("Edit {}", name), "open", memory))
+    commands.append(command(session, session.say("Retire {}", name), "forget", memory))
+    place = buffer.range_of(span) if span else buffer.line_range(0)
+    message = session.say("Possibly stale: {}", memory.headline)
+    hint = diagnostic(place, message, types.DiagnosticSeverity.Hint, name)
+    return Finding(hint, tuple(map(_action, commands)))
+
+
+def _action(run: types.Command) -> types.CodeAction:
+    return types.CodeAction(run.title, _QUICK_FIX, command=run)

@@ -1,0 +1,56 @@
+"""What is wrong in a memory file: its header, anchors, guard, links and secrets."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from lsprotocol import types
+
+from brain.anchors.freshness import Freshness
+from brain.frontends.lsp.code_findings import Finding, diagnostic
+from brain.frontends.lsp.positions import Buffer
+from brain.frontends.lsp.session import Session
+from brain.memory.markdown import parse, wikilinks
+from brain.memory.secrets import find_secrets
+from brain.store.scan import NOTE_SUFFIXES
+from brain.workspace import Workspace
+
+Severity = types.DiagnosticSeverity
+
+_SECRET = "This looks like a secret ({}). The file is not committed until it is removed."
+_DRIFTS = {
+    "gone": ("{} was not found in the project.", Severity.Warning),
+    "changed": ("{} has changed since this memory was confirmed.", Severity.Information),
+    "moved": ("{} has moved to {}.", Severity.Information),
+}
+
+
+def is_note(workspace: Workspace, buffer: Buffer) -> bool:
+    if buffer.path.suffix.lower() not in NOTE_SUFFIXES:
+        return False
+    return any(buffer.path.resolve().is_relative_to(area.folder) for area in workspace.areas)
+
+
+def findings_in_note(session: Session, workspace: Workspace, buffer: Buffer) -> Iterator[Finding]:
+    def first(text: str, after: str = "") -> types.Range:
+        start = buffer.text.find(text, max(buffer.text.find(after), 0))
+        return (
+            buffer.range_between(start, start + len(text)) if start >= 0 else buffer.line_range(0)
+        )
+
+    memory, problems = parse(buffer.text, buffer.path.stem)
+    for problem in problems:
+        severity = Severity.Error if problem.blocking else Severity.Warning
+        yield Finding(diagnostic(buffer.line_range(problem.line - 1), problem.message, severity))
+    for label, start, end in find_secrets(buffer.text):
+        place = buffer.range_between(start, end)
+        yield Finding(diagnostic(place, session.say(_SECRET, label), Severity.Error))
+    with closing(Freshness(workspace)) as freshness:
+        for anchor, state, current, _ in freshness.states(memory):
+            if state in _DRIFTS:
+                message, severity = _DRIFTS[state]
+                message = session.say(message, anchor, current)
+                yield Finding(diagnostic(first(anchor, "anchors"), message, severity))
+    for target in wikilinks(memory.content):
+        if not workspace.catalog.linked(target) and f"![[{target}" not in buffer.text:
+            message = session.say("No memory is named {}.", target)
+            yield Finding(diagnostic(first(target, f"[[{target}"), message, Severity.Warning))
