@@ -14,11 +14,17 @@ interface Route {
   files: string[];
 }
 
-const mcpRoute = new RequestType<{ host: string; userConfig: string }, Route, void>("brain/mcpRoute");
+interface Editor {
+  host: McpHost["name"];
+  version: string;
+  userConfig: string;
+}
+
+const mcpRoute = new RequestType<Editor, Route, void>("brain/mcpRoute");
 
 export function registerMcp(backends: Backends): vscode.Disposable {
   const host = chooseHost();
-  return host ? new Registration(backends, host) : vscode.Disposable.from();
+  return vscode.Disposable.from(...(host ? [new Registration(backends, host)] : []));
 }
 
 class Registration {
@@ -52,7 +58,7 @@ class Registration {
     try {
       // The profile's folder is two levels above an extension's storage.
       const userConfig = path.join(this.backends.storage.fsPath, "..", "..", "mcp.json");
-      return await client.sendRequest(mcpRoute, { host: this.host.name, userConfig });
+      return await client.sendRequest(mcpRoute, { host: this.host.name, version: vscode.version, userConfig });
     } catch (error) {
       this.backends.log.warn(`${folder.name}: MCP: ${messageOf(error)}`);
       return { wanted: false, files: [] };

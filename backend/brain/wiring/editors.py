@@ -1,5 +1,6 @@
 """The files in which editors look for MCP servers, and whether one of them already starts ours."""
 
+import re
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from brain.wiring.jsonc import Document
 from brain.wiring.launcher import is_ours
 
 _OUR_PROGRAMS = {"brain", "workspace-brain"}
+_VSCODE_READS_ROOT_FILE_SINCE = [1, 118]
 
 
 class ServerList(NamedTuple):
@@ -23,12 +25,12 @@ class ServerList(NamedTuple):
         return isinstance(servers, dict) and any(map(_starts_us, servers.values()))
 
 
-def vscode_server_lists(folder: Path, user_config: Path) -> list[ServerList]:
-    return [
-        ServerList(folder / ".vscode" / "mcp.json", "servers"),
-        ServerList(folder / ".mcp.json", "mcpServers"),
-        ServerList(user_config, "servers"),
-    ]
+def vscode_server_lists(folder: Path, user_config: Path, version: str) -> list[ServerList]:
+    lists = [ServerList(path, "servers") for path in (folder / ".vscode/mcp.json", user_config)]
+    # Standing down for Claude Code's file would leave an older VS Code with no server at all.
+    if [int(part) for part in re.findall(r"\d+", version)] >= _VSCODE_READS_ROOT_FILE_SINCE:
+        lists.append(ServerList(folder / ".mcp.json", "mcpServers"))
+    return lists
 
 
 def cursor_server_lists(folder: Path) -> list[ServerList]:

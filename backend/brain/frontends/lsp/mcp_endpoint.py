@@ -29,11 +29,11 @@ def register(session: Session) -> None:
     endpoint = _Endpoint(session)
 
     @session.feature(ENDPOINT_REQUEST)
-    async def address(_: object) -> dict[str, str]:
+    async def address(_session: Session, _params: object) -> dict[str, str]:
         return await asyncio.to_thread(endpoint.start)
 
     @session.feature(ACTIVE_FILE)
-    def active_file(params: object) -> None:
+    def active_file(_session: Session, params: object) -> None:
         uri = getattr(params, "uri", None)
         path = to_fs_path(uri) if isinstance(uri, str) else None
         endpoint.active_file = Path(path) if path else None
@@ -44,6 +44,7 @@ def register(session: Session) -> None:
 async def route(session: Session, params: object) -> Route:
     """Whether the extension should register a server, and the files that could change that."""
     host = text_parameter(params, "host")
+    version = text_parameter(params, "version")
     user_config = Path(text_parameter(params, "userConfig"))
     if host not in ("vscode", "cursor"):
         raise JsonRpcInvalidParams("host must be vscode or cursor")
@@ -54,7 +55,7 @@ async def route(session: Session, params: object) -> Route:
         if host == "cursor":
             lists = editors.cursor_server_lists(folder)
         else:
-            lists = editors.vscode_server_lists(folder, user_config)
+            lists = editors.vscode_server_lists(folder, user_config, version)
         # Before set-up, an agent's first save would put a store where nobody asked for one.
         wanted = workspace.location.store.is_dir() and not any(each.names_us() for each in lists)
         return {"wanted": wanted, "files": [str(each.path) for each in lists]}
