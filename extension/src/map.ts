@@ -103,7 +103,7 @@ function words() {
     similar: vscode.l10n.t("Similar"),
     empty: vscode.l10n.t("No memories yet. Ask your agent to remember something, then refresh."),
     alone: vscode.l10n.t("Nothing is related yet. Write [[name]] in a memory to link it to another."),
-    kinds: Object.fromEntries(Object.entries(KINDS).map(([kind, { label }]) => [kind, label])),
+    kinds: Object.fromEntries(Object.entries(KINDS).map(([kind, { one }]) => [kind, one])),
   };
 }
 
