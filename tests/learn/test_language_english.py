@@ -44,6 +44,14 @@ we use conventional commits
 you should be using the gh cli for this kind of thing
 only commit when I ask
 I generally prefer named exports
+From now on always connect with DB_PASSWORD=[REDACTED] in this repo
+from now on authenticate with TOKEN=[REDACTED]
+we usually keep fixtures beside their tests
+after each change run the type checker
+i hate barrel files, import directly
+we don't care about backwards compat, nobody depends on us yet
+I don't want any sleeps in unit tests, why did you add one?
+note in AGENTS.md that releases are cut from tags
 """.splitlines()
 
 NOT_LESSONS = """\
@@ -88,6 +96,16 @@ never used it before
 always get a 500 on login
 The tests should be in green now
 don't use isReady, use isLoaded
+don't switch models
+don't add icons
+don't remove comments
+we only use the first element
+always keep the dialog open after saving
+remember that bug in the parser, fix it
+don't use bold
+don't run npm install, I already did
+I prefer the previous layout
+we usually get a 500 here
 """.splitlines()
 
 
@@ -132,6 +150,13 @@ def test_facts_keep_their_sentence(message, kind):
         ("we use Vitest, not Jest", "Jest", "Vitest"),
         ("never run `git push --force`", "git push --force", ""),
         ("never run git reset --hard again", "git reset --hard", ""),
+        ("how many times do i have to tell you, use uv run not python", "python", "uv run"),
+        ("never run git push --force", "git push --force", ""),
+        ("never git push -f", "git push -f", ""),
+        ("stop using pip, use uv", "pip", "uv"),
+        ("don't run npm install", "npm install", ""),
+        ("Don't run npm run dev. Run pnpm dev instead.", "npm run dev", "pnpm dev"),
+        ("never run `login --token [REDACTED]`", "", ""),
         ("never use rm -rf", "rm -rf", ""),
         ("never use sed for editing files", "", ""),
         ("never run `terraform apply` without asking", "", ""),

@@ -50,6 +50,9 @@ pythonはuv runで実行して
 これからはコミットは私がやります
 実装が終わったらテストを流すようにして
 指示するまでpushしないで
+今後はDB_PASSWORD=[REDACTED]で接続して
+今後は画面を変えたらスクショを撮って
+依存を増やす前に相談して
 """.splitlines()
 
 NOT_LESSONS = """\
@@ -87,6 +90,11 @@ APIは500です
 userIdは使わないで
 gitじゃなくて設定の問題だと思うので調べて
 やりたいこと
+テストは通るようにして
+今後は画面に合計を表示して
+フッターは常に固定で
+ゲストの投稿は禁止にして
+勝手に閉じないようにして
 CLAUDE.mdを読んで、わかったことを教えて
 """.splitlines()
 
@@ -128,6 +136,8 @@ def test_facts_keep_their_sentence(message, kind):
         ("このプロジェクトでは pip ではなく uv を使ってください", "pip", "uv"),
         ("`git push --force`は絶対に実行しないで", "git push --force", ""),
         ("git reset --hardは禁止", "git reset --hard", ""),
+        ("git push --forceは禁止", "git push --force", ""),
+        ("npm installは使わないで。pnpm installを使って", "npm install", "pnpm install"),
         ("勝手にgit pushしないで", "", ""),
         ("CIではnpmを使わないで", "", ""),
         ("developにはpushしないこと", "", ""),

@@ -57,7 +57,7 @@ class LearningState:
         self._database.execute(sql, new_name, self._project, name)
 
     def expire_evidence(self, name: str) -> None:
-        """The memory went for lack of use, which is not the user rejecting it."""
+        """The memory went, but not because the user rejected it."""
         sql = "UPDATE evidence SET expired = 1 WHERE project = ? AND name = ?"
         self._database.execute(sql, self._project, name)
 

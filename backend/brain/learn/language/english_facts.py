@@ -24,20 +24,21 @@ _SETTINGS = (
     rf"(?:changed|moved) (?:from \S+ )?to) (?:now |always |set to |called )?{_VALUE}{_DONE}",
     rf"{_OWNER}{_SERVICE} (?:now |always )?(?:is|are|runs?|listens?|lives?|moved)(?: now)?"
     rf"(?: hosted| deployed| stored| served| kept)? (?:on|at|in|to|under) {_PLACE}{_DONE}",
-    rf"(?:we|(?:this|our|the) (?:project|repo)) (?:uses?|requires?|targets?|are on) "
+    rf"(?:we|(?:this|our|the) (?:project|repo))(?: uses?| requires?| targets?|(?:'re| are| is) on) "
     rf"(?:port \d+|[a-z.]+ v?\d[\d.]*|{TOOLS}\b)",
+    rf"this is an? {TOOLS} (?:project|repo|workspace|monorepo)",
 )
 _DECISION = (
     r"(?:(?:we|i)(?:'ve| have)? (?:decided|agreed|settled|chose|standardi[sz]ed)"
     r"(?: (?:to|on|that|against))?|decision:|we(?:'re| are|'ll| will) (?:going|go|sticking) with"
     r"|we(?:'ve| have)? (?:switched|migrated|moved) (?:from \S+ )?to"
-    r"(?= \S+(?: for .+| because .+)?$)"
+    r"(?= \S+(?: (?:for|because|last) .+)?$)"
     r"|let'?s (?:go|stick) with(?= \S+ (?:for (?:the|our|all)|as (?:the|our)|because)))"
     r" (?!(?:\w+ ){0,2}(?:it|that|this|them|option|your|[\dab])\b|the (?:first|second|last|latter))"
 )
 _RETIRED = (
     r"(?!it\b|this|that)(?:\S+ ){1,3}(?:is|are) (?:\w+ )?deprecated\b"
-    r".*\b(?:now|use)\b"
+    r".*\b(?:now|use|instead)\b"
 )
 _KEEP = (
     r"\b(?:remember|save|keep|note)(?: down)? (?:this|the following|the) (?:\w+ )?"
@@ -50,7 +51,9 @@ _HOW_TO = (
     r"|(?:the way|how) (?:to|we) [\w -]{4,50} is (?:to|by|with) "
     r"|(?:you|we) (?:have|need) to (?:run|restart) .+ (?:after|before|whenever) \w+ing\b"
 )
-_TO_REMEMBER = r"(?:remember|keep in mind)(?: that|[:,]) (?!it |this |that )(?:\S+ ){3}"
+_TO_REMEMBER = r"(?:remember|keep in mind)(?: that|[:,]|(?= we )) (?!it |this |that )(?:\S+ ){3}"
+# "Remember that bug in the parser" recalls a thing and states nothing.
+_STATES = r"\b(?:is|are|has|have|must|can'?t|don'?t|doesn'?t|(?:use|need|run|live|require)s?|we)\b"
 
 
 def fact_in(sentence: str) -> Reading | None:
@@ -64,6 +67,7 @@ def fact_in(sentence: str) -> Reading | None:
         return Reading("config")
     if has(rf"{_LEAD}(?:{_DECISION}|{_RETIRED})", text):
         return Reading("decision")
-    if has(rf"{_LEAD}(?:{_HOW_TO}|{_TO_REMEMBER})", text):
+    to_remember = has(_LEAD + _TO_REMEMBER, text) and has(_STATES, text)
+    if to_remember or has(rf"{_LEAD}(?:{_HOW_TO})", text):
         return Reading("knowledge")
     return None

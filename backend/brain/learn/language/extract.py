@@ -7,6 +7,7 @@ from brain.learn.language.own_words import own_words, without_wrappers
 from brain.learn.language.reading import Reading
 from brain.learn.language.sentences import is_japanese, sentences, without_quotations
 from brain.learn.lesson import Lesson
+from brain.memory.secrets import REDACTED
 
 _MAX_SENTENCE = 300
 # A longer message is the brief for one task, and its "never" and "always" end with that task.
@@ -38,8 +39,10 @@ def lessons_in(message: str, last_command: str = "") -> list[Lesson]:
             sentence += ("" if sentence.endswith("。") else " ") + said.pop(0)
         description = re.sub(_LEAD_IN, "", sentence)
         if content := _content(reading, description, message, last_command):
+            # No real command matches a name with a secret blanked out of it.
+            avoid, prefer = ("" if REDACTED in n else n for n in (reading.avoid, reading.prefer))
             lessons[description] = Lesson(
-                description, content, reading.kind, sentence, (), reading.avoid, reading.prefer
+                description, content, reading.kind, sentence, (), avoid, prefer
             )
     return list(lessons.values())
 

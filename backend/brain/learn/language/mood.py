@@ -16,20 +16,23 @@ _MOODS = {
         r"|どうでもいい|お手上げ|時間の無駄|話にならな",
     ),
     "anger": (
-        r"\b(?:wtf|ffs|fuck\w*|damn\w*|dammit|bullshit|stupid|idiot\w*|what the hell|a+r+g+h+"
+        r"\b(?:wtf|ffs|fuck\w*|damn\w*|dammit|bullshit|stupid(?! question)|idiot\w*"
+        r"|what the hell|a+r+g+h+"
         r"|how many times (?:do|have|must) i|i (?:already |just )?told you|i didn'?t ask"
-        r"|are you (?:kidding|serious|even)|why (?:do|did) you (?:keep|ignore|delete|break)"
-        r"|you keep \w+ing|stop (?:doing|ignoring)|ridiculous|unacceptable|(?:so|really) annoying"
+        r"|are you (?:kidding|serious|even)|why (?:do|did) you (?:keep \w+ing|ignore|delete|break)"
+        r"|(?<!can )(?<!could )(?<!if )(?<!sure )you keep (?!going|working|\w*thing)\w+ing"
+        r"|stop (?:doing|ignoring)|ridiculous|unacceptable|(?:so|really) annoying"
         r"|you(?:'re| are) not listening|for the last time|for (?:god|christ)'?s sake"
         r"|(?:who|nobody|no one) (?:told|asked) you|i (?:never|didn'?t) (?:told|tell|asked) you"
-        r"|why (?:on earth|the \w+|would you do|can'?t you just)|what are you (?:even )?doing"
+        r"|why (?:on earth|the (?:hell|heck)|would you do|can'?t you just)"
+        r"|what are you (?:even )?doing(?! \w)"
         r"|no,? no,? no|shit\w*|gr{2,}|are you (?:dumb|blind|sure you read))\b"
         r"|\b(?:come on|c'?mon|seriously)[!?]|[😡🤬😠😤]",
-        r"ふざけ|いい加減に|いいかげんに|何[度回](?:も言|言)|っつって|って言ってん|言った(?:よね|でしょ|じゃん|だろ)"
+        r"ふざけ|いい加減に|いいかげんに|何[度回]も?言|っつって|って言ってん|言った(?:よね|でしょ|じゃん|だろ)"
         r"|違うって|ちがうって|勝手に.{0,12}(?:するな|しないで|すな|ないで)|(?:なんで|なぜ)勝手に|イライラ"
-        r"|ムカつ|むかつ|クソ|アホ|馬鹿|だろうが|頼んでない|(?:やって|して)んの|(?:^|\s)は[?？]|しろよ"
+        r"|ムカつ|むかつ|(?<![ァ-ー])(?:クソ|アホ)|馬鹿|だろうが|頼んでない|(?:やって|して)んの|(?:^|\s)は[?？]|しろよ"
         r"|だから.{1,30}って(?:ば|[。！!]|$)|(?:^|\s)おい[、！!\s]|(?:なんで|なぜ).{0,20}(?:消し|変え|無視し)た"
-        r"|話聞いて|言ってない|じゃね[えー]|んだよ[！!]|くそ[っ、！!]|やめろ",
+        r"|話聞いて|言ってない|じゃね[えー]|んだよ[！!]|(?<![ぁ-ん])くそ[っ、！!]|やめろ",
     ),
     "sadness": (
         r"\b(?:i'?m|i am|i feel|makes me|so) (?:\w+ )?(?:sad|upset|exhausted|depressed|tired of)\b"

@@ -16,6 +16,7 @@ _LASTING = Phrases(
     "|don't forget|as a rule|convention|conventions|our policy|cursor rule|a rule|guideline"
     "|guidelines|future reference"
     "|backward compatibility|backwards compatibility|backward compatible|back compat"
+    "|backward compat|backwards compat|we usually|we generally|we typically|we normally"
     "|backwards compatible|we decided|we agreed|we no longer|you always|you are the|you are only"
     "|you're the|your job|your role|can you always|claude md|agents md|gemini md"
 )
@@ -37,6 +38,7 @@ _INSTRUCTS = Phrases(
     "|before you commit|after each|after every|for every|each time|without asking|unless i"
     "|you can always|you don't need|you can use|we do it|our rule|policy|source of truth"
     "|conventional commits|we follow|when i ask|i generally|i usually"
+    "|only commit|only push|ask me before|every pr|every commit|not a fan of|we tend to"
 )
 _ORDERS = ("always ", "never ", "don't ", "stop ", "avoid ", "prefer ", "remember ", "no more ")
 _NOT_ORDERS = ("never mind", "don't know", "don't see", "don't think", "don't worry", "stop the ")
@@ -55,7 +57,7 @@ _JAPANESE_INSTRUCTS = (
     "|ないように|ないほうが|ない方が|ましょう|不要|いらない|必要はない|必要ない|なるべく|できるだけ"
     "|極力|必須|都度|従って|従う|合わせて|揃えて|運用|優先|るようにしてほしい|コミットは|テストは"
     "|コメントは|ブランチは|ハードコード|フォールバック|直接|場合は|ブランチ名|使えません"
-    "|で実行して|たらテスト|習慣"
+    "|で実行して|の実行は|たらテスト|習慣"
     "|ことにし|日本語で|英語で|コミットメッセージ|ようにしてください|使うように|書くように|徹底|一切"
 )
 

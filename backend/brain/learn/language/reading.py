@@ -14,6 +14,15 @@ TOOLS = (
     r"|mvn|terraform|tabs|spaces|rebase|merge|typescript|javascript|axios|fetch|lodash|moment)"
 )
 
+_SUBCOMMAND = (
+    r"(?:push|pull|reset|add|install|uninstall|ci|commit|compose|stash|rebase|apply|destroy|clean"
+    r"|checkout|restore|publish|test|build|dev|start|up|down|exec|sync|update|upgrade|pip|prune"
+    r"|run(?: (?!(?:not|here|instead|rather|and|or|for|in|to|over|please|again)\b)[a-z][\w:-]*)?)"
+)
+# What follows a program's name in a command: " push --force".
+ARGUMENTS = rf"(?: {_SUBCOMMAND}\b| --?[a-z][\w=-]*)"
+COMMAND = rf"(?:{TOOLS}{ARGUMENTS}*)"
+
 
 class Reading(NamedTuple):
     """`wrong`, `reason` and `right` are stretches of the sentence; `avoid` and `prefer`, names."""

@@ -1,0 +1,36 @@
+"""The tools and commands that an English rule names as wrong and as right."""
+
+import re
+
+from brain.learn.language.english_clauses import NOT
+from brain.learn.language.reading import ARGUMENTS, TOOLS, has
+
+_NAME = rf"(`[^`]+`|\"[^\"]+\"|[\w@.+/-]*[\w+]{ARGUMENTS}*)"
+_SOMETIMES = r"\b(?:unless|without|except|until|while|when|if|before|after|during)\b"
+_SOMEWHERE = r"^ (?:in|for|on|to|at) (?!(?:this|our|the) (?:repo|proj|codebase|future)|all\W*$)"
+_NAME_ENDS = (
+    r"(?=\W*$|[,;]| (?:here|in|for|on|to|or|and|but|any ?more|again|ever|at|instead|rather|not"
+    r"|over|directly|please|from|going|because|since|use|[-–—]) ?\b| [-–—] )"
+)
+_NO_NAME = r"^(?:it|th(?:is|at|ese|ose|em|e)|an?|anything|one|your|my)$"
+_NAMED = _NAME + _NAME_ENDS
+_BAN = rf"\b{NOT} (?:(?:use|using|run|running|call|calling) |(?:do )?(?=`|{TOOLS}{ARGUMENTS}))"
+_CHOICE = r"\b(?:use|prefer|run) "
+_CONTRAST = rf"(?:instead of|rather than|, not|{_CHOICE}\S+{ARGUMENTS}* (?:not|over)) (?:using )?"
+
+
+def names_in(order: str) -> tuple[str, str]:
+    """What to avoid and what to prefer. A ban that holds only sometimes names nothing."""
+    avoid = has(_BAN + _NAMED, order)
+    if not avoid and has(_CHOICE, order):
+        avoid = has(_CONTRAST + _NAMED, order)
+    if avoid and (has(_SOMETIMES, order) or has(_SOMEWHERE, order[avoid.end() :])):
+        avoid = None
+    allowed = re.sub(_BAN, " ", order, flags=re.IGNORECASE)
+    # "Run X" alone is a step to take, not a choice between tools.
+    choice = _CHOICE if avoid or has(r"\binstead\b", order) else r"\b(?:use|prefer) "
+    return _name(avoid), _name(has(choice + _NAMED, allowed))
+
+
+def _name(found: re.Match[str] | None) -> str:
+    return found[1].strip('`"') if found and not has(_NO_NAME, found[1]) else ""
