@@ -1,5 +1,6 @@
+import os
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from filelock import FileLock
@@ -19,34 +20,69 @@ def programs():
 
 
 @pytest.fixture(scope="session")
-def vsix(tmp_path_factory):
+def shared(tmp_path_factory):
+    """One folder for the whole run, however many workers it has."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "editor"
+    (folder / "storage").mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def vsix(shared):
     """The extension, packaged as for a release."""
-    if not (EXTENSION / "node_modules").is_dir():
-        unavailable("the extension's dependencies are not installed; run `make deps`")
-    folder = tmp_path_factory.mktemp("vsix")
-    command = [require_program("npm"), "run", "package"]
-    # Parallel test workers would bundle into the same file.
+    if not (EXTENSION / "node_modules").is_dir() or not any(EXTENSION.glob("wheel/*.whl")):
+        unavailable("the extension's dependencies or wheel are missing; run `make deps wheel`")
+    package = shared / "brain.vsix"
     with FileLock(EXTENSION / "dist" / "package.lock"):
-        subprocess.run(
-            [*command, "--", "--out", folder / "brain.vsix"],
-            cwd=EXTENSION,
-            env={**isolated_environment(folder), "npm_config_update_notifier": "false"},
-            check=True,
-        )
-    return folder / "brain.vsix"
+        if not package.exists():
+            subprocess.run(
+                [require_program("npm"), "run", "package", "--", "--out", package],
+                cwd=EXTENSION,
+                env={**isolated_environment(shared), "npm_config_update_notifier": "false"},
+                check=True,
+            )
+    return package
+
+
+@pytest.fixture(scope="session")
+def start_vscode(programs, vsix, shared, tmp_path_factory):
+    """Starts VS Code in a new profile, with the extension installed.
+
+    The profiles share the extension's storage, so the first that finds no `brain` builds the
+    private environment for all.
+    """
+    server, chromium = programs
+
+    @contextmanager
+    def start(target, settings=None):
+        profile = tmp_path_factory.mktemp("vscode")
+        storage = profile / "User" / "globalStorage" / "workspace-brain.workspace-brain"
+        storage.parent.mkdir(parents=True)
+        storage.symlink_to(shared / "storage")
+        with (
+            code_server(server, profile, vsix, settings or {}) as address,
+            window(chromium, address, target) as opened,
+        ):
+            yield opened
+
+    return start
 
 
 @pytest.fixture
-def open_vscode(programs, vsix, tmp_path_factory, request):
-    """Opens VS Code with the extension installed. Its last state is kept as a screenshot."""
-    server, chromium = programs
+def last_screen(request):
+    """Where a test leaves its last screen."""
+    return SCREENSHOTS / f"{request.node.name}.png"
+
+
+@pytest.fixture
+def open_vscode(start_vscode, last_screen):
+    """Opens a window for this test alone."""
     with ExitStack() as stack:
 
         def open_window(target, settings=None):
-            profile = tmp_path_factory.mktemp("vscode")
-            address = stack.enter_context(code_server(server, profile, vsix, settings or {}))
-            opened = stack.enter_context(window(chromium, address, target))
-            stack.callback(opened.page.screenshot, path=SCREENSHOTS / f"{request.node.name}.png")
+            opened = stack.enter_context(start_vscode(target, settings))
+            stack.callback(opened.page.screenshot, path=last_screen)
             return opened
 
         yield open_window

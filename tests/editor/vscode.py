@@ -22,6 +22,7 @@ QUIET_SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "git.enabled": False,
     "telemetry.telemetryLevel": "off",
+    "files.autoSave": "off",  # as on the desktop
 }
 
 
@@ -29,7 +30,7 @@ QUIET_SETTINGS = {
 def code_server(program, profile, vsix, settings):
     """Install `vsix` into a new profile, serve VS Code on loopback, and yield its address."""
     for scope, values in [("User", QUIET_SETTINGS), ("Machine", settings)]:
-        (profile / scope).mkdir(parents=True)
+        (profile / scope).mkdir(parents=True, exist_ok=True)
         (profile / scope / "settings.json").write_text(json.dumps(values))
     command = [program, "--user-data-dir", profile, "--extensions-dir", profile / "extensions"]
     environment = {
@@ -67,7 +68,7 @@ def _address_in(log, server):
 
 
 @contextmanager
-def window(chromium, address, target):
+def window(chromium, address, target, **page_options):
     """A VS Code window on a folder or a `.code-workspace` file."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
@@ -75,7 +76,9 @@ def window(chromium, address, target):
             executable_path=chromium,
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
         )
-        page = browser.new_page(viewport={"width": 1280, "height": 720}, locale="en-US")
+        page = browser.new_page(
+            **{"viewport": {"width": 1280, "height": 900}, "locale": "en-US", **page_options}
+        )
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         query = {"folder" if target.is_dir() else "workspace": target}
         page.goto(f"{address}/?{urlencode(query)}")
@@ -91,24 +94,58 @@ class Window:
         self.sidebar = page.locator(".part.sidebar")
         self.active_tab = page.locator(".tab.active")
         self.choices = page.locator(".quick-input-list .monaco-list-row")
+        self.code = page.locator(".part.editor .view-lines")
+        self.lenses = page.locator(".codelens-decoration")
+        self.status = page.locator(".statusbar-item").filter(has_text="Brain")
+        self.map = page.frame_locator("iframe.webview").frame_locator("#active-frame")
 
     def open_view(self, name):
         self.page.locator(f'.activitybar a[aria-label^="{name}"]').click()
 
-    def row(self, text):
-        return self.sidebar.get_by_role("treeitem").filter(has_text=text)
+    def pane(self, title):
+        heading = self.page.get_by_role("heading", name=title, exact=True)
+        return self.sidebar.locator(".pane").filter(has=heading)
+
+    def row(self, text, pane=None):
+        within = self.pane(pane) if pane else self.sidebar
+        return within.get_by_role("treeitem").filter(has_text=text)
+
+    def click_action(self, row, title):
+        """Click one of the icons that a row shows under the pointer."""
+        row.hover()
+        row.get_by_role("button", name=title).click()
+
+    def notification(self, text):
+        return self.page.locator(".notification-toast").filter(has_text=text)
+
+    def open_file(self, name):
+        self.run_command("Go to File...")
+        self.type_in_picker(name, "Search files by name")
+        self.choose(name)
+        expect(self.active_tab).to_contain_text(name)
+
+    def word(self, text):
+        return self.code.get_by_text(text, exact=True).first
+
+    def choose(self, text):
+        self.choices.filter(has_text=text).first.click()
+
+    def quick_fixes(self):
+        """Open the menu of fixes at the cursor."""
+        self.page.keyboard.press("Control+.")
+        return self.page.locator(".action-widget .monaco-list-row.action")
 
     def run_command(self, title):
         self.page.keyboard.press("F1")
         self.type_in_picker(f">{title}")
-        self.choices.filter(has_text=title).first.click()
+        self.choose(title)
 
     def type_in_picker(self, text, placeholder=""):
         self.page.locator(".quick-input-box").get_by_placeholder(placeholder).fill(text)
 
     def hover(self, word):
         """Point at `word` until a hover opens: an editor that is still settling drops the first."""
-        target = self.page.locator(".view-line").get_by_text(word, exact=True).first
+        target = self.code.get_by_text(word).first
         hover = self.page.locator(".monaco-editor .monaco-hover:visible")
         for _ in range(PATIENCE_SECONDS // 3):
             self.page.mouse.move(0, 0)

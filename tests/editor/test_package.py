@@ -1,0 +1,51 @@
+"""What the extension ships: every word in both languages, and every file that it names."""
+
+import json
+import re
+from zipfile import ZipFile
+
+from brain.learn.consent import WHAT_IS_SENT
+from brain.state.options import OPTIONS
+from support.environment import REPOSITORY
+
+EXTENSION = REPOSITORY / "extension"
+TRANSLATED_CALL = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
+PLACEHOLDER_OR_LINK = re.compile(r"\{\d+\}|\]\([^)]+\)")
+
+
+def read(name):
+    return (EXTENSION / name).read_text(encoding="utf-8")
+
+
+def assert_translates(japanese, english):
+    assert sorted(japanese) == sorted(english)
+    for key, text in japanese.items():
+        assert not text.isascii(), key
+        slots = [sorted(PLACEHOLDER_OR_LINK.findall(each)) for each in (text, english[key])]
+        assert slots[0] == slots[1], key
+
+
+def test_every_message_has_its_japanese():
+    source = "".join(map(read, EXTENSION.glob("src/**/*.ts")))
+    messages = [json.loads(literal) for literal in TRANSLATED_CALL.findall(source)]
+    # These come from the backend, and the extension translates them as it shows them.
+    messages += [WHAT_IS_SENT, *(option.meaning for option in OPTIONS.values())]
+    assert_translates(json.loads(read("l10n/bundle.l10n.ja.json")), {m: m for m in messages})
+
+
+def test_every_key_of_the_manifest_is_in_both_languages():
+    english = json.loads(read("package.nls.json"))
+    assert set(re.findall(r'"%([\w.]+)%"', read("package.json"))) == set(english)
+    assert_translates(json.loads(read("package.nls.ja.json")), english)
+
+
+def test_the_package_holds_what_the_extension_reads(vsix):
+    with ZipFile(vsix) as package:
+        held = {name.removeprefix("extension/") for name in package.namelist()}
+    named = set(re.findall(r'"(media/[^"]+)"', read("package.json")))
+    pages = {name.replace(".md", ".nls.ja.md") for name in named if name.endswith(".md")}
+    assert pages
+    assert held >= named | pages | {"media/map/map.js", "media/map/map.css"}
+    assert held >= {"dist/extension.js", "l10n/bundle.l10n.ja.json", "package.nls.ja.json"}
+    assert "wheel/constraints.txt" in held
+    assert sum(name.endswith(".whl") for name in held) == 1
