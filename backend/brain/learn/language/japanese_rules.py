@@ -57,16 +57,15 @@ _REMINDER = (
     r"(?:言った|いった|言いました|言って(?:る|いる|ん)|伝えた)(?:よ|でしょ|じゃん|はず|だろ|の)"
 )
 _REASON = r"^(.{3,}?(?:ので|[いるただす]から|ため(?![にの])))[、,]?(?=.{4})"
-# A step to take first, and a question asked afterwards, leave the order between them standing.
+# A step to take first leaves the order after it standing.
 _FIRST_STEP = r"^[^、]{0,8}(?:一旦|いったん|それ[はを]?やめ)[^、]*[てりし]、"
-_FOLLOW_UP = r"(?:(?<=ほしい)|(?<=欲しい)|(?<=ください)|(?<=ないで))、[^、]*[?？]$"
 
 
 def rule_in(sentence: str) -> Reading | None:
     """The standing instruction that `sentence` gives, if it gives one."""
     because = has(_REASON, sentence)
     order = sentence[because.end() :] if because else sentence
-    order = re.sub(f"{_FIRST_STEP}|{_FOLLOW_UP}|{_POLITE_REQUEST}", "", order)
+    order = re.sub(f"{_FIRST_STEP}|{_POLITE_REQUEST}", "", order)
     if has(f"{_FOR_NOW}|{_POINTS_BACK}", order) or has(_TROUBLESHOOTS, sentence):
         return None
     if has(_PRODUCT, order) and not (has(HENCEFORTH, order) and has(_OCCASION, order)):
