@@ -148,6 +148,25 @@ def test_a_learned_correction_gets_a_reminder(project, tmp_path, rule):
     assert rule.lower() in denial(project, "Bash", command="npm install").lower()
 
 
+@pytest.mark.parametrize(
+    ("rule", "reminded"),
+    [
+        ("we don't use npm or yarn, use pnpm", ["npm", "yarn"]),
+        ("never use `npm`, `yarn`, or `bun`", ["npm", "yarn", "bun"]),
+        ("always use pnpm instead of npm and yarn", ["npm", "yarn"]),
+        ("npmやyarnは使わないで、pnpmを使って", ["npm", "yarn"]),
+        ("never use npm, use pnpm or bun", ["npm"]),
+        ("never use npm, yarn or bun is fine", ["npm"]),
+        ("never use npm or yarn in the docs folder", []),
+    ],
+)
+def test_every_tool_in_a_banned_list_gets_it(project, tmp_path, rule, reminded):
+    run("learn", write_claude(tmp_path / "t.jsonl", user(rule)))
+    tools = ["npm", "yarn", "bun", "pnpm"]
+    stopped = [tool for tool in tools if denial(project, "Bash", session=tool, command=f"{tool} i")]
+    assert stopped == reminded
+
+
 def test_a_rule_that_an_agent_saves_gets_one_too(project):
     body = "❌ Ran `git push --force`.\n✅ Use `git push --force-with-lease`."
     with connect(project) as agent:
@@ -161,4 +180,4 @@ def test_a_rule_that_an_agent_saves_gets_one_too(project):
     [("any", "unknown"), ("class", ""), ("test", ""), ("pytest", "pytest -x"), ("a | b", "")],
 )
 def test_what_is_not_plainly_a_forbidden_command_gets_none(avoid, prefer):
-    assert guard_against(avoid, prefer) is None
+    assert guard_against([avoid], prefer) is None

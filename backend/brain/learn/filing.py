@@ -7,7 +7,7 @@ from brain.anchors.attach import anchors_named_in
 from brain.errors import BrainError
 from brain.learn import advice, saving
 from brain.learn.comparison import Verdict, is_same_lesson, judge
-from brain.learn.inferred_guards import guard_against
+from brain.learn.inferred_guards import guard_for_lesson
 from brain.learn.lesson import Lesson
 from brain.learn.review import renamed_to_fit
 from brain.llm import Llm
@@ -74,7 +74,7 @@ def _action(
 
 def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) -> Memory:
     is_rule = lesson.kind == "dont"
-    guard = guard_against(lesson.avoid, lesson.prefer, lesson.last_command) if is_rule else None
+    guard = guard_for_lesson(lesson) if is_rule else None
     if known and action == "repeated":
         # A guard that came with an earlier hearing, and is now gone, was lifted on purpose.
         first_guard = None if brain.workspace.learning.evidence(known.name) else guard

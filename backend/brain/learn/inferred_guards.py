@@ -7,7 +7,10 @@ from contextlib import suppress
 from brain.errors import InvalidInputError
 from brain.guards.commands import matches
 from brain.guards.shell import simple_commands
+from brain.learn.language import english_names, japanese_names
 from brain.learn.language.extract import lessons_in
+from brain.learn.language.sentences import is_japanese
+from brain.learn.lesson import Lesson
 from brain.memory.guard import read_guard
 from brain.memory.model import Guard, Memory
 
@@ -26,30 +29,43 @@ find install link sleep sort split date watch more less head tail top who id siz
 _SHELL_WORD = re.compile(r"[\w@%+=:,./-]+", re.ASCII)
 
 
-def guard_against(avoid: str, prefer: str, last_command: str = "") -> Guard | None:
-    """A guard for `avoid`, if that is a command, and is not also the way that is preferred."""
-    words = avoid.strip("`").split()
-    if not words or not all(map(_SHELL_WORD.fullmatch, words)):
+def guard_for_lesson(lesson: Lesson) -> Guard | None:
+    """One guard for every command that the lesson bans: "we don't use npm or yarn"."""
+    if not lesson.avoid:
         return None
-    if words[0].lower() in _PROGRAMS.split():
-        words[0] = words[0].lower()
-    if not _is_command(words, last_command):
-        return None
-    pattern = _pattern(words)
-    if any(matches(pattern, command) for command in simple_commands(prefer.strip("`"))):
-        return None
-    with suppress(InvalidInputError):
-        return read_guard({"command": pattern})
-    return None
+    names = japanese_names if is_japanese(lesson.description) else english_names
+    others = names.listed_with(lesson.avoid, lesson.description)
+    return guard_against([lesson.avoid, *others], lesson.prefer, lesson.last_command)
 
 
 def guard_for_rule(memory: Memory) -> Guard | None:
     """The guard that a rule's own wording calls for."""
     for lesson in lessons_in(memory.description):
-        if guard := guard_against(lesson.avoid, lesson.prefer):
+        if guard := guard_for_lesson(lesson):
             return guard
     wrong, right = (re.search(f"{mark}[^`❌💡✅\n]*`([^`\n]+)`", memory.content) for mark in "❌✅")
-    return guard_against(wrong[1], right[1]) if wrong and right else None
+    return guard_against([wrong[1]], right[1]) if wrong and right else None
+
+
+def guard_against(avoided: list[str], prefer: str, last_command: str = "") -> Guard | None:
+    """A guard for those of `avoided` that are commands, and not also the way that is preferred."""
+    patterns = [pattern for avoid in avoided if (pattern := _ban(avoid, prefer, last_command))]
+    with suppress(InvalidInputError):
+        return read_guard({"command": "|".join(patterns)}) if patterns else None
+    return None
+
+
+def _ban(avoid: str, prefer: str, last_command: str) -> str:
+    words = avoid.strip("`").split()
+    if not words or not all(map(_SHELL_WORD.fullmatch, words)):
+        return ""
+    if words[0].lower() in _PROGRAMS.split():
+        words[0] = words[0].lower()
+    if not _is_command(words, last_command):
+        return ""
+    pattern = _pattern(words)
+    is_preferred = any(matches(pattern, command) for command in simple_commands(prefer.strip("`")))
+    return "" if is_preferred else pattern
 
 
 def _is_command(words: list[str], last_command: str) -> bool:

@@ -6,6 +6,7 @@ from brain.learn.language.reading import has
 
 _NAME = r"(`[^`]+`|「[^」]+」|[a-z@.-][\w@.+/-]*(?: [\w@.+/:=-]+)*) ?"
 RATHER = r"(?:じゃなくて?|ではなくて?|でなく|の代わりに|のかわりに)"
+_AND = r"(?:や|とか?|または|・) ?"
 _BANNED = (
     r"[はを]?(?:絶対に?|もう|二度と|一切)?"
     r"(?:(?:使わ|叩か|(?:使用|利用|実行)?し)(?:ない|ず)|使うな|するな|(?:使用)?禁止|厳禁|NG|やめ)"
@@ -24,6 +25,13 @@ def names_in(order: str) -> tuple[str, str]:
     """What is named as wrong and as right. A ban that holds only sometimes names nothing."""
     avoid = None if has(_SOMETIMES, order) else has(rf"{_NAME}(?:{RATHER}|{_BANNED})", order)
     return _name(avoid), _name(has(_NAME + _CHOSEN, order))
+
+
+def listed_with(name: str, sentence: str) -> list[str]:
+    """The others in a list that `name` closes: 「npmやyarn」."""
+    found = has(rf"((?:{_NAME}{_AND})+)[`「]?{re.escape(name)}(?![\w-])", sentence)
+    others = re.split(_AND, found[1])[:-1] if found else []
+    return [other.strip("`「」 ") for other in others]
 
 
 def _name(found: re.Match[str] | None) -> str:
