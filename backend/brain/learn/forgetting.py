@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from brain.memory.model import Memory
 from brain.service import Brain
 from brain.state.activity import Usage
+from brain.workspace import Workspace
 
 UNUSED_DAYS = 90
 # A longer pause is time away, and counts as this much.
@@ -18,20 +19,24 @@ _DAY_SECONDS = 86400
 
 
 def unused_memories(brain: Brain) -> list[Memory]:
+    brain.refresh()
+    return unused_in(brain.workspace)
+
+
+def unused_in(workspace: Workspace) -> list[Memory]:
     """Neither changed, recalled nor opened in 90 days of work. Protected ones are left out."""
-    days = brain.workspace.activity.active_days()
+    days = workspace.activity.active_days()
     pauses = (min(later - earlier, _LONGEST_PAUSE_DAYS) for earlier, later in pairwise(days))
     worked = list(accumulate(pauses, initial=0))
     if worked[-1] < UNUSED_DAYS:
         return []
     cutoff = days[bisect_right(worked, worked[-1] - UNUSED_DAYS) - 1] * _DAY_SECONDS + _DAY_SECONDS
-    brain.refresh()
-    usage = brain.workspace.activity.usage()
+    usage = workspace.activity.usage()
     return [
         memory
-        for memory in brain.catalog.select("moment < ? AND status != 'archived'", cutoff)
+        for memory in workspace.catalog.select("moment < ? AND status != 'archived'", cutoff)
         if usage.get(memory.name, Usage()).last_used < cutoff
-        and brain.workspace.filters.accepts(memory)
+        and workspace.filters.accepts(memory)
         and not _is_protected(memory)
     ]
 

@@ -42,7 +42,7 @@ class _Section:
 def briefing(snapshot: Snapshot) -> Briefing:
     """Whole entries, most important first, within the budget."""
     workspace = snapshot.workspace
-    budget = _budget(workspace)
+    budget = budget_of(workspace)
     pinned, pinned_count = snapshot.most_important("pinned", _CANDIDATES)
     config, config_count = snapshot.most_important("kind = 'config' AND NOT pinned", _CANDIDATES)
     rules, rule_count = condensable_rules(snapshot)
@@ -68,11 +68,11 @@ def briefing(snapshot: Snapshot) -> Briefing:
 def rules_overflow(workspace: Workspace, rules: list[Memory]) -> bool:
     """Whether the rules need more than their share of the briefing."""
     sizes = accumulate(length(entry(rule)) for rule in rules)
-    share = _budget(workspace) * _RULES_SHARE
+    share = budget_of(workspace) * _RULES_SHARE
     return len(rules) > _MAX_PRINCIPLES and any(size > share for size in sizes)
 
 
-def _budget(workspace: Workspace) -> int:
+def budget_of(workspace: Workspace) -> int:
     return int(workspace.settings.number("context_budget"))
 
 
@@ -87,7 +87,7 @@ def _rule_items(snapshot: Snapshot, rules: list[Memory]) -> list[_Item]:
     principles = current_principles(workspace.principles.load(), standing)
     if not principles:
         return _items(snapshot, rules)
-    room = int(_budget(workspace) * _RULES_SHARE / len(principles))
+    room = int(budget_of(workspace) * _RULES_SHARE / len(principles))
     condensed = {rule.name for principle in principles for rule in principle.rules}
     newer = [rule for rule in standing if rule.name not in condensed][:3]
     summaries = [

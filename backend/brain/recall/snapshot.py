@@ -54,10 +54,7 @@ class Snapshot:
         current = sorted(self.current(found), key=self.is_stale)
         if len(found) < limit:
             return current, len(current)
-        count = self.catalog.database.value(
-            f"SELECT count(*) FROM files WHERE {condition}", *projects
-        )
-        return current, count - len(found) + len(current)
+        return current, self.catalog.count(condition, *projects) - len(found) + len(current)
 
     def current(self, memories: Iterable[Memory]) -> list[Memory]:
         """Those that apply here, each in its newest form: a proposed replacement wins."""

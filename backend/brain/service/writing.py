@@ -123,12 +123,12 @@ class Brain(Reader):
             Path(memory.path).unlink()
             self._record([memory.path], message, memory)
 
-    def unarchive(self, name: str) -> Saved:
+    def unarchive(self, name: str, status: Status = "active") -> Saved:
         with self.writing():
             forgotten = self.catalog.named(name, archived=True) or self._find(name)
             if self.catalog.is_taken(forgotten.name):
                 raise AlreadyExistsError(f"a memory named {forgotten.name!r} is already in use")
-            return self._move(forgotten, "active", "restore")
+            return self._move(forgotten, status, "restore")
 
     def save_all(
         self, drafts: Sequence[Draft], message: str, progress: Progress | None = None

@@ -102,6 +102,15 @@ class Catalog:
         )
         return [decode_memory(memory) for (memory,) in rows]
 
+    def count(self, condition: str, *parameters: Any) -> int:
+        sql = f"SELECT count(*) FROM files WHERE {condition} AND kind IS NOT NULL"
+        return int(self.database.value(sql, *parameters))
+
+    def count_by_tag(self) -> dict[str, int]:
+        """The commonest first."""
+        sql = "SELECT value, count(*) FROM lookups WHERE sort = 'tag' GROUP BY 1 ORDER BY 2 DESC, 1"
+        return dict(self.database.query(sql))
+
     def count_by_kind(self) -> dict[str, int]:
         sql = "SELECT kind, count(*) FROM files WHERE kind != '' AND status != ? GROUP BY kind"
         return dict(self.database.query(sql, "archived"))

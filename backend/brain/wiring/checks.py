@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from brain.errors import BrainError
-from brain.service.health import Finding
+from brain.learn.consent import check_llm
+from brain.service import Brain
+from brain.service.health import Finding, check_health
 from brain.wiring.config import ConfigFile, HookFile, Host, is_wanted
 from brain.wiring.editing import Editor
 from brain.wiring.hosts import HOSTS, detect_hosts
@@ -13,6 +15,11 @@ from brain.wiring.install import is_shared, wired_hosts
 from brain.wiring.probes import probe_hook, probe_server
 from brain.wiring.project import Project
 from brain.workspace import Workspace
+
+
+def check_everything(brain: Brain) -> list[Finding]:
+    """What `brain doctor` reports."""
+    return [*check_health(brain), *check_llm(brain.workspace), *check_hosts(brain.workspace)]
 
 
 def check_hosts(workspace: Workspace) -> Iterator[Finding]:

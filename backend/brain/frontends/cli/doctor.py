@@ -3,9 +3,7 @@
 import typer
 
 from brain.frontends.cli.shared import AsJson, open_brain, print_json, say
-from brain.learn.consent import check_llm
-from brain.service.health import check_health
-from brain.wiring.checks import check_hosts
+from brain.wiring.checks import check_everything
 
 commands = typer.Typer()
 
@@ -16,11 +14,7 @@ _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✗", 
 def doctor(as_json: AsJson = False) -> None:
     """Check the set-up, and say how to mend what fails."""
     with open_brain() as brain:
-        findings = [
-            *check_health(brain),
-            *check_llm(brain.workspace),
-            *check_hosts(brain.workspace),
-        ]
+        findings = check_everything(brain)
     if as_json:
         print_json({"checks": [finding._asdict() for finding in findings]})
     else:

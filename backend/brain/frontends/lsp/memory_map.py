@@ -10,40 +10,33 @@ from brain.memory.names import name_key, slugify
 from brain.service import Brain
 from brain.service.reading import Related
 
-MAP_REQUEST = "brain/map"
-
 
 class Branch(TypedDict):
     """A neighbour. Unless it is `linked` with the memory before it, the two are only alike."""
 
-    memory: protocol.MemorySummary
+    memory: protocol.Json
     linked: bool
     branches: list["Branch"]
 
 
 class MemoryMap(TypedDict):
-    centre: protocol.MemorySummary
+    centre: protocol.Json
     text: str
     branches: list[Branch]
 
 
 def register(session: Session) -> None:
-    session.feature(MAP_REQUEST)(memory_map)
+    session.answer("map", memory_map)
 
 
-async def memory_map(session: Session, params: object) -> MemoryMap | None:
+def memory_map(brain: Brain, params: object) -> MemoryMap | None:
     """The map around `name`, or else around the newest memory. An empty store has none."""
-    is_named = getattr(params, "name", None) is not None
-    name = protocol.text_parameter(params, "name") if is_named else None
-    return await session.ask(lambda brain: _around(brain, name))
-
-
-def _around(brain: Brain, name: str | None) -> MemoryMap | None:
+    name = protocol.optional_text(params, "name")
     centre = next(iter(brain.memories(limit=1)), None) if name is None else brain.get(name)
     if centre is None:
         return None
     return {
-        "centre": protocol.summarize(brain, centre),
+        "centre": protocol.summarize(centre),
         "text": centre.content,
         "branches": _branches(brain, centre, brain.related(centre, hops=2)),
     }
@@ -52,7 +45,7 @@ def _around(brain: Brain, name: str | None) -> MemoryMap | None:
 def _branches(brain: Brain, parent: Memory, related: list[Related]) -> list[Branch]:
     return [
         {
-            "memory": protocol.summarize(brain, memory),
+            "memory": protocol.summarize(memory),
             "linked": _links_to(parent, memory) or _links_to(memory, parent),
             "branches": _branches(brain, memory, further),
         }

@@ -1,43 +1,58 @@
 """What Brain adds to LSP. The other side is extension/src/protocol.ts."""
 
-from typing import TypedDict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
 
 from pygls.exceptions import JsonRpcInvalidParams
+from pygls.uris import to_fs_path
 
-from brain.memory.model import Kind, Memory
-from brain.service import Brain
+from brain.anchors.freshness import AnchorState
+from brain.memory.anchor import split_anchor
+from brain.memory.model import Memory
+from brain.service import Saved
+from brain.workspace import Workspace
 
-KINDS_REQUEST = "brain/kinds"
-MEMORIES_REQUEST = "brain/memories"
-SEARCH_REQUEST = "brain/search"
 STORE_CHANGED = "brain/storeChanged"
 
+Json = dict[str, Any]
+_Item = TypeVar("_Item")
 
-class KindCount(TypedDict):
-    kind: Kind
-    count: int
-
-
-class MemorySummary(TypedDict):
-    name: str
-    headline: str
-    kind: Kind
-    tags: list[str]
-    uri: str
+_EXCERPT_CHARACTERS = 600
+_DEFAULT_LIMIT = 100
 
 
-def summarize(brain: Brain, memory: Memory) -> MemorySummary:
+def summarize(memory: Memory) -> Json:
     return {
         "name": memory.name,
         "headline": memory.headline,
+        "excerpt": memory.content[:_EXCERPT_CHARACTERS],
         "kind": memory.kind,
         "tags": list(memory.tags),
-        "uri": uri_of(brain, memory),
+        "anchors": list(memory.anchors),
+        "status": memory.status,
+        "pinned": memory.pinned,
+        "guard": memory.guard and memory.guard.level,
+        "uri": Path(memory.path).as_uri(),
     }
 
 
-def uri_of(brain: Brain, memory: Memory) -> str:
-    return (brain.store.root / memory.path).as_uri()
+def anchored(workspace: Workspace, memory: Memory, states: list[AnchorState]) -> Json:
+    places = []
+    for anchor, state, current, line in states:
+        file = workspace.folder / split_anchor(current)[0]
+        uri = file.as_uri() if file.is_file() else None
+        places.append({"anchor": anchor, "state": state, "uri": uri, "line": line})
+    is_stale = any(found.state in ("changed", "gone") for found in states)
+    return summarize(memory) | {"stale": is_stale, "places": places}
+
+
+def saved(result: Saved) -> Json:
+    return {"memory": summarize(result.memory), "notices": result.notices}
+
+
+def page(items: Sequence[_Item], limit: int, describe: Callable[[_Item], Json]) -> Json:
+    return {"items": [describe(item) for item in items[:limit]], "total": len(items)}
 
 
 def text_parameter(params: object, name: str) -> str:
@@ -46,3 +61,21 @@ def text_parameter(params: object, name: str) -> str:
     if not isinstance(value, str):
         raise JsonRpcInvalidParams(f"{name} must be a string")
     return value
+
+
+def optional_text(params: object, name: str) -> str | None:
+    return None if getattr(params, name, None) is None else text_parameter(params, name)
+
+
+def limit_parameter(params: object) -> int:
+    limit = getattr(params, "limit", _DEFAULT_LIMIT)
+    if not isinstance(limit, int) or limit < 0:
+        raise JsonRpcInvalidParams("limit must be a whole number")
+    return limit
+
+
+def path_parameter(params: object) -> Path | None:
+    """The file that `uri` names. An untitled buffer, for one, is none."""
+    uri = optional_text(params, "uri")
+    path = to_fs_path(uri) if uri else None
+    return Path(path) if path else None

@@ -3,12 +3,15 @@
 from brain.frontends.lsp import (
     anchoring,
     commands,
+    curating,
     diagnostics,
     hover,
     mcp_endpoint,
     memory_map,
     note_editing,
+    review,
     search,
+    setup,
     tree,
     watch,
 )
@@ -18,12 +21,15 @@ from brain.frontends.stdio import protocol_streams
 FEATURES = (
     anchoring,
     commands,
+    curating,
     diagnostics,
     hover,
     mcp_endpoint,
     memory_map,
     note_editing,
+    review,
     search,
+    setup,
     tree,
     watch,
 )

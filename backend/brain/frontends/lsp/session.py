@@ -49,6 +49,27 @@ class Session(LanguageServer):
         """Read the catalog as it stands, without waiting. The watcher keeps it current."""
         return await self._in_thread(lambda: question(self._open_view()))
 
+    def answer(
+        self, request: str, question: Callable[[Brain, object], object], *, announces: bool = False
+    ) -> None:
+        """Serve `brain/REQUEST` through `ask`. One that changes something `announces` it."""
+
+        async def handle(_: Session, params: object) -> object:
+            result = await self.ask(lambda brain: question(brain, params))
+            if announces:
+                self.announce_change()
+            return result
+
+        self.feature(f"brain/{request}")(handle)
+
+    def answer_at_once(self, request: str, question: Callable[[Workspace, object], object]) -> None:
+        """Serve `brain/REQUEST` through `peek`."""
+
+        async def handle(_: Session, params: object) -> object:
+            return await self.peek(lambda workspace: question(workspace, params))
+
+        self.feature(f"brain/{request}")(handle)
+
     def announce_change(self) -> None:
         for listener in self.on_change:
             listener()

@@ -57,6 +57,7 @@ def _raise_if_set(stop: threading.Event) -> None:
 def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
     """Yields after each change, also when the store appears, goes away or is replaced."""
     force_polling = None
+    yield  # The catalog may be that of a store which has since been deleted.
     while not stop.is_set():
         try:
             root = session.open_brain().store.root

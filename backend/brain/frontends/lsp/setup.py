@@ -1,0 +1,83 @@
+"""`brain init`, `doctor`, `config` and `context`, for the extension."""
+
+import os
+
+from pygls.exceptions import JsonRpcInvalidParams
+
+from brain.frontends.lsp.protocol import Json, text_parameter
+from brain.frontends.lsp.session import Session
+from brain.learn.consent import WHAT_IS_SENT
+from brain.recall.briefing import briefing, budget_of
+from brain.recall.frame import length
+from brain.recall.owner_profile import create_profile
+from brain.recall.snapshot import Snapshot
+from brain.service import Brain
+from brain.state.options import OPTIONS, option_named
+from brain.wiring import HOSTS, detect_hosts, hosts_named, wire, wired_hosts
+from brain.wiring.checks import check_everything
+from brain.workspace import Workspace
+
+
+def register(session: Session) -> None:
+    session.answer_at_once("agents", agents)
+    session.answer("setUp", set_up, announces=True)
+    session.answer("doctor", doctor)
+    session.answer("briefing", briefing_with_size)
+    session.answer_at_once("settings", settings)
+    session.answer("changeSetting", change_setting, announces=True)
+
+
+def agents(workspace: Workspace, _params: object) -> list[Json]:
+    found = [*detect_hosts(), *wired_hosts(workspace)]
+    return [{"name": h.name, "title": h.title, "found": h in found} for h in HOSTS.values()]
+
+
+def set_up(brain: Brain, params: object) -> Json:
+    names = getattr(params, "agents", None)
+    if not isinstance(names, list):
+        raise JsonRpcInvalidParams("agents must be a list")
+    hosts = hosts_named(map(str, names))
+    brain.initialize()
+    create_profile(brain)
+    changes, next_steps = wire(brain.workspace, hosts)
+    return {
+        "skipped": [f"{c.path}: {c.note}" for c in changes if c.action in ("skipped", "left")],
+        "nextSteps": [f"{title}: {step}" for title, step in next_steps.items()],
+    }
+
+
+def doctor(brain: Brain, _params: object) -> list[Json]:
+    return [finding._asdict() for finding in check_everything(brain)]
+
+
+def briefing_with_size(brain: Brain, _params: object) -> Json:
+    with brain.mutex:
+        brain.refresh()
+        text, _, omitted = briefing(Snapshot(brain.workspace))
+    budget = budget_of(brain.workspace)
+    return {"text": text, "size": length(text), "budget": budget, "omitted": omitted}
+
+
+def settings(workspace: Workspace, _params: object) -> Json:
+    described = []
+    for key, option in OPTIONS.items():
+        value = workspace.settings.text(key)
+        is_overridden = bool(os.environ.get(option.variable, "").strip())
+        described.append(
+            {
+                "key": key,
+                "meaning": option.meaning,
+                "value": "" if option.secret else value,
+                "isSet": bool(value),
+                "secret": option.secret,
+                "choices": list(option.choices),
+                "overriddenBy": option.variable if is_overridden else "",
+            }
+        )
+    return {"settings": described, "whatIsSent": WHAT_IS_SENT}
+
+
+def change_setting(brain: Brain, params: object) -> None:
+    """An empty value restores the default."""
+    key = option_named(text_parameter(params, "key"))[0]
+    brain.workspace.settings.choose(key, text_parameter(params, "value") or None)
