@@ -72,3 +72,12 @@ def test_a_key_is_stored_and_never_sent_back(brain, editor):
     assert "not-a-real-key" not in str(editor.request("brain/settings"))
     with pytest.raises(RequestError, match="llm must be one of"):
         editor.request("brain/changeSetting", key="llm", value="parrot")
+
+
+def test_evidence_is_announced_although_no_file_changes(brain, editor):
+    brain.create(Memory("pnpm", "Use pnpm", status="inbox"))
+    for count in range(1, 7):  # more than starting and saving announce
+        brain.workspace.learning.add_evidence(Evidence("pnpm", "2026-03-02", "claude", "pnpm!"))
+        assert editor.next_notification() == "brain/storeChanged"
+        (lesson,) = editor.request("brain/review")["learned"]["items"]
+        assert len(lesson["evidence"]) == count

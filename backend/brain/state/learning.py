@@ -52,6 +52,10 @@ class LearningState:
         )
         return [Evidence(*row) for row in rows]
 
+    def evidence_count(self) -> int:
+        sql = "SELECT count(*) FROM evidence WHERE project = ?"
+        return int(self._database.value(sql, self._project))
+
     def move_evidence(self, name: str, new_name: str) -> None:
         sql = "UPDATE evidence SET name = ? WHERE project = ? AND name = ?"
         self._database.execute(sql, new_name, self._project, name)

@@ -12,6 +12,7 @@ from lsprotocol import types
 from brain.errors import BrainError
 from brain.frontends.lsp.protocol import STORE_CHANGED
 from brain.frontends.lsp.session import Session
+from brain.service import Brain
 
 POLL_SECONDS = 0.5
 
@@ -60,9 +61,9 @@ def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
     yield  # The catalog may be that of a store which has since been deleted.
     while not stop.is_set():
         try:
-            root = session.open_brain().store.root
-            if root.is_dir():
-                yield from _changes_in(root, stop, force_polling)
+            brain = session.open_brain()
+            if brain.store.root.is_dir():
+                yield from _changes_in(brain, stop, force_polling)
         except (BrainError, FileNotFoundError):
             pass  # The client hears of a store that will not open from its own requests.
         except (OSError, RuntimeError) as error:
@@ -72,9 +73,10 @@ def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
         stop.wait(POLL_SECONDS)
 
 
-def _changes_in(root: Path, stop: threading.Event, force_polling: bool | None) -> Iterator[None]:
-    root = root.resolve()
+def _changes_in(brain: Brain, stop: threading.Event, force_polling: bool | None) -> Iterator[None]:
+    root = brain.store.root.resolve()
     watched = _identity(root)
+    quotes = 0
 
     def is_visible(_change: watchfiles.Change, path: str) -> bool:
         return not any(part.startswith(".") for part in Path(path).parts[len(root.parts) :])
@@ -93,8 +95,10 @@ def _changes_in(root: Path, stop: threading.Event, force_polling: bool | None) -
         if _identity(root) != watched or (watchfiles.Change.deleted, str(root)) in batch:
             yield
             return
+        # A lesson's evidence is recorded after its file, and outside the store.
+        quotes_before, quotes = quotes, brain.workspace.learning.evidence_count()
         # The first report covers whatever happened before the watch began.
-        if batch or number == 0:
+        if batch or number == 0 or quotes != quotes_before:
             yield
 
 
