@@ -17,6 +17,7 @@ from brain.workspace import Workspace
 MAX_MEMORIES = 3
 MAX_CHARACTERS = 600
 
+_KIND_WORDS = {"dont": "don't", "config": "setting"}
 _STATES = {"gone": "its code is gone", "changed": "its code has changed"}
 
 
@@ -52,7 +53,8 @@ def _describe(session: Session, workspace: Workspace, file: Path, identifier: st
 def _card(session: Session, memory: Memory, freshness: Freshness) -> str:
     states = {found.state for found in freshness.states(memory)}
     warnings = [f"⚠ {session.say(words)}" for state, words in _STATES.items() if state in states]
-    facts = ["Brain", memory.kind, _age(session, memory), *warnings[:1]]
+    kind = session.say(_KIND_WORDS.get(memory.kind, memory.kind))
+    facts = ["Brain", kind, _age(session, memory), *warnings[:1]]
     facts += [session.say("its code has moved")] * ("moved" in states)
     facts += [session.say("unreviewed")] * (memory.status == "inbox")
     if session.is_extension:

@@ -4,6 +4,12 @@ JAPANESE = {
     "Open": "開く",
     "Confirm": "確認済みにする",
     "Forget": "忘れる",
+    "knowledge": "知識",
+    "setting": "設定",
+    "don't": "禁止事項",
+    "decision": "決定事項",
+    "log": "記録",
+    "snippet": "スニペット",
     "today": "今日",
     "yesterday": "昨日",
     "{} days ago": "{}日前",
@@ -22,7 +28,7 @@ JAPANESE = {
     "Re-anchor {}": "{} のアンカーを付け直す",
     "Re-anchor {} to {}": "{} のアンカーを {} に付け直す",
     "Edit {}": "{} を編集する",
-    "Retire {}": "{} を引退させる",
+    "Retire {}": "{} をアーカイブする",
     "This file is protected: {}": "このファイルは保護されています: {}",
     "This looks like a secret ({}). The file is not committed until it is removed.": (
         "秘密情報のようです ({})。削除するまでこのファイルはコミットされません。"
