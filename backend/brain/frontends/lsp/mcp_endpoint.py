@@ -1,11 +1,12 @@
 """MCP for the editor's own agent, from this process. The other side is extension/src/mcp*.ts."""
 
 import asyncio
-import sys
+import os
 import threading
 from pathlib import Path
 from typing import TypedDict
 
+from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.uris import to_fs_path
 
@@ -30,7 +31,10 @@ def register(session: Session) -> None:
 
     @session.feature(ENDPOINT_REQUEST)
     async def address(_session: Session, _params: object) -> dict[str, str]:
-        return await asyncio.to_thread(endpoint.start)
+        started = await asyncio.to_thread(endpoint.start)
+        message = f"process {os.getpid()} serves MCP at {started['url']}"
+        session.window_log_message(types.LogMessageParams(types.MessageType.Info, message))
+        return started
 
     @session.feature(ACTIVE_FILE)
     def active_file(_session: Session, params: object) -> None:
@@ -78,7 +82,6 @@ class _Endpoint:
             if self._address is None:
                 endpoint = self._session.resources.enter_context(serving(self._open_brain))
                 self._address = endpoint._asdict()
-                print(f"serving MCP at {endpoint.url}", file=sys.stderr, flush=True)
             return self._address
 
     def _open_brain(self) -> Brain:
