@@ -16,10 +16,10 @@ unexport FOLDER QUERY
 demo: export DEMO_FOLDER := $(value FOLDER)
 demo: export DEMO_QUERY := $(value QUERY)
 
-.PHONY: help demo test lint fmt dev vsix wheel deps lock doctor
+.PHONY: help demo test lint fmt dev vsix wheel screenshots deps lock doctor
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
 
 demo: $(PYTHON_DEPS) vsix ## Set up, then import and search a folder's notes: [FOLDER=path] [QUERY=words]
 	@$(BIN)/python scripts/demo.py
@@ -50,6 +50,9 @@ vsix: wheel $(NODE_DEPS) ## Package the extension as dist/brain.vsix
 wheel: | $(NEEDS_UV) ## Build the backend into extension/wheel, for the extension to carry
 	$(UV) build --quiet --wheel --clear --no-create-gitignore --out-dir extension/wheel
 	cp requirements.lock extension/wheel/constraints.txt
+
+screenshots: $(PYTHON_DEPS) vsix ## Remake docs/images in real VS Code
+	PYTHONPATH=tests $(BIN)/python scripts/screenshots.py
 
 deps: $(PYTHON_DEPS) $(NODE_DEPS) ## Install the locked dependencies
 

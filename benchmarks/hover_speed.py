@@ -4,6 +4,7 @@ Usage: python benchmarks/hover_speed.py TIL_FOLDER
 """
 
 import shutil
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -27,7 +28,7 @@ def main(til: Path) -> None:
         wanted = Memory("zz", "Stay idempotent", "`retry_payment` reuses the key.")
         fill(project, [*varied_memories(til, SIZE - 1), wanted])
         shutil.rmtree(cache_folder())
-        with running_server(project) as editor:
+        with running_server(project, stderr=subprocess.DEVNULL) as editor:
             editor.open("x = 1\n" * 500 + "retry_payment(card)\n" + "y = 2\n" * 500)
 
             def empty_round_trip() -> None:

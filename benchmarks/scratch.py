@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ def scratch_project(model: str = "off") -> Iterator[Path]:
         for name in ("MCP_BRAIN_DIR", "BRAIN_LLM", "PYTHONDONTWRITEBYTECODE"):
             os.environ.pop(name, None)
         os.environ.update(BRAIN_HOME=f"{folder}/home", BRAIN_MODEL=model, BRAIN_WORKER="off")
+        os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), original["PATH"]])
         try:
             yield project
         finally:

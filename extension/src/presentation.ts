@@ -46,7 +46,7 @@ export const KINDS: Record<Kind, KindLook> = {
     one: t("Snippet"),
     label: t("Snippets"),
     meaning: t("Code or a command to reuse"),
-    icon: icon("code", "charts.blue"),
+    icon: icon("code", "charts.yellow"),
   },
   log: {
     one: t("Log"),

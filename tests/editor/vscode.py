@@ -22,6 +22,10 @@ QUIET_SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "git.enabled": False,
     "telemetry.telemetryLevel": "off",
+    # Without a GPU, animation takes the processor from everything else.
+    "workbench.reduceMotion": "on",
+    "editor.cursorBlinking": "solid",
+    "editor.minimap.enabled": False,
     "files.autoSave": "off",  # as on the desktop
 }
 
@@ -74,7 +78,7 @@ def window(chromium, address, target, **page_options):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=chromium,
-            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"],
         )
         page = browser.new_page(
             **{"viewport": {"width": 1280, "height": 900}, "locale": "en-US", **page_options}
@@ -97,7 +101,7 @@ class Window:
         self.code = page.locator(".part.editor .view-lines")
         self.lenses = page.locator(".codelens-decoration")
         self.status = page.locator(".statusbar-item").filter(has_text="Brain")
-        self.map = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        self.webview = page.frame_locator("iframe.webview").frame_locator("#active-frame")
 
     def open_view(self, name):
         self.page.locator(f'.activitybar a[aria-label^="{name}"]').click()

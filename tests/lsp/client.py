@@ -15,10 +15,14 @@ class RequestError(Exception):
 
 
 @contextmanager
-def running_server(folder, capabilities=None, options=None):
+def running_server(folder, capabilities=None, options=None, stderr=None):
     # Started elsewhere, so that only the handshake tells it which folder to serve.
     with subprocess.Popen(
-        ["brain", "lsp"], cwd=folder.parent, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        ["brain", "lsp"],
+        cwd=folder.parent,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
     ) as process:
         try:
             client = Client(process, folder)

@@ -26,6 +26,10 @@ export async function whichMemory(
   argument: Argument,
   question: string,
 ): Promise<Target | undefined> {
+  return (await memoryAtHand(backends, argument)) ?? pickMemory(backends, question);
+}
+
+export async function memoryAtHand(backends: Backends, argument: Argument): Promise<Target | undefined> {
   const given = targetIn(argument);
   if (given) return given;
   const open = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
@@ -35,7 +39,7 @@ export async function whichMemory(
       if (memory) return targetOf(backend, memory);
     }
   }
-  return pickMemory(backends, question);
+  return undefined;
 }
 
 async function pickMemory(backends: Backends, placeholder: string): Promise<Target | undefined> {
@@ -77,7 +81,7 @@ async function searchFolder(backend: Backend, query: string, uri?: string): Prom
     const memories = await backend.client.sendRequest(searchMemories, { query, uri });
     return memories.map((memory) => ({
       label: withoutIcons(memory.headline),
-      description: withoutIcons(dotted([...marksOf(memory), ...memory.tags])),
+      description: withoutIcons(dotted([...marksOf(memory), ...memory.tags.map((tag) => `#${tag}`)])),
       detail: withoutIcons(memory.excerpt.replace(/\s+/g, " ")),
       iconPath: KINDS[memory.kind].icon,
       target: targetOf(backend, memory),

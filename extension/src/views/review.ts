@@ -104,6 +104,8 @@ function lessonRow(backend: Backend, lesson: Lesson): Row {
     const title = t("{0}: current ↔ proposed", replaces.name);
     row.command = { title, command: "vscode.diff", arguments: [...sides, title] };
   }
+  // A new key opens the row when evidence arrives after it.
+  row.key += `\n${String(grounds.length)}`;
   return { ...row, children: grounds.length > 0 ? () => grounds : undefined };
 }
 

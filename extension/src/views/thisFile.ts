@@ -17,17 +17,20 @@ export function registerThisFile(backends: Backends): vscode.Disposable {
     return memories.map((memory) => anchoredRow(backend, memory));
   });
 
-  const update = async () => {
+  const followEditor = async () => {
+    const before = shown?.toString();
     const uri = vscode.window.activeTextEditor?.document.uri;
     // Opening one of the listed memories must not take the list away.
     if (uri?.scheme === "file" && !(await isMemory(backends, uri))) shown = uri;
     if (vscode.window.tabGroups.all.every(({ tabs }) => tabs.length === 0)) shown = undefined;
+    void vscode.commands.executeCommand("setContext", "brain.hasFile", shown !== undefined);
     view.tree.description = shown && path.basename(shown.fsPath);
-    view.refresh();
+    if (shown?.toString() !== before) view.refresh();
   };
   return vscode.Disposable.from(
     view,
-    following(update, backends.onDidChange, vscode.window.onDidChangeActiveTextEditor),
+    following(followEditor, backends.onDidChange, vscode.window.onDidChangeActiveTextEditor),
+    following(view.refresh, backends.onDidChange),
   );
 }
 

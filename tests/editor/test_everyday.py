@@ -1,0 +1,229 @@
+"""Everyday use, in one window that started from a clean profile with no `brain` on PATH.
+
+Each test brings its own files and memories, so they run alone and in any order.
+"""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from playwright.sync_api import expect
+
+from support.commands import git, run, run_json
+from support.environment import isolated_environment
+from support.mcp_client import connect
+from support.programs import require_program
+from support.transcripts import ran, said, user, write_claude
+
+INSTALL_PATIENCE_MS = 300_000
+SEARCH_BOX = "Search memories"
+MARKUP = "[run](command:brain.restart) ![](https://example.invalid/a.png) <b>bold</b>"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("home")
+    with patch.dict(os.environ, isolated_environment(folder), clear=True):
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    git(folder, "init", "-q", "-b", "main")
+    with pytest.MonkeyPatch.context() as changes:
+        changes.chdir(folder)
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def set_up_window(start_vscode, project, home):
+    tools = home / "tools"
+    tools.mkdir()
+    (tools / "uv").symlink_to(require_program("uv"))
+    (tools / "python3").symlink_to(Path(sys.executable).resolve())
+    path = os.environ["PATH"]
+    others = [each for each in os.get_exec_path() if not shutil.which("brain", path=each)]
+    os.environ["PATH"] = os.pathsep.join([str(tools), *others])
+    with start_vscode(project) as window:
+        os.environ["PATH"] = path  # The tests play the agent, which has a `brain` of its own.
+        window.open_view("Brain")
+        button = window.sidebar.get_by_role("button", name="Set Up This Workspace")
+        expect(button).to_be_visible(timeout=INSTALL_PATIENCE_MS)
+        assert os.listdir(project) == [".git"]
+
+        button.click()
+        window.choose("Claude Code")
+        window.page.get_by_role("button", name="OK", exact=True).click()
+        expect(window.notification("Brain is set up")).to_be_visible()
+        expect(window.sidebar).to_contain_text("No memories yet")
+        yield window
+
+
+@pytest.fixture
+def vscode(set_up_window, project, last_screen):
+    yield set_up_window
+    set_up_window.page.screenshot(path=last_screen)
+    set_up_window.page.keyboard.press("Escape")
+    set_up_window.run_command("Notifications: Clear All Notifications")
+    set_up_window.run_command("View: Close All Editors")
+    # A tree draws only the rows that fit, so the next test starts with none.
+    for memory in project.glob(".brain/*/*.md"):
+        memory.unlink()
+    expect(set_up_window.sidebar).to_contain_text("No memories yet")
+
+
+def test_setting_up_wires_the_chosen_agent(vscode, project):
+    assert "SessionStart" in (project / ".claude" / "settings.local.json").read_text()
+    assert not (project / ".cursor").exists()
+    expect(vscode.status).to_have_text("Brain 0")
+
+
+def test_remember_a_selection_then_hover(vscode, project):
+    (project / "refunds.py").write_text("def refund(order):\n    return order.total\n")
+    vscode.open_file("refunds.py")
+    vscode.word("refund").dblclick()
+    vscode.run_command("Brain: Remember the Selection")
+    vscode.type_in_picker("Refunds go back to the original card", "What should agents know")
+    vscode.page.keyboard.press("Enter")
+    vscode.choose("What was chosen, and why")
+
+    expect(vscode.row("Refunds go back", "This File")).to_be_visible()
+    expect(vscode.lenses).to_have_text("Brain: Refunds go back to the original card")
+    (listed,) = run_json("list")["results"]
+    saved = run_json("show", listed["name"])
+    assert (saved["kind"], saved["anchors"]) == ("decision", ["refunds.py#refund"])
+    hover = vscode.hover("refund")
+    expect(hover).to_contain_text("Refunds go back to the original card")
+    hover.get_by_text("Open", exact=True).click()
+    expect(vscode.active_tab).to_contain_text(f"{saved['name']}.md")
+
+
+def test_an_agents_save_appears_and_stays_text(vscode, project):
+    (project / "labels.py").write_text("def print_label(): ...\n")
+    with connect(project) as agent:
+        content = f"`print_label` {MARKUP}"
+        agent.call("create", name="markup", description="$(watch) stays text", content=content)
+    expect(vscode.row("$(watch) stays text", "Memories")).to_be_visible()
+    expect(vscode.status).to_have_text("Brain 1")
+
+    vscode.open_file("labels.py")
+    hover = vscode.hover("print_label")
+    expect(hover).to_contain_text(MARKUP)
+    expect(hover.locator("a")).to_have_text(["Open", "Forget"])
+    expect(hover.locator("img, b")).to_have_count(0)
+
+
+def test_approve_a_lesson(vscode, tmp_path):
+    correction = "We don't use npm here, use pnpm."
+    talk = [user("Add lodash"), ran("npm install lodash"), user(correction), said("Understood.")]
+    run("learn", write_claude(tmp_path / "talk.jsonl", *talk, cwd=Path.cwd()))
+
+    lesson = vscode.row("pnpm", "Review").first
+    expect(lesson).to_be_visible()
+    expect(vscode.row(correction, "Review").last).to_contain_text("claude")
+    expect(vscode.page.locator(".activitybar .badge:visible")).to_have_text("1")
+    vscode.click_action(lesson, "Approve")
+    expect(vscode.pane("Review")).to_contain_text("Nothing to review")
+    assert [memory["status"] for memory in run_json("list")["results"]] == ["active"]
+
+
+def test_a_guard_marks_unsaved_code_and_fixes_it(vscode, project):
+    run("add", "Log, never print", "--name", "no-print", "--kind", "dont")
+    run("guard", "no-print", "--code", r"\bprint\(", "--replacement", "log.info(")
+    (project / "report.py").write_text("")
+    vscode.open_file("report.py")
+    vscode.page.keyboard.insert_text('mark = "🧾領収"; print(mark)')
+    squiggles = vscode.page.locator(".squiggly-warning")
+    expect(squiggles).to_have_count(1)
+    assert (project / "report.py").read_text() == ""
+
+    fixes = vscode.quick_fixes()
+    expect(fixes).to_contain_text(["Replace with", "Allow on this line", "Open the memory"])
+    vscode.page.keyboard.press("Enter")
+    expect(vscode.code).to_have_text('mark = "🧾領収"; log.info(mark)')
+    expect(squiggles).to_have_count(0)
+    vscode.run_command("File: Revert File")
+
+
+def test_confirm_a_stale_memory(vscode, project):
+    source = project / "tax.py"
+    source.write_text("def tax(cents):\n    return cents // 10\n")
+    run("add", "Tax is rounded down", "--anchor", "tax.py#tax")
+    vscode.open_file("tax.py")
+    expect(vscode.lenses).to_have_text("Brain: Tax is rounded down")
+
+    vscode.page.keyboard.press("Control+a")
+    vscode.page.keyboard.insert_text("def tax(cents, rate): return math.floor(cents * rate)")
+    vscode.page.keyboard.press("Control+s")
+    expect(vscode.lenses).to_have_text("Possibly stale: Tax is rounded down")
+    expect(vscode.row("tax.py#tax", "Review")).to_contain_text("changed")
+    vscode.click_action(vscode.row("Tax is rounded down", "Review"), "Confirm")
+    expect(vscode.pane("Review")).to_contain_text("Nothing to review")
+    expect(vscode.lenses).to_have_text("Brain: Tax is rounded down")
+    assert [anchor["state"] for anchor in run_json("check")["anchors"]] == ["fresh"]
+
+
+def test_restore_a_version(vscode, project):
+    with connect(project) as agent:
+        agent.call("create", name="port", description="The staging port", content="It is 5433.")
+        agent.call("update", name="port", content="It is 6000.")
+    vscode.row("The staging port", "Memories").click()
+    expect(vscode.code).to_contain_text("6000")
+
+    vscode.run_command("Brain: Show History")
+    expect(vscode.choices).to_contain_text(["Version 2", "Version 1"])
+    vscode.choose("Version 1")
+    expect(vscode.active_tab).to_contain_text("port (Version 1)")
+    vscode.notification("version 1").get_by_role("button", name="Restore This Version").click()
+    expect(vscode.active_tab).to_contain_text("port.md")
+    expect(vscode.code).to_contain_text("5433")
+    restored = run_json("show", "port")
+    assert (restored["content"].strip(), restored["version"]) == ("It is 5433.", 3)
+
+
+def test_forget_then_undo(vscode, project):
+    run("add", "Deploy on Tuesdays", "--name", "deploy")
+    row = vscode.row("Deploy on Tuesdays", "Memories")
+    vscode.click_action(row, "Forget")
+    expect(row).to_have_count(0)
+    assert (project / ".brain" / "archive" / "deploy.md").exists()
+
+    vscode.notification("Forgot").get_by_role("button", name="Undo").click()
+    expect(row).to_be_visible()
+    assert not (project / ".brain" / "archive" / "deploy.md").exists()
+
+
+def test_search_previews_and_opens(vscode):
+    run("add", "The staging database", "--name", "staging", "--body", "Reset every Sunday.")
+    run("add", "消費税の端数は切り捨てる", "--name", "消費税")
+    vscode.run_command("Brain: Search Memories")
+    vscode.type_in_picker("端数", SEARCH_BOX)
+    expect(vscode.choices).to_have_text(["消費税の端数は切り捨てる"], use_inner_text=True)
+    expect(vscode.active_tab).to_contain_text("消費税.md")
+
+    vscode.type_in_picker("Sunday", SEARCH_BOX)
+    vscode.choose("The staging database")
+    expect(vscode.choices.first).to_be_hidden()
+    expect(vscode.page.locator(".tab")).to_have_text(["staging.md"])
+
+
+def test_click_through_the_map(vscode):
+    run("add", "Parcels go by freight", "--name", "freight", "--body", MARKUP)
+    run("add", "Book a lift two days ahead", "--name", "lift", "--body", "See [[freight]].")
+    vscode.row("Parcels go", "Memories").click()
+    expect(vscode.code).to_contain_text("Parcels go by freight")
+    vscode.run_command("Brain: Show Map")
+    headline = vscode.webview.get_by_role("heading")
+    expect(headline).to_have_text("Parcels go by freight")
+    expect(vscode.webview.locator("#text")).to_have_text(MARKUP)
+
+    vscode.webview.get_by_role("button", name="Book a lift").click()
+    expect(headline).to_have_text("Book a lift two days ahead")
+    vscode.webview.get_by_role("button", name="Back").click()
+    expect(headline).to_have_text("Parcels go by freight")
+    vscode.webview.get_by_role("button", name="Open", exact=True).click()
+    expect(vscode.active_tab).to_contain_text("freight.md")
