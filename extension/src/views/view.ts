@@ -76,12 +76,11 @@ export class View implements vscode.Disposable {
       this.limits.set(row.parentId, this.limitOf(row.parentId) * 2);
       this.refresh();
     };
-    return {
-      ...{ id, label, description, tooltip, iconPath, contextValue },
-      collapsibleState: row.children ? (row.startsOpen ? Expanded : Collapsed) : None,
-      command:
-        row.key === MORE ? { title: label, command: "brain.showMore", arguments: [showMore] } : command,
-    };
+    const state = row.children ? (row.startsOpen ? Expanded : Collapsed) : None;
+    const item = new vscode.TreeItem(label, state);
+    item.command =
+      row.key === MORE ? { title: label, command: "brain.showMore", arguments: [showMore] } : command;
+    return Object.assign(item, { id, description, tooltip, iconPath, contextValue });
   }
 
   private limitOf(id: string): number {
