@@ -1,22 +1,27 @@
 """One project as one user has it: where its store is, and the per-user state that goes with it."""
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from brain.database import IN_MEMORY, Database
+from brain.memory.model import Memory
 from brain.search.query import Filters
 from brain.state.activity import Activity
+from brain.state.deferred import DeferredCommits
 from brain.state.jobs import Jobs
 from brain.state.learning import LearningState
-from brain.state.paths import cache_folder, folder_label
+from brain.state.paths import cache_folder, folder_label, personal_store
 from brain.state.principles import Principles
 from brain.state.schema import activity_database, state_database
 from brain.state.settings import Settings
 from brain.store.catalog import Catalog
-from brain.store.layout import areas_of
+from brain.store.layout import Layout
 from brain.store.location import locate
 from brain.store.scan import Area
+
+_OVERRULED = "overruled_personal_memories"
 
 
 class Workspace:
@@ -34,6 +39,9 @@ class Workspace:
             self.location = self.location._replace(store=named)
         self.cache = cache_folder() / "stores" / folder_label(self.folder, self.location.store)
         self.catalog = Catalog(self.cache)
+        self.layout = self.location.layout
+        self.personal_layout = Layout(personal := personal_store(), personal, personal=True)
+        self.deferred = DeferredCommits(self.state, self.location.store)
 
     @property
     def folder(self) -> Path:
@@ -54,7 +62,16 @@ class Workspace:
     @property
     def areas(self) -> list[Area]:
         """The folders whose notes this project can recall."""
-        return areas_of(self.location.store)
+        return [*self.layout.areas, *self.personal_layout.areas]
+
+    def overrules(self, memory: Memory) -> bool:
+        """Whether it is a personal memory against which this project has a word of its own."""
+        if not memory.personal:
+            return False
+        return memory.overruled or memory.path in (self.settings.get(_OVERRULED) or "").split("\n")
+
+    def set_overruled(self, paths: Iterable[str]) -> None:
+        self.settings.set(_OVERRULED, "\n".join(paths) or None)
 
     def relative(self, path: Path) -> str | None:
         """`path` as the project spells it, or None if it lies outside."""

@@ -32,6 +32,7 @@ def test_lists_kinds_then_their_memories(project, brain, editor):
             "anchors": [],
             "status": "active",
             "pinned": False,
+            "personal": False,
             "guard": None,
             "uri": (project / ".brain/knowledge/use-pnpm.md").as_uri(),
         }

@@ -25,6 +25,7 @@ def brief(memory: Memory, is_stale: bool = False) -> Json:
         preview="" if memory.description else memory.headline,
         status="" if memory.status == "active" else memory.status,
         replaces=memory.replaces,
+        personal=memory.personal,
         stale=is_stale,
     )
 
@@ -47,6 +48,7 @@ def detail(memory: Memory, is_stale: bool = False) -> Json:
         warning=STALE_NOTE * is_stale,
         guard=memory.guard and guard_as_mapping(memory.guard),
         pinned=memory.pinned,
+        personal=memory.personal,
         weight=memory.weight if memory.weight > 1 else None,
         replaces=memory.replaces,
         created=memory.created,

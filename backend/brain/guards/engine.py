@@ -38,6 +38,7 @@ class Guards:
             # A newer word from the user lifts a reminder. A block stands until it is reviewed.
             if memory.guard and (memory.is_blocking or memory.name not in replaced)
             if not workspace.filters.project or workspace.filters.accepts(memory)
+            if not workspace.overrules(memory)
         ]
 
     def __bool__(self) -> bool:

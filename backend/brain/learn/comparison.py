@@ -62,6 +62,11 @@ def judge(lesson: Lesson, candidates: list[Memory]) -> tuple[Verdict, Memory | N
     return ("replaces", chosen[0]) if len(chosen) == 1 else ("different", None)
 
 
+def contradicts(first: Memory, second: Memory) -> bool:
+    new, old = _gist_of_memory(first), _gist_of_memory(second)
+    return _is_reversal(new, old) or (first.kind == "config" and _revalues(new, old, False))
+
+
 def is_same_lesson(first: Lesson, second: Lesson) -> bool:
     gists = (_gist(lesson.description, lesson.avoid, lesson.prefer) for lesson in (first, second))
     return first.quote == second.quote or _is_same(*gists)

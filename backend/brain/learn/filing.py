@@ -47,7 +47,9 @@ def file_lesson(
 def _compare(brain: Brain, lesson: Lesson, llm: Llm | None) -> tuple[Verdict, Memory | None]:
     snapshot = Snapshot(brain.workspace)
     matches = brain.search(f"{lesson.description} {lesson.avoid}", snapshot.filters, _CANDIDATES)
-    candidates = snapshot.current(match.memory for match in matches)
+    current = snapshot.current(match.memory for match in matches)
+    # What is said in one project never changes a memory that serves them all.
+    candidates = [memory for memory in current if not memory.personal]
     by_rule = judge(lesson, candidates)
     if llm and candidates and by_rule[0] != "same":
         try:
@@ -76,6 +78,8 @@ def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) ->
     is_rule = lesson.kind == "dont"
     guard = guard_for_lesson(lesson) if is_rule else None
     if known and action == "repeated":
+        if brain.is_teams(known):
+            return known
         # A guard that came with an earlier hearing, and is now gone, was lifted on purpose.
         first_guard = None if brain.workspace.learning.evidence(known.name) else guard
         return brain.revise(

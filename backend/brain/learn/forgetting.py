@@ -44,6 +44,7 @@ def unused_in(workspace: Workspace) -> list[Memory]:
 def expire_unused(brain: Brain) -> list[Memory]:
     """Archive unused logs and unreviewed lessons. Other memories wait for a person's word."""
     expired = [m for m in unused_memories(brain) if m.kind == "log" or m.status == "inbox"]
+    expired = [memory for memory in expired if not brain.is_teams(memory)]
     for memory in expired:
         archive_unused(brain, memory)
     return expired
@@ -55,4 +56,7 @@ def archive_unused(brain: Brain, memory: Memory) -> None:
 
 
 def _is_protected(memory: Memory) -> bool:
-    return memory.pinned or (memory.guard is not None and memory.status == "active")
+    # Other projects may be using a personal memory.
+    return (
+        memory.pinned or memory.personal or (memory.guard is not None and memory.status == "active")
+    )

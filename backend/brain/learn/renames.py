@@ -32,6 +32,6 @@ def follow_rename(brain: Brain, old: str, new: str) -> None:
                 read_text(Path(memory.path)),
             )
             for memory in affected()
-            if not brain.catalog.problems(memory.name)
+            if not (memory.personal or brain.catalog.problems(memory.name))
         ]
         brain.save_all(drafts, f"update: anchors follow {old} to {new}")

@@ -3,6 +3,7 @@
 from datetime import date
 
 from brain.errors import InvalidInputError
+from brain.learn import saving
 from brain.memory.model import Memory
 from brain.memory.names import slugify
 from brain.service import Brain, Saved
@@ -12,8 +13,7 @@ _FAILURES_HEADING = "## When it failed"
 
 def approve(brain: Brain, name: str) -> Saved:
     """Move a memory out of the inbox. A replacement becomes the next version of its target."""
-    with brain.writing():
-        proposal = brain.get(name)
+    with brain.changing(name) as proposal:
         if proposal.status != "inbox":
             raise InvalidInputError(f"{proposal.name!r} is not waiting for review")
         target = brain.catalog.named(proposal.replaces) if proposal.replaces else None
@@ -48,10 +48,12 @@ def renamed_to_fit(brain: Brain, before: Memory, after: Memory) -> Memory:
 
 def record_outcome(brain: Brain, name: str, success: bool, note: str = "") -> Saved:
     """Count how following a memory went. A failure's note becomes part of the memory."""
-    saved = Saved(brain.get(name))
+    saved = Saved(memory := brain.get(name))
     if not success and (note := " ".join(note.split())):
-        saved = brain.revise(name, lambda memory: _with_failure(memory, note))
-    brain.workspace.activity.count("successes" if success else "failures", [saved.memory.name])
+        with brain.changing(name) as current:
+            content = _with_failure(saving.as_proposed(brain, current).content, note)
+            saved = saving.update_as_agent(brain, name, content=content)
+    brain.workspace.activity.count("successes" if success else "failures", [memory.name])
     return saved
 
 
@@ -74,7 +76,7 @@ def _replaced(current: Memory, proposal: Memory) -> Memory:
     )
 
 
-def _with_failure(memory: Memory, note: str) -> Memory:
-    headings = [line for line in memory.content.splitlines() if line.startswith("## ")]
+def _with_failure(content: str, note: str) -> str:
+    headings = [line for line in content.splitlines() if line.startswith("## ")]
     heading = "" if headings[-1:] == [_FAILURES_HEADING] else f"\n{_FAILURES_HEADING}\n\n"
-    return memory._replace(content=f"{memory.content}\n{heading}- {date.today()}: {note}")
+    return f"{content}\n{heading}- {date.today()}: {note}"

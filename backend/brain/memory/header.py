@@ -55,6 +55,24 @@ class Header:
             self._lines[entry.start : entry.stop] = [*lines, *comments.values()]
             lines = []
 
+    def lines_of(self, key: str) -> list[str]:
+        """An entry as it was typed."""
+        entries = (entry for entry in self._entries() if entry.key == key)
+        return [line for entry in entries for line in self._lines[entry.start : entry.stop]]
+
+    def set_lines(self, key: str, lines: list[str]) -> None:
+        end = len(self._lines)
+        entry = next((e for e in self._entries() if e.key == key), _Entry(key, end, end))
+        self._lines[entry.start : entry.stop] = lines
+
+    @property
+    def comments(self) -> list[str]:
+        """The comments that have a line to themselves."""
+        return [line for line in self._lines if line.startswith("#")]
+
+    def add_comment(self, line: str) -> None:
+        self._lines.append(line)
+
     def with_body(self, body: str) -> str:
         header = "".join(f"{line}\n" for line in ["---", *self._lines, "---"])
         return f"{header}\n{body}\n" if body else header

@@ -16,6 +16,7 @@ Status = Literal["active", "inbox", "archived"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 GLOBAL = "global"
+PERSONAL_PREFIX = "personal-"
 MAX_NOTE_BYTES = 1_000_000
 
 
@@ -36,7 +37,8 @@ class Memory(NamedTuple):
     `weight` counts how often the user has said it. `replaces` names the memory that this
     unreviewed one is proposed to take the place of; where an agent asked for that, `proposes` is
     `change` or `forget`, and it has no effect until approved. `fingerprints` pairs anchors with
-    the state of their code when the memory was last confirmed.
+    the state of their code when the memory was last confirmed. A `personal` memory is
+    `overruled` where the project has one of its name.
     """
 
     name: str
@@ -61,6 +63,13 @@ class Memory(NamedTuple):
     imported_digest: str = ""
     status: Status = "active"
     path: str = ""
+    personal: bool = False
+    overruled: bool = False
+
+    @property
+    def own_name(self) -> str:
+        """The name that it has in its own store."""
+        return self.name.removeprefix(PERSONAL_PREFIX) if self.overruled else self.name
 
     @property
     def is_blocking(self) -> bool:

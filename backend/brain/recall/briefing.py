@@ -46,7 +46,7 @@ def briefing(snapshot: Snapshot) -> Briefing:
     pinned, pinned_count = snapshot.most_important("pinned", _CANDIDATES)
     config, config_count = snapshot.most_important("kind = 'config' AND NOT pinned", _CANDIDATES)
     rules, rule_count = condensable_rules(snapshot)
-    answers = changed_answers(workspace.location.store)
+    answers = changed_answers(workspace.layout.local)
     total = pinned_count + rule_count + config_count + len(answers)
 
     first = _Section("Pinned", _items(snapshot, pinned))

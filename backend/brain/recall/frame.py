@@ -52,4 +52,5 @@ def length(text: str) -> int:
 
 def _heading(memory: Memory, title: str, is_stale: bool) -> str:
     marks = " (unreviewed)" * (memory.status == "inbox") + f" ({STALE_NOTE})" * is_stale
+    marks += " (personal: the project's notes come first)" * memory.personal
     return f"- [{memory.name}] {title}".rstrip() + marks

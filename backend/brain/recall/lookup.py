@@ -10,7 +10,8 @@ from brain.recall.snapshot import Snapshot
 from brain.search.query import Filters
 from brain.service import Brain
 
-_STALE = 0.6
+_STALE = _OVERRULED = 0.6
+_PERSONAL = 0.98
 _ABOUT_AN_OPEN_FILE = 1.25
 # Reordering can lift a memory from just beyond the limit.
 _EXTRA_CANDIDATES = 5
@@ -33,6 +34,8 @@ def find(brain: Brain, query: str, filters: Filters, limit: int) -> list[Found]:
             memory,
             score
             * (_STALE if memory.name in stale else 1)
+            * (_PERSONAL if memory.personal else 1)
+            * (_OVERRULED if brain.workspace.overrules(memory) else 1)
             * (_ABOUT_AN_OPEN_FILE if memory.name in favoured else 1),
             memory.name in stale,
         )

@@ -12,8 +12,7 @@ from pathlib import Path
 
 from brain.errors import InvalidInputError
 from brain.memory.encoding import decode
-
-PROFILE_NAME = "owner-profile.md"
+from brain.store.layout import PROFILE_NAME
 
 _MAX_BYTES = 64_000
 _MAX_ANSWER_LENGTH = 400

@@ -8,14 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.files import write_atomically
-from brain.recall.owner_answers import PROFILE_NAME
 from brain.service import Brain
 from brain.store.git import GitError
 
 
 def create_profile(brain: Brain) -> bool:
     """Write the questionnaire unless the store has one. Returns whether it was written."""
-    path = brain.store.root / PROFILE_NAME
+    path = brain.store.profile
     with brain.writing():
         if os.path.lexists(path):
             return False

@@ -57,11 +57,14 @@ class Snapshot:
         return current, self.catalog.count(condition, *projects) - len(found) + len(current)
 
     def current(self, memories: Iterable[Memory]) -> list[Memory]:
-        """Those that apply here, each in its newest form: a proposed replacement wins."""
+        """Those that apply here, each in its newest form, the project's before the personal."""
         newest = map(self._newest, memories)
-        return list(
-            {m.path: m for m in newest if self.filters.accepts(m) and not m.proposes}.values()
-        )
+        found = {m.path: m for m in newest if self._applies(m)}
+        return sorted(found.values(), key=lambda memory: memory.personal)
+
+    def _applies(self, memory: Memory) -> bool:
+        is_void = memory.proposes or self.workspace.overrules(memory)
+        return not is_void and self.filters.accepts(memory)
 
     def _newest(self, memory: Memory) -> Memory:
         proposal = self._replacements.get(memory.name)

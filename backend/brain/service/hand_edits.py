@@ -13,13 +13,13 @@ _MAX_SEPARATE_COMMITS = 20
 
 def commit_hand_edits(store: Store, paths: Collection[Path]) -> None:
     """Keep pending edits to `paths` as versions of their own, before we write over them."""
-    if paths:
+    if paths and not store.is_team:
         with suppress(GitError):
             few = paths if len(paths) <= _MAX_SEPARATE_COMMITS else ()
             _commit(store, store.repository.uncommitted(few))
 
 
-def commit_everything_pending(store: Store) -> None:
+def commit_all_hand_edits(store: Store) -> None:
     """Commit every changed note. Raises GitError when that has to wait. Hold the lock."""
     _commit(store, store.repository.uncommitted())
 

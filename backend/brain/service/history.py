@@ -9,8 +9,9 @@ from brain.memory.encoding import decode
 from brain.memory.markdown import parse
 from brain.memory.names import check_name, name_fault
 from brain.memory.secrets import redact
+from brain.service.drafts import Draft, Saved
 from brain.service.hand_edits import commit_hand_edits
-from brain.service.writing import Brain, Draft, Saved
+from brain.service.writing import Brain
 
 
 class Version(NamedTuple):
@@ -29,16 +30,19 @@ def history(brain: Brain, name: str) -> list[Version]:
     """Newest first. It also finds a memory that was forgotten, or whose file was deleted."""
     brain.refresh()
     memory = brain.catalog.named(name) or brain.catalog.named(name, archived=True)
-    name = memory.name if memory else check_name(name)
+    name = memory.own_name if memory else check_name(name)
+    store = brain.store_of(memory) if memory else brain.store
     earlier = [a for a in memory.aliases if not name_fault(a)] if memory else []
     names = [name, *(alias for alias in earlier if not brain.catalog.is_taken(alias))]
-    paths = {brain.store.path_for(n, area.status) for n in names for area in brain.store.areas}
+    paths = {store.path_for(n, area.status) for n in names for area in store.areas}
     paths |= {Path(memory.path)} if memory else set()
-    if brain.store.repository.exists:
-        with brain.store.locked():
-            commit_hand_edits(brain.store, paths)
+    if store.repository.exists:
+        with store.locked():
+            commit_hand_edits(store, paths)
     versions: list[Version] = []
-    for commit, date, author, subject, data in reversed(brain.store.repository.versions(paths)):
+    for commit, date, author, subject, data in reversed(
+        store.repository.versions(store.with_history(paths))
+    ):
         before, text = versions[-1].text if versions else "", _readable(data)
         lines = unified_diff(before.splitlines(), text.splitlines(), lineterm="")
         diff = "\n".join(list(lines)[2:])
@@ -66,6 +70,10 @@ def restore(brain: Brain, name: str, version: str | None = None) -> Saved:
         return result
     if not is_present:
         brain.unarchive(name)
+    else:
+        memory = brain.get(name)
+        if brain.is_teams(memory) and brain.store.repository.uncommitted([Path(memory.path)]):
+            raise InvalidInputError(f"{memory.path} has uncommitted changes; commit them first")
     return brain.rewrite(name, text, "restore")
 
 

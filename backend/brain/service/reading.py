@@ -13,10 +13,12 @@ from brain.memory.markdown import wikilinks
 from brain.memory.model import Memory, Problem
 from brain.memory.names import check_name, name_key
 from brain.search.query import Filters, Hit
+from brain.service.committing import is_commit_due
 from brain.state.activity import Usage
 from brain.state.paths import cache_folder, data_folder, folder_label
 from brain.store.cataloguer import Cataloguer, Progress
 from brain.store.folder import Store
+from brain.store.layout import Layout
 from brain.store.watch import ChangeFeed
 from brain.workspace import Workspace
 
@@ -69,16 +71,18 @@ class Reader:
     """Reading never changes a file in the workspace."""
 
     def __init__(self, workspace: Workspace, *, long_running: bool = False) -> None:
-        root = workspace.location.store
         self.workspace = workspace
         self.catalog = workspace.catalog
-        self.store = Store(root, data_folder() / "locks" / f"{folder_label(root)}.lock")
+        self.store = _store(workspace.layout)
+        self.personal = _store(workspace.personal_layout)
+        self.stores = (self.store, self.personal)
         self.open_file = ""  # In an editor: the project-relative file that the user is looking at.
         self.mutex = threading.RLock()
         self._long_running = long_running
-        self._cataloguer = Cataloguer(self.catalog, self.store.areas)
-        self._feed = ChangeFeed([area.folder for area in self.store.areas])
+        self._cataloguer = Cataloguer(self.catalog, workspace.areas)
+        self._feed = ChangeFeed([area.folder for area in workspace.areas])
         self._has_asked_for_model = False
+        self._has_refreshed = False
 
     @classmethod
     def open(cls, start: Path, *, long_running: bool = False) -> Self:
@@ -108,8 +112,21 @@ class Reader:
                 changed = self._cataloguer.refresh(paths, progress)
             except DamagedDatabaseError:
                 changed = self._cataloguer.refresh(None, progress)
-            if changed and self.store.exists:
+            is_first, self._has_refreshed = not self._has_refreshed, True
+            if (changed or (is_first and is_commit_due(self.workspace))) and self.exists:
                 self.workspace.queue("commit")
+
+    @property
+    def exists(self) -> bool:
+        """Whether there is anything to read: the project's store or the personal one."""
+        return any(store.exists for store in self.stores)
+
+    def store_of(self, memory: Memory) -> Store:
+        return self.personal if memory.personal else self.store
+
+    def is_teams(self, memory: Memory) -> bool:
+        """Whether the project's git holds it, so that only a person may change it."""
+        return not memory.personal and memory.status != "inbox" and self.store.is_team
 
     @fresh
     def memories(self, filters: Filters = EVERYTHING, limit: int | None = None) -> list[Memory]:
@@ -130,7 +147,7 @@ class Reader:
     def search(self, query: str, filters: Filters = EVERYTHING, limit: int = 10) -> list[Match]:
         if len(query) > MAX_QUERY_CHARACTERS:
             raise InvalidInputError(f"the query is over {MAX_QUERY_CHARACTERS:,} characters long")
-        if not self.store.exists or limit < 1:
+        if not self.exists or limit < 1:
             return []
         hits = self.index.search(query.encode(errors="replace").decode(), filters, limit)
         self._ask_for_model()
@@ -239,6 +256,11 @@ class Reader:
         }
         link_count = sum(other in linked for other in unseen.values())
         return list(unseen.values())[: max(width, link_count)]
+
+
+def _store(layout: Layout) -> Store:
+    # A team's worktrees share an inbox, and so they share a lock.
+    return Store(layout, data_folder() / "locks" / f"{folder_label(layout.local)}.lock")
 
 
 def _usefulness(usage: Usage) -> float:

@@ -28,6 +28,11 @@ class Option(NamedTuple):
 
 OPTIONS = {
     "store": Option("The store's folder, where it is not .brain in the project"),
+    "team_commits": Option(
+        "Who commits a team's memories: Brain (auto) or you (manual)",
+        "auto",
+        choices=("auto", "manual"),
+    ),
     # Claude Code cuts a hook's output at 10,000 characters, and recalls may come on top.
     "context_budget": Option(
         "Characters given at the start of a conversation", "4000", limits=(500, 7000)

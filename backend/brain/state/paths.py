@@ -20,6 +20,14 @@ def cache_folder() -> Path:
     return _platform_folder("XDG_CACHE_HOME", ".cache", "Caches")
 
 
+def personal_store() -> Path:
+    return data_folder().resolve() / "personal"
+
+
+def mirrors_folder() -> Path:
+    return data_folder() / "mirrors"
+
+
 def folder_label(*paths: Path) -> str:
     """A readable folder name that stands for these paths."""
     # Two checksums give 64 bits without importing hashlib, which hooks cannot afford.

@@ -21,6 +21,9 @@ _STATE = (
     );
     CREATE INDEX evidence_by_name ON evidence (project, name);
     CREATE TABLE changed_files (project TEXT, path TEXT, at REAL, PRIMARY KEY (project, path));
+    CREATE TABLE deferred_commits (
+        id INTEGER PRIMARY KEY, store TEXT, message TEXT, paths TEXT, not_before REAL DEFAULT 0
+    );
     CREATE TABLE principles (project TEXT, theme TEXT, text TEXT, sources TEXT);
     CREATE TABLE llm_days (
         provider TEXT, day TEXT, calls INTEGER DEFAULT 0, halted_until REAL DEFAULT 0,

@@ -23,13 +23,14 @@ _SCHEMA = """
     CREATE TABLE files (
         path TEXT PRIMARY KEY, signature INTEGER, revision INTEGER, stem_key TEXT, name_key TEXT,
         status TEXT, kind TEXT, project TEXT, pinned INTEGER, weight INTEGER, moment REAL,
-        problems TEXT, memory TEXT
+        personal INTEGER, problems TEXT, memory TEXT
     );
     CREATE INDEX files_by_revision ON files (revision, path, signature);
     CREATE INDEX files_by_stem ON files (stem_key);
     CREATE INDEX files_by_name ON files (name_key);
     CREATE INDEX files_by_kind ON files (kind, weight, moment, revision, status, pinned, project);
     CREATE INDEX files_pinned ON files (path) WHERE pinned;
+    CREATE INDEX files_personal ON files (path) WHERE personal;
     CREATE INDEX files_with_problems ON files (path) WHERE problems IS NOT NULL;
     CREATE TABLE lookups (sort TEXT, value TEXT, path TEXT, PRIMARY KEY (sort, value, path))
         WITHOUT ROWID;
@@ -86,10 +87,14 @@ class Catalog:
         sql = "SELECT DISTINCT value FROM lookups WHERE sort = ? AND value BETWEEN ? AND ?"
         return [row[0] for row in self.database.query(sql, sort, prefix, f"{prefix}\U0010ffff")]
 
-    def is_taken(self, name: str, *, archived: bool = False) -> bool:
-        """Whether any file has this name, even one that cannot be read."""
-        sql = "SELECT 1 FROM files WHERE name_key = ? AND (status = 'archived') = ?"
-        return self.database.value(sql, name_key(name), archived) is not None
+    def is_taken(self, name: str, *, archived: bool = False, personal: bool = False) -> bool:
+        """Whether a file of one store has this name, even one that cannot be read."""
+        key = name_key(name)
+        sql = (
+            "SELECT 1 FROM files WHERE (name_key = ? OR stem_key = ?) "
+            "AND (status = 'archived') = ? AND personal = ?"
+        )
+        return self.database.value(sql, key, key, archived, personal) is not None
 
     def select(
         self, condition: str, *parameters: Any, limit: int = -1, order: str = "NULL"

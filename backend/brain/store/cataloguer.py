@@ -10,7 +10,7 @@ from pathlib import Path
 from brain.memory.corpus import Revision
 from brain.memory.identifiers import mentioned_files, mentioned_identifiers
 from brain.memory.markdown import wikilinks
-from brain.memory.model import Memory
+from brain.memory.model import PERSONAL_PREFIX, Memory
 from brain.memory.names import free_name, name_key
 from brain.store.catalog import Catalog, Lookup, encode_memory
 from brain.store.notes import name_of, read_note
@@ -90,10 +90,12 @@ class Cataloguer:
                 "stem_key": name_key(stem),
                 "name_key": name_key(name or stem),
                 "status": area.status,
+                "personal": area.personal,
                 "problems": json.dumps(problems) if problems else None,
             }
             if memory:
                 memory = memory._replace(name=name or stem)
+                memory = memory._replace(overruled=area.personal and memory.name != stem)
                 row |= {
                     key: getattr(memory, key) for key in ("kind", "project", "pinned", "weight")
                 }
@@ -120,7 +122,9 @@ class Cataloguer:
             if (archived, stem_key) in claimed:
                 if key != stem_key:
                     continue
-                name = self._qualified(f"{file.parent.name}-{name}", archived)
+                is_personal = area and area.personal
+                prefix = PERSONAL_PREFIX if is_personal else f"{file.parent.name.lstrip('.')}-"
+                name = self._qualified(prefix + name, archived)
             claimed.add((archived, stem_key))
             if name_key(name) != key:
                 self._record(path, name)

@@ -1,4 +1,4 @@
-"""The store's folder: its layout, its format version and its lock."""
+"""The store's folder: its scaffold, its format version and its lock."""
 
 import tomllib
 from collections.abc import Collection, Iterator
@@ -13,16 +13,19 @@ from brain.memory.encoding import decode
 from brain.memory.model import Status
 from brain.store.exclude import set_excluded
 from brain.store.git import GitError
-from brain.store.layout import FOLDERS, areas_of
+from brain.store.layout import Layout
 from brain.store.location import find_checkout
 from brain.store.notes import holds_secret
 from brain.store.repository import Repository
 from brain.store.scan import Area
+from brain.store.team import TeamRepository
 
 FORMAT_VERSION = 1
 
 _LOCK_SECONDS = 60
-_README = """\
+_SCAFFOLD = {
+    "config.toml": f"format = {FORMAT_VERSION}\n",
+    "README.md": """\
 # Project memory
 
 Coding agents read and write these notes through Brain. Each is plain Markdown: edit it freely.
@@ -30,29 +33,46 @@ Coding agents read and write these notes through Brain. Each is plain Markdown: 
 - `knowledge/` holds the memories.
 - `inbox/` holds what was learned or proposed and awaits review.
 - `archive/` holds what was forgotten. `brain restore NAME` brings it back.
-"""
+""",
+}
 
 
 class Store:
-    def __init__(self, root: Path, lock_path: Path) -> None:
-        self.root = root
-        self.repository = Repository(root)
+    """Its mode is read from disk on each use, since another process may change it."""
+
+    def __init__(self, layout: Layout, lock_path: Path) -> None:
+        self.layout = layout
+        self.root = layout.root
+        self.profile = layout.profile
         self._lock_path = lock_path
         self._lock = FileLock(lock_path, timeout=_LOCK_SECONDS)
 
     @property
     def exists(self) -> bool:
-        return self.root.is_dir()
+        return self.layout.exists
+
+    @property
+    def is_team(self) -> bool:
+        return self.layout.is_team
+
+    @property
+    def repository(self) -> Repository:
+        return TeamRepository(self.root) if self.is_team else Repository(self.root)
 
     @property
     def areas(self) -> list[Area]:
-        return areas_of(self.root)
+        return self.layout.areas
 
     def folder(self, status: Status) -> Path:
-        return self.root / FOLDERS[status]
+        return self.layout.folder(status)
 
     def path_for(self, name: str, status: Status) -> Path:
         return self.folder(status) / f"{name}.md"
+
+    def with_history(self, paths: Collection[Path]) -> list[Path]:
+        """Those of `paths` that belong in git."""
+        is_team = self.is_team
+        return [path for path in paths if not (is_team and self.layout.is_local(path))]
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -72,32 +92,50 @@ class Store:
     def prepare(self) -> None:
         """Make the store ready for a write, creating what is missing. Hold the lock."""
         self.check_writable()
-        scaffold = {"config.toml": f"format = {FORMAT_VERSION}\n", "README.md": _README}
-        is_new = not (self.root / "config.toml").exists()
-        if not is_new and self.repository.exists:
-            return
-        for name, text in scaffold.items():
-            if not (self.root / name).exists():
-                write_atomically(self.root / name, text.encode())
-        self.folder("active").mkdir(exist_ok=True)
-        if checkout := find_checkout(self.root.parent):
+        if self.is_team or self._is_tracked_by_project():
+            self.mark_as_team()
+        elif not ((self.root / "config.toml").exists() and self.repository.exists):
+            self.start_own_repository()
+
+    def start_own_repository(self) -> None:
+        scaffold = self.write_scaffold()
+        if not self.layout.personal and (checkout := find_checkout(self.root.parent)):
             set_excluded(checkout, self.root, excluded=True)
         # Without git the files are still saved, and history starts once git is there.
         with suppress(GitError):
-            if not self.repository.exists:
-                self.repository.create()
-            self.repository.commit([self.root / name for name in scaffold], "init: store")
+            repository = Repository(self.root)
+            if not repository.exists:
+                repository.create()
+            repository.commit(scaffold, "init: store")
+
+    def mark_as_team(self) -> None:
+        """Keep the inbox and the owner profile out of the project's git, on every branch."""
+        if not self.layout.team_marker.exists():
+            if checkout := find_checkout(self.layout.local.parent):
+                set_excluded(checkout, self.profile, excluded=True)
+            write_atomically(self.layout.team_marker, b"*\n")
+
+    def write_scaffold(self) -> list[Path]:
+        for name, text in _SCAFFOLD.items():
+            if not (self.root / name).exists():
+                write_atomically(self.root / name, text.encode())
+        self.folder("active").mkdir(exist_ok=True)
+        return [self.root / name for name in _SCAFFOLD]
 
     def commit(self, paths: Collection[Path], message: str) -> list[Path]:
         """Commit `paths`, except the files in which a person has typed a secret. Returns those."""
-        if not self.repository.exists:
-            self.repository.create()
+        if not (paths := self.with_history(paths)):
+            return []
+        repository = self.repository
+        if not repository.exists:
+            repository.create()
         held = [path for path in paths if holds_secret(path)]
-        self.repository.commit(set(paths) - set(held), message)
+        repository.commit(set(paths) - set(held), message)
         return held
 
     def check_writable(self) -> None:
-        for path in (self.root, self.root / "config.toml", *(area.folder for area in self.areas)):
+        folders = (self.root, self.layout.local, *(area.folder for area in self.areas))
+        for path in (*folders, self.root / "config.toml"):
             if path.is_symlink():
                 raise StoreError(
                     f"{path} is a symbolic link, which a store may not follow; "
@@ -120,3 +158,12 @@ class Store:
         if not isinstance(found, int):
             raise StoreError(f"cannot read {path}: `format` must be a whole number")
         return found
+
+    def _is_tracked_by_project(self) -> bool:
+        """Whether someone has committed the folder by hand, which makes it a team's."""
+        if self.layout.personal or not self.root.is_dir() or (self.root / ".git").exists():
+            return False
+        project = TeamRepository(self.root)
+        with suppress(GitError):
+            return project.exists and bool(project.tracked())
+        return False

@@ -1,12 +1,72 @@
 """Which folder of a store holds which memories."""
 
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 from brain.memory.model import Status
 from brain.store.scan import Area
 
-FOLDERS: dict[Status, str] = {"active": "knowledge", "inbox": "inbox", "archived": "archive"}
+PROFILE_NAME = "owner-profile.md"
+TEAM_SETTING = 'mode = "team"'
 
 
-def areas_of(root: Path) -> list[Area]:
-    return [Area(root / name, status) for status, name in FOLDERS.items()]
+class Layout(NamedTuple):
+    """`local` holds what a team does not share. It is `root`, except in a team's worktree."""
+
+    root: Path
+    local: Path
+    personal: bool = False
+
+    @property
+    def exists(self) -> bool:
+        return self.root.is_dir() or self.local.is_dir()
+
+    @property
+    def is_team(self) -> bool:
+        """Whether the project's git tracks the store."""
+        if self.personal or (self.root / ".git").exists():
+            return False
+        return self.team_marker.exists() or any(map(_declares_team, {self.root, self.local}))
+
+    @property
+    def team_marker(self) -> Path:
+        """Untracked, so it hides the inbox and keeps the mode on a branch that has no store."""
+        return self.folder("inbox") / ".gitignore"
+
+    @property
+    def rejected(self) -> Path:
+        """A team's archive for what was never reviewed, and so must not reach its git."""
+        return self.folder("inbox") / ".archive"
+
+    @property
+    def profile(self) -> Path:
+        return self.local / PROFILE_NAME
+
+    @property
+    def areas(self) -> list[Area]:
+        """Where two hold one name, the earlier keeps it. An inner folder precedes its parent."""
+        return [
+            Area(self.folder("active"), "active", self.personal),
+            Area(self.folder("archived"), "archived", self.personal),
+            Area(self.rejected, "archived", self.personal),
+            Area(self.folder("inbox"), "inbox", self.personal),
+        ]
+
+    def folder(self, status: Status) -> Path:
+        if status == "inbox":
+            return self.local / "inbox"
+        return self.root / ("knowledge" if status == "active" else "archive")
+
+    def is_local(self, path: Path) -> bool:
+        """Whether a team would keep this file out of its git."""
+        return path == self.profile or path.is_relative_to(self.folder("inbox"))
+
+
+def _declares_team(root: Path) -> bool:
+    # Hooks come here, and have no time to import a TOML parser.
+    config = root / "config.toml"
+    if config.is_symlink() or not config.is_file():
+        return False
+    with config.open("rb") as file:
+        return re.search(rb"""(?m)^mode\s*=\s*["']team["']""", file.read(4096)) is not None

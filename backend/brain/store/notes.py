@@ -41,7 +41,7 @@ def read_note(path: Path, area: Area) -> Note:
             )
         )
     return Note(
-        memory._replace(status=area.status, path=str(path)),
+        memory._replace(status=area.status, path=str(path), personal=area.personal),
         [problem._replace(path=str(path)) for problem in problems],
     )
 

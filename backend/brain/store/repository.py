@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -74,7 +74,7 @@ class Repository:
         timeout = 20 + len(wanted) / 100
         self.git(
             *("update-index", "--add", "--remove", "-z", "--stdin"),
-            stdin=_joined(wanted),
+            stdin=joined(wanted),
             timeout=timeout,
         )
         staged = set(split_paths(self.git("diff", "--cached", "--name-only", "--no-renames", "-z")))
@@ -84,7 +84,7 @@ class Repository:
         only = () if staged <= wanted else ("--pathspec-from-file=-", "--pathspec-file-nul")
         self.git_as_author(
             *("commit", "--quiet", "--message", message, *only),
-            stdin=_joined(staged & wanted),
+            stdin=joined(staged & wanted),
             timeout=timeout,
         )
 
@@ -124,7 +124,7 @@ class Repository:
 
     def versions(self, paths: Collection[Path]) -> list[FileVersion]:
         """The history of one file that has lived at any of `paths`, newest first."""
-        if not self.exists:
+        if not (self.exists and paths):
             return []
         output = self.git(
             *("log", "--ignore-missing", "HEAD", "--raw", "--no-abbrev", "--no-renames"),
@@ -152,5 +152,6 @@ class Repository:
         return path.relative_to(self.root).as_posix()
 
 
-def _joined(paths: Collection[str]) -> bytes:
+def joined(paths: Iterable[str]) -> bytes:
+    """Paths as the input of a command's `-z` option."""
     return b"".join(os.fsencode(path) + b"\0" for path in sorted(paths))

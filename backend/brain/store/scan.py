@@ -16,6 +16,7 @@ class Area(NamedTuple):
 
     folder: Path
     status: Status
+    personal: bool = False
 
 
 def scan(folder: Path) -> Iterator[tuple[str, int]]:

@@ -15,6 +15,7 @@ from brain.frontends.cli import (
     guarding,
     importing,
     learning,
+    moving,
     reading,
     setup,
 )
@@ -27,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (setup, reading, editing, learning, guarding, importing, config, doctor):
+for module in (setup, reading, editing, moving, learning, guarding, importing, config, doctor):
     app.add_typer(module.commands)
 
 

@@ -49,6 +49,7 @@ def add(
     ] = None,
     scope: Annotated[str, typer.Option(help="A part of the project, such as backend.")] = "",
     body: Annotated[str, typer.Option(help="The details, or - to read standard input.")] = "",
+    personal: Annotated[bool, typer.Option("--personal", help="For all your projects.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Save a memory."""
@@ -58,7 +59,7 @@ def add(
         body = decode(data)
     with open_brain() as brain:
         memory = Memory(name, description, body, parse_kind(kind), tuple(tags or ()), scope)
-        memory = memory._replace(anchors=from_here(brain, anchors or []))
+        memory = memory._replace(anchors=from_here(brain, anchors or []), personal=personal)
         saved = saving.create(brain, memory._replace(project=brain.default_project()))
     if as_json:
         print_json(views.saved_detail(saved) | {"path": saved.memory.path})

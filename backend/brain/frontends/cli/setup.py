@@ -8,12 +8,14 @@ import typer
 
 from brain.errors import InvalidInputError
 from brain.frontends.cli.llm_offer import offer_llm
+from brain.frontends.cli.moving import offer_recovery, start_team
 from brain.frontends.cli.shared import Yes, open_brain, say, warn
 from brain.recall.owner_profile import create_profile
 from brain.wiring import HOSTS, Change, detect_hosts, hosts_named, unwire, wire, wired_hosts
 
 commands = typer.Typer()
 
+Team = Annotated[bool, typer.Option("--team", help="Keep the memories in the project's git.")]
 Agents = Annotated[
     str | None,
     typer.Option(metavar="LIST", help=f"Any of {','.join(HOSTS)}. Default: those installed."),
@@ -21,7 +23,7 @@ Agents = Annotated[
 
 
 @commands.command()
-def init(agents: Agents = None, yes: Yes = False) -> None:
+def init(team: Team = False, agents: Agents = None, yes: Yes = False) -> None:
     """Create this project's store, and connect your coding agents to it."""
     try:
         named = [] if agents is None else hosts_named(agents.split(","))
@@ -29,6 +31,10 @@ def init(agents: Agents = None, yes: Yes = False) -> None:
         raise typer.BadParameter(f"{error}.", param_hint="--agents") from error
     with open_brain() as brain:
         existed = brain.store.exists
+    if team:
+        start_team()
+    with open_brain() as brain:
+        offer_recovery(brain, yes=yes)
         brain.initialize()
         say(f"{'Found' if existed else 'Created'} {brain.store.root}")
         create_profile(brain)

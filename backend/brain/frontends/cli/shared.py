@@ -64,6 +64,7 @@ def print_index(memories: Iterable[Memory], stale: Collection[str] = ()) -> None
     for memory in memories:
         name = plain(memory.name) + " " * (width - cell_len(memory.name))
         status = "" if memory.status == "active" else f"  ({memory.status})"
+        status += "  (personal)" * memory.personal
         status += "  (stale)" * (memory.name in stale)
         typer.echo(
             f"{typer.style(name, bold=True)}  {typer.style(f'{memory.kind:9}', fg='cyan')}  "
@@ -86,7 +87,7 @@ def warn_of_problems(problems: list[Problem]) -> None:
 
 def wait_for_model(brain: Brain) -> None:
     """Download the model now, as a person is here to watch. A failure is said this once."""
-    if brain.store.exists and brain.model_status().state == "missing":
+    if brain.exists and brain.model_status().state == "missing":
         warn("Fetching the embedding model. This happens once.")
         try:
             brain.fetch_model(progress=sys.stderr.isatty())

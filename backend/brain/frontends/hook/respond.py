@@ -18,7 +18,7 @@ _BUSY_SECONDS = 2
 def respond(event: Event, *, is_probe: bool) -> Reply:
     for folder in filter(os.path.isdir, event.folders if any(event.folders) else (os.curdir,)):
         workspace = Workspace(Path(folder))
-        if workspace.location.store.is_dir():
+        if workspace.layout.exists:
             workspace.set_busy_timeout(_BUSY_SECONDS)
             if is_probe:
                 workspace.leave_no_trace()

@@ -88,7 +88,7 @@ class _Publisher:
 def _findings(
     session: Session, workspace: Workspace, buffer: Buffer, cursor: types.Position | None
 ) -> list[Finding]:
-    if len(buffer.text) > _MAX_CHARACTERS or not workspace.location.store.is_dir():
+    if len(buffer.text) > _MAX_CHARACTERS or not workspace.layout.exists:
         return []
     if is_note(workspace, buffer):
         return list(findings_in_note(session, workspace, buffer))

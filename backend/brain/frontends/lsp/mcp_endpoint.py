@@ -61,7 +61,7 @@ async def route(session: Session, params: object) -> Route:
         else:
             lists = editors.vscode_server_lists(folder, user_config, version)
         # Before set-up, an agent's first save would put a store where nobody asked for one.
-        wanted = workspace.location.store.is_dir() and not any(each.names_us() for each in lists)
+        wanted = workspace.layout.exists and not any(each.names_us() for each in lists)
         return {"wanted": wanted, "files": [str(each.path) for each in lists]}
 
     return await session.peek(decide)

@@ -32,6 +32,7 @@ def summarize(memory: Memory) -> Json:
         "anchors": list(memory.anchors),
         "status": memory.status,
         "pinned": memory.pinned,
+        "personal": memory.personal,
         "guard": memory.guard and memory.guard.level,
         "uri": Path(memory.path).as_uri(),
     }

@@ -6,6 +6,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from brain.frontends.lsp.protocol import Json, text_parameter
 from brain.frontends.lsp.session import Session
+from brain.importers.recovery import recover
 from brain.learn.consent import WHAT_IS_SENT
 from brain.recall.briefing import briefing, budget_of
 from brain.recall.frame import length
@@ -37,6 +38,7 @@ def set_up(brain: Brain, params: object) -> Json:
     if not isinstance(names, list):
         raise JsonRpcInvalidParams("agents must be a list")
     hosts = hosts_named(map(str, names))
+    recover(brain)
     brain.initialize()
     create_profile(brain)
     changes, next_steps = wire(brain.workspace, hosts)

@@ -31,7 +31,7 @@ def register(session: Session) -> None:
 def status(session: Session, workspace: Workspace, _params: object) -> Json:
     failing = [job for job in workspace.jobs.waiting(workspace.folder) if job.error]
     return {
-        "hasStore": workspace.location.store.is_dir(),
+        "hasStore": workspace.layout.exists,
         "count": sum(workspace.catalog.count_by_kind().values()),
         "indexing": session.is_indexing,
         "problems": [

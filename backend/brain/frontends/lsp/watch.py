@@ -4,6 +4,7 @@ import asyncio
 import logging
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
@@ -37,7 +38,7 @@ def start_watching(session: Session, _params: types.InitializedParams) -> None:
                     brain.refresh(lambda _done, _total: _raise_if_set(stop), thorough=True)
                     if not loop.is_closed():
                         loop.call_soon_threadsafe(session.announce_change)
-                    if brain.store.exists:
+                    if brain.exists:
                         brain.index.sync()
             except (BrainError, OSError) as error:
                 logger.warning("Cannot index the store: %s", error)
@@ -62,7 +63,7 @@ def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
     while not stop.is_set():
         try:
             brain = session.open_brain()
-            if brain.store.root.is_dir():
+            if brain.exists:
                 yield from _changes_in(brain, stop, force_polling)
         except (BrainError, FileNotFoundError):
             pass  # The client hears of a store that will not open from its own requests.
@@ -74,15 +75,15 @@ def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
 
 
 def _changes_in(brain: Brain, stop: threading.Event, force_polling: bool | None) -> Iterator[None]:
-    root = brain.store.root.resolve()
-    watched = _identity(root)
+    roots = _roots(brain)
     quotes = 0
 
     def is_visible(_change: watchfiles.Change, path: str) -> bool:
-        return not any(part.startswith(".") for part in Path(path).parts[len(root.parts) :])
+        depth = max(len(root.parts) for root in roots if Path(path).is_relative_to(root))
+        return not any(part.startswith(".") for part in Path(path).parts[depth:])
 
     batches = watchfiles.watch(
-        root,
+        *roots,
         watch_filter=is_visible,
         stop_event=stop,
         debounce=500,
@@ -92,7 +93,8 @@ def _changes_in(brain: Brain, stop: threading.Event, force_polling: bool | None)
     )
     for number, batch in enumerate(batches):
         # A watch follows the folder, not its name, so a new folder needs a new watch.
-        if _identity(root) != watched or (watchfiles.Change.deleted, str(root)) in batch:
+        is_deleted = any((watchfiles.Change.deleted, str(root)) in batch for root in roots)
+        if is_deleted or _roots(brain) != roots:
             yield
             return
         # A lesson's evidence is recorded after its file, and outside the store.
@@ -102,8 +104,10 @@ def _changes_in(brain: Brain, stop: threading.Event, force_polling: bool | None)
             yield
 
 
-def _identity(folder: Path) -> int | None:
-    try:
-        return folder.stat().st_ino
-    except FileNotFoundError:
-        return None
+def _roots(brain: Brain) -> dict[Path, int]:
+    """The stores' folders that exist, each with its identity on disk."""
+    found = {}
+    for folder in (brain.store.root, brain.store.layout.local, brain.personal.root):
+        with suppress(FileNotFoundError):
+            found[folder.resolve()] = folder.stat().st_ino
+    return found

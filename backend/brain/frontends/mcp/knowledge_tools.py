@@ -103,6 +103,7 @@ class Create(Arguments):
     project: str = GLOBAL
     anchors: Anchors = Field(default_factory=list)
     guard: GuardField = None
+    personal: Annotated[bool, Field(description="For all of the user's projects")] = False
 
 
 @TOOLS.tool("adds", core=True)
@@ -119,6 +120,7 @@ def create(brain: Brain, arguments: Create) -> Json:
         project=arguments.project,
         anchors=tuple(arguments.anchors),
         guard=arguments.guard.parsed() if arguments.guard else None,
+        personal=arguments.personal,
     )
     return views.saved_detail(saving.create_as_agent(brain, memory))
 

@@ -33,7 +33,7 @@ def _run(jobs: Jobs, job: Job) -> None:
     try:
         if Path(job.folder).is_dir():
             with Brain.open(Path(job.folder)) as brain:
-                if brain.store.exists:
+                if brain.exists:
                     HANDLERS[job.kind](brain, job.argument)
     except Exception as error:
         log_failure(f"{job.kind} job for {job.folder}", error)

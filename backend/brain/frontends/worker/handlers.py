@@ -2,24 +2,23 @@
 
 import json
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from brain.anchors.freshness import Freshness
 from brain.learn.capture import Capture
 from brain.learn.consolidation import consolidate
 from brain.learn.forgetting import expire_unused
+from brain.learn.precedence import note_overruled
 from brain.llm import LlmUnavailableError
 from brain.service import Brain
-from brain.service.hand_edits import commit_everything_pending
-from brain.store.git import GitMissingError
+from brain.service.committing import update_mirror
 
 
 def _commit(brain: Brain, _: str) -> None:
     brain.refresh()
     brain.index.sync()
-    with brain.writing(), suppress(GitMissingError):
-        commit_everything_pending(brain.store)
+    brain.commit_pending(in_background=True)
     _tidy(brain)
 
 
@@ -29,6 +28,10 @@ def _tidy(brain: Brain, _: str = "") -> None:
         # Hooks have no time to look for moved code, and read these verdicts instead.
         for memory in brain.catalog.having("anchor"):
             freshness.states(memory)
+    note_overruled(brain)
+    if brain.store.exists:
+        with brain.writing():
+            update_mirror(brain.workspace, brain.store)
     expire_unused(brain)
     consolidate(brain)
 
@@ -36,7 +39,7 @@ def _tidy(brain: Brain, _: str = "") -> None:
 def _capture(brain: Brain, request: str) -> None:
     transcript, conversation, use_llm = json.loads(request)
     # A host names a transcript even when it has been told to write none.
-    if Path(transcript).is_file():
+    if Path(transcript).is_file() and brain.store.exists:
         Capture(brain, use_llm=use_llm).read(Path(transcript), conversation)
     _tidy(brain)
 
