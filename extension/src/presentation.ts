@@ -57,9 +57,10 @@ export const KINDS: Record<Kind, KindLook> = {
 };
 
 /** The few words that set a memory apart from an ordinary one. */
-export function marksOf({ status, pinned, guard }: MemorySummary): string[] {
+export function marksOf({ status, personal, pinned, guard }: MemorySummary): string[] {
   return [
     ...(status === "inbox" ? [t("unreviewed")] : []),
+    ...(personal ? [t("personal")] : []),
     ...(pinned ? [t("pinned")] : []),
     ...(guard ? [guard === "block" ? t("blocks") : t("reminds")] : []),
   ];

@@ -14,6 +14,7 @@ export interface MemorySummary {
   anchors: string[];
   status: Status;
   pinned: boolean;
+  personal: boolean;
   guard: "remind" | "block" | null;
   uri: string;
 }

@@ -43,12 +43,23 @@ def _git(brain: Brain) -> Iterator[Finding]:
     if not shutil.which("git"):
         remedy = "Install git. Memories are saved meanwhile, without history."
         yield Finding("warning", "git", "git is not installed", remedy)
+    elif brain.store.is_team and brain.store.repository.exists:
+        yield from _team(brain)
     elif not brain.store.repository.exists:
         yield Finding("warning", "git", "the store has no history yet", "Run `brain init`.")
     else:
         brain.store.repository.check_idle()
         pending = len(brain.store.repository.uncommitted())
         yield Finding("ok", "git", f"{pending or 'no'} uncommitted files")
+
+
+def _team(brain: Brain) -> Iterator[Finding]:
+    """A merge or an uncommitted note is the user's everyday work, and no fault."""
+    if waiting := brain.workspace.deferred.waiting():
+        remedy = "They are made once git is idle, on a branch, and its hooks accept them."
+        yield Finding("warning", "git", f"commits that wait: {len(waiting)}", remedy)
+    pending = len(brain.store.repository.uncommitted())
+    yield Finding("ok", "git", f"tracked by the project; {pending or 'no'} uncommitted files")
 
 
 def _search(brain: Brain) -> Iterator[Finding]:

@@ -51,13 +51,15 @@ def make_own(brain: Brain) -> list[str]:
     if store.root != store.layout.local:
         raise InvalidInputError(f"run this in the main checkout, {store.layout.local.parent}")
     with brain.writing():
-        project, mirror = TeamRepository(store.root), Mirror.of(store, mirrors_folder())
+        project = TeamRepository(store.root)
         if project.exists:
             project.check_idle()
             project.untrack()
         for deferred in brain.workspace.deferred.waiting():
             brain.workspace.deferred.remove(deferred)
         _move_notes(store.layout.rejected, store.folder("archived"))
+        mirror = Mirror.of(store, mirrors_folder())
+        Mirror.disown(store)
         _set_mode(store, team=False)
         for leftover in (store.root / ".gitignore", store.layout.team_marker):
             leftover.unlink(missing_ok=True)

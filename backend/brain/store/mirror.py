@@ -41,6 +41,11 @@ class Mirror:
             write_atomically(id_file, identity.encode(), flush=False)
         return cls(mirrors / identity)
 
+    @staticmethod
+    def disown(store: Store) -> None:
+        """Have the store start a new mirror."""
+        _id_file(store).unlink(missing_ok=True)
+
     @property
     def is_orphan(self) -> bool:
         """Whether the store that it mirrors is gone."""

@@ -57,6 +57,7 @@ def _card(session: Session, memory: Memory, freshness: Freshness) -> str:
     facts = ["Brain", kind, _age(session, memory), *warnings[:1]]
     facts += [session.say("its code has moved")] * ("moved" in states)
     facts += [session.say("unreviewed")] * (memory.status == "inbox")
+    facts += [session.say("personal")] * memory.personal
     if session.is_extension:
         actions = ["Open", *["Confirm"] * bool(states - {"fresh"}), "Forget"]
         facts += [link(session, session.say(action), action.lower(), memory) for action in actions]

@@ -16,6 +16,7 @@ JAPANESE = {
     "{} months ago": "{}か月前",
     "{} years ago": "{}年前",
     "unreviewed": "未レビュー",
+    "personal": "個人用",
     "its code has changed": "コードが変更されています",
     "its code is gone": "コードが見つかりません",
     "its code has moved": "コードが移動しました",
