@@ -2,12 +2,15 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from brain.errors import BrainError
 from brain.service.writing import Brain
 from brain.state.log import log_path, recent_failures
+from brain.state.syncs import SyncRecord
+from brain.sync_requests import with_remotes
 
 
 class Finding(NamedTuple):
@@ -21,7 +24,8 @@ def check_health(brain: Brain) -> Iterator[Finding]:
     if not brain.store.exists:
         yield Finding("failed", "store", f"{brain.store.root} does not exist", "Run `brain init`.")
         return
-    for topic, check in (("store", _store), ("git", _git), ("search", _search), ("jobs", _jobs)):
+    checks = {"store": _store, "git": _git, "sync": _sync, "search": _search, "jobs": _jobs}
+    for topic, check in checks.items():
         try:
             yield from check(brain)
         except (BrainError, OSError) as error:
@@ -60,6 +64,21 @@ def _team(brain: Brain) -> Iterator[Finding]:
         yield Finding("warning", "git", f"commits that wait: {len(waiting)}", remedy)
     pending = len(brain.store.repository.uncommitted())
     yield Finding("ok", "git", f"tracked by the project; {pending or 'no'} uncommitted files")
+
+
+def _sync(brain: Brain) -> Iterator[Finding]:
+    for layout in with_remotes(brain.workspace):
+        record = SyncRecord(brain.workspace.state, layout.root)
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.succeeded_at))
+        state = "personal store " * layout.personal
+        state += f"last synced {when}" if record.succeeded_at else "not synced yet"
+        remedy = f"`brain sync{' --personal' * layout.personal}` tries now."
+        if record.error:
+            yield Finding(
+                "warning", "sync", f"{state}; the last try failed: {record.error}", remedy
+            )
+        else:
+            yield Finding("ok", "sync", state)
 
 
 def _search(brain: Brain) -> Iterator[Finding]:

@@ -44,8 +44,15 @@ class Jobs:
                 wake_worker()
 
     def next_due(self) -> Job | None:
-        due = self._select("not_before <= ? ORDER BY kind = 'model', id LIMIT 1", time.time())
+        # What may wait for the network goes last.
+        order = "kind = 'model', kind = 'sync', id"
+        due = self._select(f"not_before <= ? ORDER BY {order} LIMIT 1", time.time())
         return due[0] if due else None
+
+    def wake_if_due(self) -> None:
+        if self.next_due():
+            with suppress(OSError):
+                wake_worker()
 
     def waiting(self, folder: Path) -> list[Job]:
         return self._select("folder = ? ORDER BY id", str(folder))

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from brain.errors import StoreError
@@ -80,8 +81,9 @@ def run_git(
             kill_process_tree(running.proc)
             raise GitError(f"git {arguments[0]} did not finish in {timeout:.0f} s") from None
         if running.proc.returncode:
-            reason = " ".join((complaint or output).decode(errors="replace").split())
-            raise GitError(f"git {arguments[0]} failed: {reason[:400]}")
+            # Cut between words, as the credentials in half a URL would not be recognised.
+            reason = (complaint or output).decode(errors="replace")
+            raise GitError(f"git {arguments[0]} failed: {shorten(reason, 400, placeholder='…')}")
     return bytes(output)
 
 

@@ -18,6 +18,7 @@ from brain.frontends.cli import (
     moving,
     reading,
     setup,
+    syncing,
 )
 from brain.frontends.cli.shared import say
 
@@ -28,7 +29,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (setup, reading, editing, moving, learning, guarding, importing, config, doctor):
+for module in (
+    setup,
+    reading,
+    editing,
+    moving,
+    learning,
+    guarding,
+    importing,
+    syncing,
+    config,
+    doctor,
+):
     app.add_typer(module.commands)
 
 

@@ -12,6 +12,7 @@ from brain.frontends.lsp import (
     review,
     search,
     setup,
+    syncing,
     tree,
     watch,
 )
@@ -30,6 +31,7 @@ FEATURES = (
     review,
     search,
     setup,
+    syncing,
     tree,
     watch,
 )

@@ -93,14 +93,14 @@ class Session(LanguageServer):
         """The folder's `Brain`, opened on first use so that the handshake never waits for it."""
         with self._opening:
             if self._brain is None:
-                opened = Brain.open(self._folder(), long_running=True)
+                opened = Brain.open(self.folder, long_running=True)
                 self._brain = self._core.enter_context(opened)
             return self._brain
 
     def _open_view(self) -> Workspace:
         with self._opening:
             if self._view is None:
-                self._view = self._core.enter_context(closing(Workspace(self._folder())))
+                self._view = self._core.enter_context(closing(Workspace(self.folder)))
             self._view.catalog.database.reopen_if_replaced()
             return self._view
 
@@ -110,5 +110,6 @@ class Session(LanguageServer):
         except (BrainError, OSError) as error:
             raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
 
-    def _folder(self) -> Path:
+    @property
+    def folder(self) -> Path:
         return Path(to_fs_path(self.folder_uri) or Path.cwd())

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,11 +12,14 @@ import watchfiles
 from lsprotocol import types
 
 from brain.errors import BrainError
+from brain.frontends.lsp import syncing
 from brain.frontends.lsp.protocol import STORE_CHANGED
 from brain.frontends.lsp.session import Session
 from brain.service import Brain
+from brain.sync_requests import request_pulls_in
 
 POLL_SECONDS = 0.5
+_RETRY_SECONDS = 30
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +34,7 @@ def start_watching(session: Session, _params: types.InitializedParams) -> None:
     stop = threading.Event()
 
     def announce_changes() -> None:
+        request_pulls_in(session.folder)
         for _ in _changes(session, stop):
             session.is_indexing = True
             try:
@@ -76,7 +81,8 @@ def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
 
 def _changes_in(brain: Brain, stop: threading.Event, force_polling: bool | None) -> Iterator[None]:
     roots = _roots(brain)
-    quotes = 0
+    elsewhere: object = None
+    retried_at = time.monotonic()
 
     def is_visible(_change: watchfiles.Change, path: str) -> bool:
         depth = max(len(root.parts) for root in roots if Path(path).is_relative_to(root))
@@ -97,10 +103,16 @@ def _changes_in(brain: Brain, stop: threading.Event, force_polling: bool | None)
         if is_deleted or _roots(brain) != roots:
             yield
             return
-        # A lesson's evidence is recorded after its file, and outside the store.
-        quotes_before, quotes = quotes, brain.workspace.learning.evidence_count()
+        workspace = brain.workspace
+        # The worker does not stay for a later job, such as the next try of a failed sync.
+        if time.monotonic() - retried_at > _RETRY_SECONDS:
+            retried_at = time.monotonic()
+            workspace.jobs.wake_if_due()
+        # A lesson's evidence and a sync's outcome are recorded after the files, outside the store.
+        before = elsewhere
+        elsewhere = workspace.learning.evidence_count(), syncing.status(workspace, None)
         # The first report covers whatever happened before the watch began.
-        if batch or number == 0 or quotes != quotes_before:
+        if batch or number == 0 or elsewhere != before:
             yield
 
 

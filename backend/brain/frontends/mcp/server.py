@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from mcp.server.stdio import stdio_server
 from brain import __version__
 from brain.errors import BrainError, NotFoundError
 from brain.state.log import log_failure
+from brain.sync_requests import request_pulls_in
 
 if TYPE_CHECKING:
     from brain.frontends.mcp.tool import Tool
@@ -44,6 +46,7 @@ def serve(folder: Path, *, core_only: bool = False) -> None:
             sys.stdout = sys.stderr
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+    threading.Thread(target=request_pulls_in, args=(folder,), name="pull at start").start()
     anyio.run(run)
 
 

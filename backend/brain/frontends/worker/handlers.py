@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from brain.anchors.freshness import Freshness
@@ -13,12 +13,15 @@ from brain.learn.precedence import note_overruled
 from brain.llm import LlmUnavailableError
 from brain.service import Brain
 from brain.service.committing import update_mirror
+from brain.service.syncing import SyncError, send_unsent, sync
+from brain.sync_requests import PERSONAL, has_remote
 
 
 def _commit(brain: Brain, _: str) -> None:
     brain.refresh()
     brain.index.sync()
     brain.commit_pending(in_background=True)
+    send_unsent(brain)
     _tidy(brain)
 
 
@@ -51,6 +54,13 @@ def _ask_again(brain: Brain, postponed: str) -> None:
         brain.workspace.queue("ask-again", postponed, delay=max(error.retry_after, 60))
 
 
+def _sync(brain: Brain, which: str) -> None:
+    store = brain.personal if which == PERSONAL else brain.store
+    if has_remote(store.layout):
+        with suppress(SyncError):
+            sync(brain, store)
+
+
 def _fetch_model(brain: Brain, _: str) -> None:
     brain.fetch_model()
     brain.index.sync()
@@ -60,6 +70,7 @@ HANDLERS: dict[str, Callable[[Brain, str], None]] = {
     "ask-again": _ask_again,
     "capture": _capture,
     "commit": _commit,
+    "sync": _sync,
     "tidy": _tidy,
     "model": _fetch_model,
 }

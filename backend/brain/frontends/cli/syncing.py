@@ -1,0 +1,50 @@
+"""`brain sync`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brain.frontends.cli.shared import AsJson, open_brain, print_json, say, warn
+from brain.service.syncing import NOT_FOR_TEAMS, Synced, join, sync
+from brain.sync_requests import has_remote
+
+commands = typer.Typer()
+
+Url = Annotated[str | None, typer.Argument(help="A git remote to join, and to use from now on.")]
+Personal = Annotated[bool, typer.Option("--personal", help="Sync your personal store instead.")]
+
+
+@commands.command("sync")
+def sync_now(url: Url = None, personal: Personal = False, as_json: AsJson = False) -> None:
+    """Exchange memories with the store's git remote now."""
+    with open_brain() as brain:
+        store = brain.personal if personal else brain.store
+        if url is not None:
+            _report(join(brain, store, url, Path.cwd()), as_json)
+            return
+        if has_remote(store.layout):
+            _report(sync(brain, store, by_hand=True), as_json)
+            return
+        if store.is_team:
+            brain.commit_pending()
+            reason = f"Nothing was synced: {NOT_FOR_TEAMS}."
+        else:
+            command = f"brain sync {'--personal ' * personal}URL"
+            reason = f"This store has no remote, so nothing was synced. Set one: {command}"
+    if as_json:
+        print_json({"synced": False, "reason": reason})
+    else:
+        say(reason)
+
+
+def _report(synced: Synced, as_json: bool) -> None:
+    if as_json:
+        print_json({"synced": True, **synced._asdict()})
+        return
+    sent = "sent your changes" if synced.pushed else "nothing to send"
+    say(f"Synced with {synced.remote}: {len(synced.received)} changed here, {sent}.")
+    for path in synced.conflicts:
+        warn(f"Both sides changed the same text. Review the other version: {path}")
+    for path in synced.held:
+        warn(f"{path} was not sent, because it holds what looks like a secret.")

@@ -1,0 +1,214 @@
+"""Syncing a store with its remote: fetch, merge, push."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from brain.errors import BrainError, InvalidInputError, StoreError
+from brain.service.committing import update_mirror
+from brain.service.hand_edits import commit_all_hand_edits
+from brain.service.writing import Brain
+from brain.state.paths import data_folder, folder_label
+from brain.state.syncs import SyncRecord
+from brain.store.folder import Store
+from brain.store.git import GitError
+from brain.store.incoming import STORE_FILES, receive
+from brain.store.objects import Objects, is_note
+from brain.store.remote import TIMEOUT_SECONDS, Remote, checked_url
+from brain.sync_requests import has_remote, request_sync
+
+NOT_FOR_TEAMS = (
+    "a team's store is never pushed or pulled by Brain; "
+    "it travels with the project's own `git pull` and `git push`"
+)
+
+_MAX_PUSHES = 5
+_FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 15, 1800
+
+
+class Synced(NamedTuple):
+    """`conflicts` are the copies to review. `held` could not be committed, and stayed here."""
+
+    remote: str
+    received: list[str]
+    pushed: bool
+    conflicts: list[str]
+    held: list[str]
+
+
+class SyncError(StoreError):
+    """The two sides do not agree yet. The failure is on record, and another try is queued."""
+
+
+def sync_all(brain: Brain, *, by_hand: bool = False) -> list[Synced]:
+    """Sync each store that has a remote. One that fails raises SyncError after the rest ran."""
+    results, failures = [], []
+    for store in brain.stores:
+        if has_remote(store.layout):
+            try:
+                results.append(sync(brain, store, by_hand=by_hand))
+            except SyncError as error:
+                failures.append(error)
+    if failures:
+        raise failures[0]
+    return results
+
+
+def sync(brain: Brain, store: Store, *, by_hand: bool = False) -> Synced:
+    """Sync a store that has a remote. Raises SyncError unless both sides now agree."""
+    try:
+        with _opened(brain, store, by_hand=by_hand) as run:
+            return run.finish(run.pull())
+    except (BrainError, OSError) as error:
+        raise _failed(brain, store, error) from error
+
+
+def join(brain: Brain, store: Store, url: str, folder: Path) -> Synced:
+    """Make `url` the remote, unless it cannot be pulled from, and sync. Paths start at `folder`."""
+    url = checked_url(url, folder)
+    with _opened(brain, store, by_hand=True) as run:
+        earlier = run.remote.url
+        run.remote.point_at(url)
+        try:
+            tips = run.pull()
+        except (BrainError, OSError) as error:
+            run.remote.point_at(earlier)  # A mistyped address must not replace a good one.
+            raise StoreError(f"not synced, and the remote is as it was: {error}") from error
+        with brain.writing(store):
+            update_mirror(brain.workspace, store)
+        try:
+            return run.finish(tips)
+        except (BrainError, OSError) as error:
+            raise _failed(brain, store, error) from error
+
+
+def send_unsent(brain: Brain) -> None:
+    """Queue a sync for commits that no save has announced: hand edits, or the user's own."""
+    for store in brain.stores:
+        # After a failure the next try is already booked.
+        if has_remote(store.layout) and not SyncRecord(brain.workspace.state, store.root).error:
+            unsent = ("--ignore-missing", "--max-count=1", "HEAD", "--not", "--remotes=origin")
+            if store.repository.git("rev-list", *unsent):
+                request_sync(brain.workspace, store.layout)
+
+
+@contextmanager
+def _opened(brain: Brain, store: Store, *, by_hand: bool) -> Iterator["_Run"]:
+    with _one_at_a_time(store):
+        with brain.writing(store):
+            if store.is_team:
+                raise InvalidInputError(NOT_FOR_TEAMS)
+            store.repository.check_idle()
+        run = _Run(brain, store)
+        _check_programs(run.remote, run.record, by_hand=by_hand)
+        yield run
+
+
+def _failed(brain: Brain, store: Store, error: Exception) -> SyncError:
+    record = SyncRecord(brain.workspace.state, store.root)
+    delay = min(_FIRST_RETRY_SECONDS << record.failures, _LAST_RETRY_SECONDS)
+    record.note_failure(str(error))
+    # A new job each time, so that no stretch offline is long enough to use up its tries.
+    request_sync(brain.workspace, store.layout, delay=delay)
+    which = "your personal store is " if store.layout.personal else ""
+    return SyncError(f"{which}not synced, and will be tried again: {error}")
+
+
+class _Tips(NamedTuple):
+    """The newest commit on each side. Ours holds all of theirs."""
+
+    ours: str | None
+    theirs: str | None
+
+
+class _Run:
+    """One sync. The store is held only while files change, never while the network is used."""
+
+    def __init__(self, brain: Brain, store: Store) -> None:
+        self._brain, self._store = brain, store
+        self.remote = Remote(store.repository)
+        self.record = SyncRecord(brain.workspace.state, store.root)
+        self._received: list[str] = []
+        self._conflicts: list[str] = []
+        self._held: list[str] = []
+
+    def pull(self) -> _Tips:
+        theirs = self.remote.fetch()
+        return _Tips(self._merge(theirs), theirs)
+
+    def finish(self, tips: _Tips) -> Synced:
+        pushed = self._push(*tips)
+        self.record.note_success()
+        received = sorted(set(self._received))
+        return Synced(self.remote.address, received, pushed, self._conflicts, self._held)
+
+    def _push(self, ours: str | None, theirs: str | None) -> bool:
+        for _ in range(_MAX_PUSHES):
+            if ours is None or ours == theirs:
+                return False
+            try:
+                self.remote.push(ours)
+            except GitError:
+                # Another machine may have got there first. Any other refusal is final.
+                before = theirs
+                ours, theirs = self.pull()
+                if theirs == before:
+                    raise
+            else:
+                return True
+        raise GitError("the remote kept changing while we pushed")
+
+    def _merge(self, theirs: str | None) -> str | None:
+        """Returns the commit that holds both sides."""
+        brain, store = self._brain, self._store
+        with brain.writing(store):
+            self._commit_hand_edits()
+            if theirs:
+                notes, conflicts = receive(store, theirs)
+                self._received += (Path(path).stem for path in notes)
+                self._conflicts += conflicts
+                if notes:
+                    brain.refresh(thorough=True)
+                    brain.index.sync()
+                    update_mirror(brain.workspace, store)
+            return Objects(store.repository).commit_at("HEAD")
+
+    def _commit_hand_edits(self) -> None:
+        store = self._store
+        if changed := store.repository.uncommitted():
+            commit_all_hand_edits(store)
+            for name in STORE_FILES:
+                if store.root / name in changed:
+                    store.commit([store.root / name], f"update: {name}")
+            changed = store.repository.uncommitted()
+        left = (path.relative_to(store.root).as_posix() for path in changed)
+        self._held = [path for path in left if is_note(path) or path in STORE_FILES]
+
+
+def _check_programs(remote: Remote, record: SyncRecord, *, by_hand: bool) -> None:
+    """A copied store brings its git config along, which must not get to run anything unasked."""
+    if remote.programs:
+        digest = hashlib.sha256(repr(remote.programs).encode()).hexdigest()
+        if by_hand:
+            record.accept_programs(digest)
+        elif not record.accepts_programs(digest):
+            key = remote.programs[0].partition("=")[0]
+            raise StoreError(
+                f"the store's .git/config names a program in {key}; "
+                "if you put it there, run `brain sync` once"
+            )
+
+
+@contextmanager
+def _one_at_a_time(store: Store) -> Iterator[None]:
+    path = data_folder() / "locks" / f"{folder_label(store.root)}.sync.lock"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(path, timeout=2 * TIMEOUT_SECONDS):
+            yield
+    except Timeout as error:
+        raise StoreError("another sync of this store is still running") from error

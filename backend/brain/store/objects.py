@@ -1,0 +1,139 @@
+"""Reading and writing git's objects, without touching the working tree or the index."""
+
+import os
+import tempfile
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple, get_args
+
+from brain.memory.model import Status
+from brain.store.git import GitError, split_paths
+from brain.store.layout import Layout
+from brain.store.repository import Repository
+from brain.store.scan import NOTE_SUFFIXES
+
+PLAIN_FILE, PROGRAM = "100644", "100755"
+FOLDERS = {status: Layout(Path(), Path()).folder(status).name for status in get_args(Status)}
+
+
+class Entry(NamedTuple):
+    mode: str
+    id: str
+
+    @property
+    def is_file(self) -> bool:
+        """As opposed to a symbolic link or a submodule."""
+        return self.mode in (PLAIN_FILE, PROGRAM)
+
+
+Tree = dict[str, Entry]
+
+
+class Objects:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._git = repository.git
+        self._blobs: dict[str, bytes] = {}
+
+    def commit_at(self, reference: str) -> str | None:
+        output = self._git("rev-list", "--ignore-missing", "--max-count=1", reference, "--")
+        return output.decode().strip() or None
+
+    def merge_base(self, ours: str, theirs: str) -> str | None:
+        """None for unrelated histories."""
+        # `git merge-base` reports those by failing, which a real failure must not be taken for.
+        lines = self._git("rev-parse", f"{ours}...{theirs}").decode().split()
+        return next((line[1:] for line in lines if line.startswith("^")), None)
+
+    def tree(self, revision: str | None) -> Tree:
+        tree = {}
+        for line in split_paths(self._git("ls-tree", "-r", "-z", revision)) if revision else ():
+            details, path = line.split("\t", 1)
+            mode, _, object_id = details.split()
+            tree[path] = Entry(mode, object_id)
+        return tree
+
+    def check_paths(self, commit: str) -> None:
+        """Raise GitError for a path that some system's disk would take for `.git` or `..`."""
+        with _scratch_index() as scratch:
+            strict = ("core.protectNTFS=true", "core.protectHFS=true")
+            self._git("read-tree", commit, config=strict, environment=scratch)
+
+    def scaffolded(self, commit: str, path: str) -> Entry | None:
+        """A file as Brain first wrote it, before anybody had filled it in."""
+        found = self._git("rev-list", "--max-count=1", "--grep=^init: ", commit, "--", path)
+        return self.tree(found.decode().strip()).get(path)
+
+    def load(self, entries: Iterable[Entry]) -> None:
+        """Fetch many blobs with one process, for `read` to find."""
+        if wanted := {entry.id for entry in entries} - self._blobs.keys():
+            request = "".join(f"{object_id}\n" for object_id in wanted).encode()
+            output = BytesIO(self._git("cat-file", "--batch", stdin=request))
+            while heading := output.readline().decode().split():
+                if heading[1] != "blob":
+                    raise GitError(f"the repository lacks the file {heading[0]}")
+                self._blobs[heading[0]] = output.read(int(heading[2]) + 1)[:-1]
+
+    def read(self, entry: Entry) -> bytes:
+        self.load([entry])
+        return self._blobs[entry.id]
+
+    def write(self, data: bytes) -> Entry:
+        object_id = self._git("hash-object", "-w", "--stdin", stdin=data).decode().strip()
+        self._blobs[object_id] = data
+        return Entry(PLAIN_FILE, object_id)
+
+    def write_tree(self, start: str, before: Tree, after: Tree) -> str:
+        """The id of `after`, given that `before` is the tree of the commit `start`."""
+        with _scratch_index() as scratch:
+            self._git("read-tree", start, environment=scratch)
+            self.stage(after, differences(before, after), environment=scratch)
+            return self._git("write-tree", environment=scratch).decode().strip()
+
+    def write_commit(self, tree: str, parents: Collection[str], message: str) -> str:
+        options = [part for parent in parents for part in ("-p", parent)]
+        output = self._repository.git_as_author("commit-tree", *options, "-m", message, tree)
+        return output.decode().strip()
+
+    def stage(self, tree: Tree, paths: Collection[str], **options: Any) -> None:
+        """Make the index agree with `tree` at `paths`."""
+        if paths:
+            width = len(next(iter(tree.values())).id) if tree else 40
+            entries = ((tree.get(path, Entry("0", "0" * width)), path) for path in paths)
+            # Removals go first, as a folder may take the place of a file.
+            lines = sorted(os.fsencode(f"{e.mode} {e.id}\t{path}\0") for e, path in entries)
+            self._git("update-index", "-z", "--index-info", stdin=b"".join(lines), **options)
+
+    def merge_lines(self, base: str, first: str, second: str) -> str | None:
+        """Git's three-way merge of texts, or None where they collide."""
+        if base in (first, second) or first == second:
+            return second if first == base else first
+        with tempfile.TemporaryDirectory() as folder:
+            files = [Path(folder, name) for name in ("first", "base", "second")]
+            for file, text in zip(files, (first, base, second), strict=True):
+                file.write_bytes(text.encode())
+            try:
+                return self._git("merge-file", "--stdout", *map(str, files)).decode()
+            except GitError:
+                return None
+
+
+@contextmanager
+def _scratch_index() -> Iterator[dict[str, str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+
+
+def differences(before: Tree, after: Tree) -> list[str]:
+    return sorted(p for p in before.keys() | after.keys() if before.get(p) != after.get(p))
+
+
+def is_hidden(path: str) -> bool:
+    return any(part.startswith(".") for part in path.split("/"))
+
+
+def is_note(path: str) -> bool:
+    in_area = PurePosixPath(path).parts[0] in FOLDERS.values()
+    return in_area and path.lower().endswith(NOTE_SUFFIXES) and not is_hidden(path)

@@ -1,0 +1,147 @@
+"""Talking to a store's `origin`. Nothing here prompts, forces, or needs the store's lock."""
+
+import os
+import re
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+from brain.errors import InvalidInputError
+from brain.store.git import GitError, split_paths
+from brain.store.repository import Repository
+
+TIMEOUT_SECONDS = 45.0
+
+_TRACKING = "refs/remotes/origin/"
+# Git already has no terminal. These keep it and ssh from opening a window instead.
+_NO_DIALOGS = {"GIT_ASKPASS": "", "SSH_ASKPASS": "false", "SSH_ASKPASS_REQUIRE": "never"}
+_QUIET = ("credential.interactive=false", "advice.pushUpdateRejected=false")
+_NAMES_A_PROGRAM = re.compile(
+    r"core\.(sshcommand|gitproxy|alternaterefscommand)|credential\.(.*\.)?helper"
+    r"|remote\..*\.(uploadpack|receivepack|vcs)|protocol\.(.*\.)?allow"
+)
+
+
+class Remote:
+    def __init__(self, repository: Repository) -> None:
+        self._git = repository.git
+        self._root = repository.root
+        self._config: dict[str, str] = {}
+        # Settings by which the store's own git config would have a fetch run something.
+        self.programs: list[str] = []
+        items = split_paths(self._git("config", "--list", "--show-scope", "-z"))
+        for scope, item in zip(items[::2], items[1::2], strict=True):
+            key, _, value = item.partition("\n")
+            self._config[key] = value
+            if scope in ("local", "worktree") and _NAMES_A_PROGRAM.fullmatch(key):
+                self.programs.append(f"{key}={value}")
+        head = self._git("symbolic-ref", "HEAD").decode().strip()
+        self._local = head.removeprefix("refs/heads/")
+        self._branch = ""
+        if self._config.get(f"branch.{self._local}.remote") == "origin":
+            upstream = self._config.get(f"branch.{self._local}.merge", "")
+            self._branch = upstream.removeprefix("refs/heads/")
+
+    @property
+    def url(self) -> str:
+        return self._config.get("remote.origin.url", "")
+
+    @property
+    def address(self) -> str:
+        """The URL as it may be shown."""
+        return without_credentials(self.url)
+
+    def point_at(self, url: str) -> None:
+        """Change the remote's address, or remove the remote with an empty one."""
+        if url == self.url:
+            return
+        if url:
+            self._git("remote", "set-url" if self.url else "add", "--", "origin", url)
+        else:
+            self._git("remote", "remove", "origin")
+        self._config["remote.origin.url"], self._branch = url, ""
+
+    def fetch(self) -> str | None:
+        """The newest commit of the remote's branch, if it has that branch yet."""
+        self._clear_stale_locks()
+        self._over_network(
+            *("fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head"),
+            *("--no-recurse-submodules", "origin", f"+refs/heads/*:{_TRACKING}*"),
+        )
+        listed = self._git("for-each-ref", "--format=%(refname:lstrip=3) %(objectname)", _TRACKING)
+        tips = dict(line.split(" ") for line in os.fsdecode(listed).split("\n") if line)
+        tips.pop("HEAD", None)
+        if self._branch not in tips:
+            self._branch = self._choose_branch(sorted(tips))
+            self._git("config", f"branch.{self._local}.remote", "origin")
+            self._git("config", f"branch.{self._local}.merge", f"refs/heads/{self._branch}")
+        return tips.get(self._branch)
+
+    def push(self, commit: str) -> None:
+        self._over_network(
+            *("push", "--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"),
+            *("origin", f"{commit}:refs/heads/{self._branch}"),
+        )
+
+    def _choose_branch(self, branches: list[str]) -> str:
+        """The remote's default branch. A new bare repository may name one that it lacks."""
+        if not branches:
+            return self._branch or self._unborn_branch()
+        answer = os.fsdecode(self._over_network("ls-remote", "--symref", "origin", "HEAD"))
+        default = re.findall(r"^ref: refs/heads/(\S+)", answer, re.MULTILINE)
+        chosen = next(b for b in (*default, "main", "master", *branches) if b in branches)
+        # A side branch that the user made in the store is not to be merged into the main one.
+        is_followed = any(
+            key.endswith(".merge") and key != f"branch.{self._local}.merge"
+            for key, value in self._config.items()
+            if value == f"refs/heads/{chosen}"
+        )
+        return self._local if is_followed else chosen
+
+    def _unborn_branch(self) -> str:
+        """What an empty remote expects, so that it can be cloned. Only a clone is told."""
+        with suppress(GitError), tempfile.TemporaryDirectory() as clone:
+            self._over_network("clone", "--quiet", "--bare", "--template=", "--", self.url, clone)
+            head = self._git(f"--git-dir={clone}", "symbolic-ref", "--short", "HEAD")
+            return os.fsdecode(head).strip()
+        return self._local
+
+    def _over_network(self, *arguments: str) -> bytes:
+        config: tuple[str, ...] = (*_QUIET, f"init.defaultBranch={self._local}")
+        if not ("core.sshcommand" in self._config or os.environ.get("GIT_SSH")):
+            config += ("core.sshCommand=ssh -o BatchMode=yes",)  # GIT_SSH_COMMAND wins over it.
+        try:
+            return self._git(
+                *arguments, config=config, environment=_NO_DIALOGS, timeout=TIMEOUT_SECONDS
+            )
+        except GitError as error:
+            raise GitError(without_credentials(str(error), self.url)) from None
+
+    def _clear_stale_locks(self) -> None:
+        for lock in (self._root / ".git" / _TRACKING).rglob("*.lock"):
+            with suppress(OSError):
+                if time.time() - lock.stat().st_mtime > TIMEOUT_SECONDS:
+                    lock.unlink()
+
+
+def checked_url(text: str, folder: Path) -> str:
+    """`text` as git should be given it. A relative path starts at `folder`."""
+    url = text.strip()
+    if not url or url.startswith("-") or not url.isprintable():
+        raise InvalidInputError(f"{without_credentials(text)[:80]!r} is not a git URL or a path")
+    is_address = ":" in url.partition("/")[0] and not Path(url).drive
+    return url if is_address else os.path.normpath(folder / os.path.expanduser(url))
+
+
+def without_credentials(text: str, url: str = "") -> str:
+    """`text` with no login or query in its URLs, and no stray piece of those of `url`."""
+    text = re.sub(r"://(?!git@)\S*@", "://", text)
+    text = re.sub(r"(://[^\s?]*)\?[^\s']*", r"\1", text)
+    # Ssh and curl quote parts of a URL that they could not make sense of.
+    if login := re.search(r"://(?!git@)(.*)@", url):
+        pieces = re.split(r"[:/@?#\s]", f"{login[1]} {unquote(login[1])}")
+        for piece in sorted(filter(None, pieces), key=len, reverse=True):
+            text = re.sub(rf"(?<!\w){re.escape(piece)}(?!\w)", "***", text)
+    return text
