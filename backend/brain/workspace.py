@@ -21,6 +21,8 @@ from brain.store.layout import Layout
 from brain.store.location import locate
 from brain.store.scan import Area
 
+# Set where a store holds other projects' memories too, although it lies inside this one.
+MIXES_PROJECTS = "mixes_projects"
 _OVERRULED = "overruled_personal_memories"
 
 
@@ -57,7 +59,8 @@ class Workspace:
     @cached_property
     def filters(self) -> Filters:
         """Which memories apply here. A project's own store survives a rename of its folder."""
-        return Filters(project=self.project_name if self.location.is_shared else "")
+        is_mixed = self.location.is_shared or self.settings.get(MIXES_PROJECTS)
+        return Filters(project=self.project_name if is_mixed else "")
 
     @property
     def areas(self) -> list[Area]:

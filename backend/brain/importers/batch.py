@@ -20,6 +20,10 @@ class ImportReport:
     redacted: list[Memory] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
+    def add(self, other: "ImportReport") -> None:
+        for key, value in vars(other).items():
+            setattr(self, key, getattr(self, key) + value)
+
 
 def save_imported(
     brain: Brain, items: Iterable[Draft | Problem], label: str, progress: Progress | None = None

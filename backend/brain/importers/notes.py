@@ -16,14 +16,14 @@ from brain.store.scan import scan
 def read_notes(source: Path, origin: str) -> Iterator[Draft | Problem]:
     """Each note under `source` (or `source` itself), with its own header kept."""
     if not source.is_dir():
-        yield from _read(source, source.parent, origin)
+        yield from read_note_file(source, source.parent, origin)
     for path in sorted(Path(path) for path, _ in scan(source)):
         relative = path.relative_to(source)
         if "node_modules" not in relative.parts:
-            yield from _read(path, source, f"{origin}/{relative.as_posix()}")
+            yield from read_note_file(path, source, f"{origin}/{relative.as_posix()}")
 
 
-def _read(path: Path, folder: Path, origin: str) -> Iterator[Draft | Problem]:
+def read_note_file(path: Path, folder: Path, origin: str) -> Iterator[Draft | Problem]:
     try:
         text = read_text(path)
     except InvalidInputError as error:

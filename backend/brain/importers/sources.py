@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from brain.errors import InvalidInputError, NotFoundError
+from brain.importers import mcp_brain
 from brain.importers.batch import ImportReport, origin_of, save_imported
 from brain.importers.notes import read_notes
+from brain.importers.wasurenagusa import store as wasurenagusa
 from brain.service import Brain
 from brain.store.cataloguer import Progress
 from brain.store.scan import NOTE_SUFFIXES
@@ -19,7 +21,13 @@ def import_path(brain: Brain, path: Path, progress: Progress | None = None) -> I
         raise InvalidInputError(f"{path} is already inside the store")
     if not path.is_dir() and path.suffix.lower() not in NOTE_SUFFIXES:
         raise InvalidInputError(f"{path} is not a folder or a Markdown file")
-    items = list(read_notes(path, origin_of(brain, path)))
-    if not items:
+    if wasurenagusa.is_store(path):
+        return wasurenagusa.import_store(brain, path, progress)
+    read = mcp_brain.read_store if mcp_brain.is_store(path) else read_notes
+    items, stores = list(read(path, origin_of(brain, path))), wasurenagusa.stores_below(path)
+    if not (items or stores):
         raise NotFoundError(f"{path} holds no Markdown notes")
-    return save_imported(brain, items, path.name, progress)
+    report = save_imported(brain, items, path.name, progress)
+    for store in stores:
+        report.add(wasurenagusa.import_store(brain, store, progress))
+    return report

@@ -24,6 +24,12 @@ def as_text(value: Value) -> str:
     return " ".join(value.split())
 
 
+def as_lines(value: Value) -> str:
+    """Text that keeps its line breaks."""
+    lines = value.split("\n") if isinstance(value, str) else [value]
+    return "\n".join(filter(None, map(as_text, lines)))
+
+
 def _as_texts(value: Value) -> tuple[str, ...]:
     items = value if isinstance(value, list) else [value]
     return tuple(text for item in items if (text := as_text(item)))
@@ -58,7 +64,7 @@ def _as_count(value: Value) -> int:
 
 
 FIELDS = (
-    Field("description", as_text),
+    Field("description", as_lines),
     Field("kind", lambda value: parse_kind(as_text(value))),
     Field("tags", _as_tags, list),
     Field("scope", as_text),

@@ -79,7 +79,7 @@ class Memory(NamedTuple):
     def headline(self) -> str:
         """One line to show in a list, also for a note that has no description."""
         if self.description:
-            return self.description
+            return self.description.replace("\n", " ")
         paragraph = self.content[:400].partition("\n" if self.content[:1] == "#" else "\n\n")[0]
         opening = " ".join(paragraph.lstrip("# ").split())
         return (f"{opening[:119]}…" if len(opening) > 120 else opening) or self.name

@@ -5,6 +5,7 @@ from typing import Any
 
 from brain.errors import InvalidInputError
 from brain.memory.anchor import check_anchor
+from brain.memory.fields import as_lines
 from brain.memory.guard import guard_as_mapping, read_guard
 from brain.memory.markdown import tidy_content
 from brain.memory.model import GLOBAL, MAX_NOTE_BYTES, Memory, parse_kind, parse_tags
@@ -27,7 +28,7 @@ def validated(memory: Memory) -> Memory:
         raise InvalidInputError(f"a memory can have at most {_MAX_TAGS} tags, aliases or anchors")
     anchors = tuple(dict.fromkeys(map(check_anchor, memory.anchors)))
     return memory._replace(
-        description=" ".join(memory.description.split()),
+        description=as_lines(memory.description),
         content=tidy_content(memory.content),
         kind=parse_kind(memory.kind),
         tags=parse_tags(memory.tags),

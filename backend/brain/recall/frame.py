@@ -25,7 +25,7 @@ def framed(body: str) -> str:
 
 def entry(memory: Memory, *, is_stale: bool = False) -> str:
     """One memory as a list item. Its lines are indented, so that none can pose as a heading."""
-    lines = [_heading(memory, memory.description, is_stale)]
+    lines = [_heading(memory, memory.description and memory.headline, is_stale)]
     if memory.content != memory.description:
         lines += [f"  {line}" for line in memory.content.splitlines() if line.strip()]
     return "\n".join(lines)

@@ -16,9 +16,10 @@ class Settings:
         self._project = project
 
     def text(self, key: str) -> str:
-        """An option's value: from its variable, or as it was chosen, or its default."""
+        """An option's value: from its variable, or as it was chosen or implied, or its default."""
         option = OPTIONS[key]
-        return os.environ.get(option.variable, "").strip() or self.get(key) or option.default
+        chosen = os.environ.get(option.variable, "").strip() or self.get(key)
+        return chosen or self.get(f"implied {key}") or option.default
 
     def number(self, key: str) -> float:
         return float(self.text(key))
@@ -31,6 +32,11 @@ class Settings:
         if key == "store" and value:
             value = os.path.realpath(os.path.expanduser(value))
         self.set(key, value, everywhere=everywhere or option.personal)
+
+    def imply(self, key: str, value: str | None) -> None:
+        """Set what an option is in this project for as long as no person chooses."""
+        if self.get(f"implied {key}") != value:
+            self.set(f"implied {key}", value)
 
     def get(self, key: str) -> str | None:
         value: str | None = self._database.value(

@@ -15,7 +15,7 @@ from brain.memory.secrets import find_secrets
 from brain.store.scan import Area
 
 # MCP Brain's first layouts gave every memory a folder, and its file one of these names.
-_FOLDER_NOTES = ("SKILL", "KNOWLEDGE")
+FOLDER_NOTES = ("SKILL", "KNOWLEDGE")
 
 
 class Note(NamedTuple):
@@ -66,5 +66,5 @@ def holds_secret(path: Path) -> bool:
 
 
 def name_of(path: Path, folder: Path) -> str:
-    is_folder_note = path.stem in _FOLDER_NOTES and path.parent != folder
+    is_folder_note = path.stem in FOLDER_NOTES and path.parent != folder
     return unicodedata.normalize("NFC", path.parent.name if is_folder_note else path.stem)

@@ -22,7 +22,7 @@ commands = typer.Typer()
 
 @commands.command("import")
 def import_command(
-    path: Annotated[Path, typer.Argument(help="A folder of Markdown notes, or one note.")],
+    path: Annotated[Path, typer.Argument(help="Notes, or another tool's store.")],
     as_json: AsJson = False,
 ) -> None:
     """Copy notes into the store. Importing again updates them."""

@@ -9,7 +9,8 @@ import typer
 from brain.errors import InvalidInputError
 from brain.frontends.cli.llm_offer import offer_llm
 from brain.frontends.cli.moving import offer_recovery, start_team
-from brain.frontends.cli.shared import Yes, open_brain, say, warn
+from brain.frontends.cli.shared import Yes, open_brain, say, warn, warn_of_problems
+from brain.importers.first_use import import_waiting
 from brain.recall.owner_profile import create_profile
 from brain.wiring import HOSTS, Change, detect_hosts, hosts_named, unwire, wire, wired_hosts
 
@@ -37,6 +38,9 @@ def init(team: Team = False, agents: Agents = None, yes: Yes = False) -> None:
         offer_recovery(brain, yes=yes)
         brain.initialize()
         say(f"{'Found' if existed else 'Created'} {brain.store.root}")
+        for folder, report in import_waiting(brain).items():
+            say(f"Imported {len(report.created)} memories from {folder}")
+            warn_of_problems(report.problems)
         create_profile(brain)
         hosts = named or [*detect_hosts(), *wired_hosts(brain.workspace)]
         changes, next_steps = wire(brain.workspace, hosts)

@@ -9,28 +9,29 @@ import json
 import os
 import sys
 import time
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 _DEADLINE_SECONDS = 4
 _MAX_INPUT_BYTES = 10_000_000
 
 
-def run() -> NoReturn:
-    answer = _Answer()
+def run(respond: "Callable[[Answer], None] | None" = None) -> NoReturn:
+    answer = Answer()
     _thread.start_new_thread(answer.send_at_deadline, ())
     try:
-        _respond(answer)
+        (respond or _respond)(answer)
     except BaseException as error:
         _log(error)
     finally:
         answer.send()
 
 
-class _Answer:
+class Answer:
     """The best output so far, which is sent once, by whichever thread gets there first."""
 
     def __init__(self) -> None:
-        self.output: dict[str, Any] | None = None
+        self.output: dict[str, Any] | str | None = None
         self._sending = _thread.allocate_lock()
 
     def send_at_deadline(self) -> None:
@@ -43,7 +44,10 @@ class _Answer:
     def send(self) -> NoReturn:
         self._sending.acquire()
         try:
-            if self.output is not None:
+            if isinstance(self.output, str):
+                sys.stdout.buffer.write(self.output.encode(errors="replace"))
+                sys.stdout.flush()
+            elif self.output is not None:
                 # Escaped to ASCII, so that no code page between us and the host can garble it.
                 sys.stdout.write(json.dumps(self.output))
                 sys.stdout.flush()
@@ -51,11 +55,11 @@ class _Answer:
             os._exit(0)
 
 
-def _respond(answer: _Answer) -> None:
+def _respond(answer: Answer) -> None:
     from brain.agents.events import Reply
     from brain.agents.hosts import host_of
 
-    payload = _read_payload()
+    payload = read_payload()
     host = host_of(payload)
     event = host.read_event(payload)
     answer.output = host.write_reply(event, Reply())
@@ -65,7 +69,7 @@ def _respond(answer: _Answer) -> None:
         answer.output = host.write_reply(event, respond(event, is_probe=_is_probe()))
 
 
-def _read_payload() -> dict[str, Any]:
+def read_payload() -> dict[str, Any]:
     data = sys.stdin.buffer.read(_MAX_INPUT_BYTES + 1)
     if len(data) > _MAX_INPUT_BYTES:
         raise ValueError(f"the event is larger than {_MAX_INPUT_BYTES:,} bytes")

@@ -6,6 +6,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from brain.frontends.lsp.protocol import Json, text_parameter
 from brain.frontends.lsp.session import Session
+from brain.importers.first_use import import_waiting
 from brain.importers.recovery import recover
 from brain.learn.consent import WHAT_IS_SENT
 from brain.recall.briefing import briefing, budget_of
@@ -40,6 +41,7 @@ def set_up(brain: Brain, params: object) -> Json:
     hosts = hosts_named(map(str, names))
     recover(brain)
     brain.initialize()
+    import_waiting(brain)
     create_profile(brain)
     changes, next_steps = wire(brain.workspace, hosts)
     return {

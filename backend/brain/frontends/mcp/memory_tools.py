@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from brain.errors import InvalidInputError, NotFoundError
 from brain.frontends import views
 from brain.frontends.mcp.knowledge_tools import MAX_RESULTS, Anchors, GuardField
 from brain.frontends.mcp.tool import Arguments, Json, KindName, Texts, ToolSet, choice
+from brain.importers.wasurenagusa.entries import Entry, read_intensity
 from brain.learn import saving
 from brain.memory.model import GLOBAL, KINDS, Memory, parse_kind
 from brain.recall.briefing import briefing
@@ -47,20 +48,28 @@ class Save(Arguments):
     anchors: Anchors = Field(default_factory=list)
     guard: GuardField = None
 
+    # Later versions' arguments, such as `intensity` and `whyCore`, are taken but not listed.
+    model_config = ConfigDict(extra="allow")
+
 
 @TOOLS.tool("adds")
 def memory_save(brain: Brain, arguments: Save) -> Json:
     """Save a memory under a generated id. Like `create`."""
+    extra = arguments.model_extra or {}
+    entry = Entry(
+        id="",
+        category=arguments.category,
+        title=arguments.title,
+        content=arguments.content,
+        tags=tuple(arguments.tags),
+        scope=arguments.scope,
+        project=arguments.project or brain.workspace.project_name,
+        intensity=read_intensity(extra.get("intensity"), extra.get("importance")),
+        details=extra,
+    )
     saved = saving.create_as_agent(
         brain,
-        Memory(
-            name="",
-            description=arguments.title,
-            content=arguments.content,
-            kind=parse_kind(arguments.category),
-            tags=tuple(arguments.tags),
-            scope=arguments.scope,
-            project=arguments.project or brain.workspace.project_name,
+        entry.as_memory()._replace(
             anchors=tuple(arguments.anchors),
             guard=arguments.guard.parsed() if arguments.guard else None,
         ),
@@ -90,6 +99,8 @@ def memory_search(brain: Brain, arguments: Search) -> Json:
     limit = int(min(arguments.limit, MAX_RESULTS)) if arguments.limit >= 1 else 20
     if arguments.query.strip():
         found = [match.memory for match in find(brain, arguments.query, filters, max(limit, 50))]
+        if len(found) < limit:
+            found += [m for m in _containing(brain, arguments.query, filters) if m not in found]
     else:
         found = brain.memories(filters)
     return {
@@ -97,6 +108,16 @@ def memory_search(brain: Brain, arguments: Search) -> Json:
         "totalCount": len(found),
         "hint": "Read entries with memory_get_detail." if found else "Nothing matched.",
     }
+
+
+def _containing(brain: Brain, query: str, filters: Filters) -> list[Memory]:
+    """This tool's callers expect to find any part of a word, which the index does not."""
+    wanted = query.strip().casefold()
+    return [
+        memory
+        for memory in brain.memories(filters)
+        if wanted in "\n".join([memory.description, memory.content, *memory.tags]).casefold()
+    ]
 
 
 class Ids(Arguments):

@@ -15,6 +15,7 @@ from mcp.server.stdio import stdio_server
 
 from brain import __version__
 from brain.errors import BrainError, NotFoundError
+from brain.importers.first_use import import_waiting
 from brain.state.log import log_failure
 from brain.sync_requests import request_pulls_in
 
@@ -30,17 +31,31 @@ INSTRUCTIONS = (
 )
 
 
-def serve(folder: Path, *, core_only: bool = False) -> None:
-    """Serve the project in `folder` on standard input and output until the input closes."""
+def serve(
+    folder: Path,
+    *,
+    core_only: bool = False,
+    name: str = "brain",
+    move_in: Callable[["Brain"], object] = import_waiting,
+) -> None:
+    """Serve the project in `folder` on standard input and output until the input closes.
+
+    `move_in` takes over what a predecessor has left, before the first tool call.
+    """
 
     @cache
     def open_brain() -> "Brain":
         from brain.service import Brain
 
-        return Brain.open(folder, long_running=True)
+        brain = Brain.open(folder, long_running=True)
+        try:
+            move_in(brain)
+        except (BrainError, OSError) as error:  # What is already in the store can still be served.
+            log_failure("importing", error)
+        return brain
 
     async def run() -> None:
-        server = build_server(open_brain, core_only=core_only)
+        server = build_server(open_brain, core_only=core_only, name=name)
         async with stdio_server() as (incoming, outgoing):
             # The SDK diverts the descriptor; this also keeps Python's buffer off the wire.
             sys.stdout = sys.stderr
@@ -50,7 +65,9 @@ def serve(folder: Path, *, core_only: bool = False) -> None:
     anyio.run(run)
 
 
-def build_server(open_brain: Callable[[], "Brain"], *, core_only: bool) -> Server[Any]:
+def build_server(
+    open_brain: Callable[[], "Brain"], *, core_only: bool, name: str = "brain"
+) -> Server[Any]:
     """Nothing is loaded or opened before the first request that needs it."""
 
     async def list_tools(*_: object) -> types.ListToolsResult:
@@ -61,7 +78,7 @@ def build_server(open_brain: Callable[[], "Brain"], *, core_only: bool) -> Serve
         return await anyio.to_thread.run_sync(_call, open_brain, request)
 
     return Server(
-        "brain",
+        name,
         version=__version__,
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from brain.anchors.freshness import Freshness
+from brain.importers.first_use import import_once
 from brain.learn.capture import Capture
 from brain.learn.consolidation import consolidate
 from brain.learn.forgetting import expire_unused
@@ -61,6 +62,10 @@ def _sync(brain: Brain, which: str) -> None:
             sync(brain, store)
 
 
+def _import(brain: Brain, folder: str) -> None:
+    import_once(brain, Path(folder))
+
+
 def _fetch_model(brain: Brain, _: str) -> None:
     brain.fetch_model()
     brain.index.sync()
@@ -70,6 +75,7 @@ HANDLERS: dict[str, Callable[[Brain, str], None]] = {
     "ask-again": _ask_again,
     "capture": _capture,
     "commit": _commit,
+    "import": _import,
     "sync": _sync,
     "tidy": _tidy,
     "model": _fetch_model,

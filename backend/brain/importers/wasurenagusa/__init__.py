@@ -1,0 +1,1 @@
+"""wasurenagusa's stores, of every version. They are only ever read."""
