@@ -11,6 +11,7 @@ import { registerSearch } from "./commands/search";
 import { registerSettings } from "./commands/settings";
 import { registerSettling } from "./commands/settle";
 import { registerSetUp } from "./commands/setUp";
+import { registerSync } from "./commands/sync";
 import { registerDocuments } from "./documents";
 import { registerMcp } from "./mcp";
 import { registerStatus } from "./status";
@@ -47,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerMap(backends, context),
     registerBriefing(backends),
     registerSettings(backends),
+    registerSync(backends),
     registerDoctor(backends),
     vscode.commands.registerCommand("brain.restart", () => backends.restart()),
     vscode.commands.registerCommand("brain.showLog", () => {

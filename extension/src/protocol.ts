@@ -57,6 +57,20 @@ export interface StoreStatus {
   problems: string[];
 }
 
+/** A store that has a remote. `syncedAt` is in Unix seconds, or 0; `error` is that of the last try. */
+export interface SyncedStore {
+  personal: boolean;
+  syncedAt: number;
+  error: string;
+}
+
+/** `conflicts` are the copies to review. `held` could not be committed, and were not sent. */
+export interface Synced {
+  received: number;
+  conflicts: string[];
+  held: string[];
+}
+
 export interface Saved {
   memory: MemorySummary;
   notices: string[];
@@ -81,6 +95,14 @@ export interface Agent {
 export interface SetUpReport {
   skipped: string[];
   nextSteps: string[];
+  /** The rule files that could be imported, in words. Empty if there are none. */
+  ruleFiles: string;
+}
+
+export interface ImportReport {
+  imported: number;
+  toReview: number;
+  problems: string[];
 }
 
 export interface Finding {
@@ -146,8 +168,12 @@ export const restoreVersion = request<Named & { commit: string }, Saved>("restor
 export const anchorAt = request<{ uri: string; range: Range }, { anchor: string } | null>("anchorAt");
 export const anchorChoices = request<{ uri: string }, { anchor: string; kind: string }[]>("anchorChoices");
 
+export const getSyncStatus = request<object, { isTeam: boolean; stores: SyncedStore[] }>("syncStatus");
+export const syncNow = request<{ url?: string }, Synced>("sync");
+
 export const listAgents = request<object, Agent[]>("agents");
 export const setUp = request<{ agents: string[] }, SetUpReport>("setUp");
+export const importRules = request<object, ImportReport>("importRules");
 export const runDoctor = request<object, Finding[]>("doctor");
 export const listSettings = request<object, { settings: Setting[]; whatIsSent: string }>("settings");
 export const changeSetting = request<{ key: string; value: string }, null>("changeSetting");

@@ -1,9 +1,9 @@
 /** The status bar item, and the context keys that say whether there is a store. */
 
 import * as vscode from "vscode";
-import type { Backends } from "./backends";
+import type { Backend, Backends } from "./backends";
 import { formatNumber, messageOf } from "./presentation";
-import { getStatus, type StoreStatus } from "./protocol";
+import { getStatus, getSyncStatus, type StoreStatus, type SyncedStore } from "./protocol";
 import { following } from "./views/view";
 
 const { t } = vscode.l10n;
@@ -27,11 +27,12 @@ export function registerStatus(backends: Backends): vscode.Disposable {
     const stores = await Promise.all(
       backends.running.map(({ client }) => client.sendRequest(getStatus, {}).catch(unreadable)),
     );
+    const synced = (await Promise.all(backends.running.map(syncedStores))).flat();
     const hasStore = stores.some((store) => store.hasStore);
     setContext("brain.hasStore", hasStore);
     setContext("brain.needsSetUp", stores.length > 0 && !hasStore);
 
-    const look = stores.length > 0 ? storeLook(stores) : backendLook(backends.state);
+    const look = stores.length > 0 ? withSync(storeLook(stores), synced) : backendLook(backends.state);
     item.text = look.text;
     item.tooltip = look.tooltip;
     item.command = look.command ?? "brain.memories.focus";
@@ -67,6 +68,29 @@ function storeLook(stores: StoreStatus[]): Look {
     tooltip: indexing ? t("Indexing memories…") : t("Memories: {0}. Click to search.", count),
     command: "brain.search",
   };
+}
+
+/** Being offline is ordinary, so a failed sync changes the icon but raises no alarm. */
+function withSync(look: Look, stores: SyncedStore[]): Look {
+  if (stores.length === 0) return look;
+  const hasFailed = stores.some((store) => store.error);
+  return {
+    ...look,
+    text: `${look.text} $(${hasFailed ? "sync-ignored" : "cloud"})`,
+    tooltip: [look.tooltip, ...new Set(stores.map(syncLine))].join("\n"),
+  };
+}
+
+function syncLine({ personal, syncedAt, error }: SyncedStore): string {
+  const when = new Date(syncedAt * 1000).toLocaleString(vscode.env.language);
+  let line = syncedAt ? t("Synced {0}", when) : t("Not synced yet");
+  if (error) line = t("Sync failed, and will be tried again: {0}", error);
+  return personal ? `${line} (${t("personal")})` : line;
+}
+
+async function syncedStores({ client }: Backend): Promise<SyncedStore[]> {
+  // A store that will not open is already among the problems.
+  return (await client.sendRequest(getSyncStatus, {}).catch(() => undefined))?.stores ?? [];
 }
 
 function backendLook(state: Backends["state"]): Look {
