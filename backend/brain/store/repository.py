@@ -73,7 +73,7 @@ class Repository:
         wanted = {self._relative(path) for path in paths}
         timeout = 20 + len(wanted) / 100
         self.git(
-            *("update-index", "--add", "--remove", "-z", "--stdin"),
+            *("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
             stdin=joined(wanted),
             timeout=timeout,
         )
@@ -127,14 +127,14 @@ class Repository:
         if not (self.exists and paths):
             return []
         output = self.git(
-            *("log", "--ignore-missing", "HEAD", "--raw", "--no-abbrev", "--no-renames"),
+            *("log", "--ignore-missing", "HEAD", "--raw", "-c", "--no-abbrev", "--no-renames"),
             *("--format=%x01%h%x00%aI%x00%an%x00%s", "--", *map(self._relative, paths)),
         )
         versions = []
         for entry in output.decode(errors="replace").split("\x01")[1:]:
             heading, *changes = entry.split("\n")
             commit, date, author, subject = heading.split("\0")
-            blobs = [line.split()[3] for line in changes if line.startswith(":")]
+            blobs = [line.split("\t")[0].split()[-2] for line in changes if line.startswith(":")]
             if blobs:
                 blob = next((blob for blob in blobs if blob.strip("0")), None)
                 data = self.git("cat-file", "blob", blob) if blob else None
