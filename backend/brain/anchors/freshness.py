@@ -10,6 +10,7 @@ from brain.errors import StoreError
 from brain.memory.anchor import split_anchor
 from brain.memory.globs import glob_matches, is_glob
 from brain.memory.model import Memory
+from brain.memory.origins import is_for_some_files
 from brain.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -43,7 +44,10 @@ class Freshness:
     def states(self, memory: Memory) -> list[AnchorState]:
         fingerprints = dict(memory.fingerprints)
         return [
-            AnchorState(anchor, *self.verdict(anchor, fingerprints.get(anchor, ""))[:3])
+            # A rule file's glob may well wait for files that do not exist yet.
+            AnchorState(anchor, "fresh", anchor, 0)
+            if is_glob(anchor) and is_for_some_files(memory)
+            else AnchorState(anchor, *self.verdict(anchor, fingerprints.get(anchor, ""))[:3])
             for anchor in memory.anchors
         ]
 

@@ -17,6 +17,9 @@ class ImportReport:
     created: list[Memory] = field(default_factory=list)
     updated: list[Memory] = field(default_factory=list)
     unchanged: int = 0
+    # Sections that have left their rule file: those now archived, and those the user had changed.
+    removed: list[Memory] = field(default_factory=list)
+    kept: list[Memory] = field(default_factory=list)
     redacted: list[Memory] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 

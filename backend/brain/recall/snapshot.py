@@ -5,6 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from brain.memory.model import GLOBAL, Memory, is_before
+from brain.memory.origins import is_for_some_files
+from brain.recall.already_loaded import AlreadyLoaded
 from brain.store.scan import scan
 from brain.workspace import Workspace
 
@@ -18,10 +20,12 @@ _MAX_FILES_TO_READ = 300
 
 
 class Snapshot:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, host: str = "") -> None:
+        """With a `host`, the memories whose text that host loads by itself do not apply."""
         self.workspace = workspace
         self.catalog = workspace.catalog
         self.filters = workspace.filters
+        self._already_loaded = AlreadyLoaded(workspace, host) if host else ()
 
     def catch_up(self) -> bool:
         """Catalogue a few hand edits now. Returns whether the worker has anything to look at."""
@@ -51,7 +55,9 @@ class Snapshot:
         if projects:
             condition += " AND project IN (?, ?)"
         found = self.catalog.select(condition, *projects, limit=limit, order="weight DESC")
-        current = sorted(self.current(found), key=self.is_stale)
+        # A rule for some files is told when one of them is touched.
+        general = (m for m in self.current(found) if m.pinned or not is_for_some_files(m))
+        current = sorted(general, key=self.is_stale)
         if len(found) < limit:
             return current, len(current)
         return current, self.catalog.count(condition, *projects) - len(found) + len(current)
@@ -64,7 +70,7 @@ class Snapshot:
 
     def _applies(self, memory: Memory) -> bool:
         is_void = memory.proposes or self.workspace.overrules(memory)
-        return not is_void and self.filters.accepts(memory)
+        return not is_void and self.filters.accepts(memory) and memory not in self._already_loaded
 
     def _newest(self, memory: Memory) -> Memory:
         proposal = self._replacements.get(memory.name)

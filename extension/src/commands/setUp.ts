@@ -2,8 +2,8 @@
 
 import * as vscode from "vscode";
 import type { Backend, Backends } from "../backends";
-import { inform, warn } from "../presentation";
-import { listAgents, setUp } from "../protocol";
+import { inform, showError, warn } from "../presentation";
+import { importRules, listAgents, setUp } from "../protocol";
 import { chooseBackend, command } from "./command";
 
 const { t } = vscode.l10n;
@@ -33,11 +33,24 @@ export async function setUpFolder({ client, folder }: Backend): Promise<boolean>
   );
   if (!chosen) return false;
 
-  const { skipped, nextSteps } = await vscode.window.withProgress(
+  const { skipped, nextSteps, ruleFiles } = await vscode.window.withProgress(
     { location: { viewId: "brain.memories" } },
     () => client.sendRequest(setUp, { agents: chosen.map(({ name }) => name) }),
   );
   for (const reason of skipped) void warn(t("Left untouched: {0}", reason));
   void inform([t("Brain is set up."), ...nextSteps].join(" "));
+  if (ruleFiles) offerImport(client, ruleFiles).catch(showError);
   return true;
+}
+
+async function offerImport(client: Backend["client"], files: string): Promise<void> {
+  const question = t("Import the rules in {0} as memories? The files stay as they are.", files);
+  if (!(await inform(question, t("Import")))) return;
+  const { imported, toReview, problems } = await vscode.window.withProgress(
+    { location: { viewId: "brain.memories" } },
+    () => client.sendRequest(importRules, {}),
+  );
+  for (const problem of problems) void warn(problem);
+  const waiting = toReview ? [t("Waiting for your review: {0}.", toReview)] : [];
+  void inform([t("Memories imported: {0}.", imported), ...waiting].join(" "));
 }

@@ -1,10 +1,12 @@
-"""Bringing memories in."""
+"""Bringing memories in, and writing the rules out."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from brain.errors import NotFoundError
 from brain.frontends.cli.shared import (
     AsJson,
     open_brain,
@@ -15,20 +17,32 @@ from brain.frontends.cli.shared import (
     warn,
 )
 from brain.importers.batch import ImportReport
+from brain.importers.rules.export import export_rules
+from brain.importers.rules.finding import project_sources, summarize
+from brain.importers.rules.saving import import_rules, not_yet_imported
 from brain.importers.sources import import_path
+from brain.memory.origins import is_private
+from brain.service import Brain
 
 commands = typer.Typer()
+
+_WHAT = "Notes, a rule file or another tool's store. Default: this project's rule files."
+_LISTS = ("created", "updated", "removed", "kept", "redacted")
 
 
 @commands.command("import")
 def import_command(
-    path: Annotated[Path, typer.Argument(help="Notes, or another tool's store.")],
-    as_json: AsJson = False,
+    path: Annotated[Path | None, typer.Argument(help=_WHAT)] = None, as_json: AsJson = False
 ) -> None:
-    """Copy notes into the store. Importing again updates them."""
+    """Copy notes or rule files into the store. Importing again updates them."""
     with open_brain() as brain:
         with progress_bar("Importing") as progress:
-            report = import_path(brain, path, progress)
+            if path:
+                report = import_path(brain, path, progress)
+            elif sources := project_sources(brain.workspace):
+                report = import_rules(brain, sources, progress)
+            else:
+                raise NotFoundError("this project has no rule files; name a path to import")
         wait_for_model(brain)
         brain.index.sync()
     if as_json:
@@ -41,14 +55,43 @@ def import_command(
         raise typer.Exit(1)
 
 
-_LISTS = ("created", "updated", "redacted")
+@commands.command()
+def export(as_json: AsJson = False) -> None:
+    """Write the reviewed rules into AGENTS.md, for agents that have neither hooks nor MCP."""
+    with open_brain() as brain:
+        path, rules, changed = export_rules(brain)
+    if as_json:
+        print_json({"path": str(path), "exported": [r.name for r in rules], "changed": changed})
+    elif rules or changed:
+        say(f"{'Updated' if changed else 'Already up to date:'} {path} (rules: {len(rules)})")
+    else:
+        say(f"There is no reviewed rule that {path.name} lacks.")
+
+
+def offer_import(brain: Brain, *, yes: bool) -> None:
+    if not (sources := not_yet_imported(brain)):
+        return
+    say(f"Found rules in {summarize(sources)}.")
+    if yes or (sys.stdin.isatty() and typer.confirm("Import them?", default=True)):
+        print_report(import_rules(brain, project_sources(brain.workspace)))
+    else:
+        say("To import them, run: brain import")
 
 
 def print_report(report: ImportReport) -> None:
     say(f"{len(report.created)} new, {len(report.updated)} updated, {report.unchanged} unchanged")
     for memory in report.created:
         if memory.replaces:
-            warn(f"{memory.replaces} changed on both sides; the import waits as {memory.name}.")
+            why = "comes from a private file" if is_private(memory) else "changed on both sides"
+            warn(f"{memory.replaces} {why}; the import waits as {memory.name}.")
+    if waiting := sum(is_private(memory) and not memory.replaces for memory in report.created):
+        say(f"From private files, and waiting in the inbox for `brain approve`: {waiting}")
+    if report.removed:
+        names = ", ".join(memory.name for memory in report.removed)
+        warn(f"Gone from their file, and archived (`brain restore` brings one back): {names}")
+    if report.kept:
+        names = ", ".join(memory.name for memory in report.kept)
+        warn(f"Gone from their file, but kept because you changed them: {names}")
     if report.redacted:
         warn(f"Secrets were redacted in: {', '.join(memory.name for memory in report.redacted)}")
     for problem in report.problems:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from brain.errors import InvalidInputError
+from brain.frontends.cli.importing import offer_import
 from brain.frontends.cli.llm_offer import offer_llm
 from brain.frontends.cli.moving import offer_recovery, start_team
 from brain.frontends.cli.shared import Yes, open_brain, say, warn, warn_of_problems
@@ -45,6 +46,7 @@ def init(team: Team = False, agents: Agents = None, yes: Yes = False) -> None:
         hosts = named or [*detect_hosts(), *wired_hosts(brain.workspace)]
         changes, next_steps = wire(brain.workspace, hosts)
         _print_changes(changes, brain.workspace.folder)
+        offer_import(brain, yes=yes)
         offer_llm(brain, may_ask=sys.stdin.isatty() and not yes)
     if not hosts:
         say(f"\nNo coding agent was found. Name yours: brain init --agents {','.join(HOSTS)}")

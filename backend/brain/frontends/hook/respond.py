@@ -24,10 +24,10 @@ def respond(event: Event, *, is_probe: bool) -> Reply:
             if is_probe:
                 workspace.leave_no_trace()
             try:
-                return _respond(Snapshot(workspace), event._replace(folders=(folder,)))
+                return _respond(Snapshot(workspace, event.host), event._replace(folders=(folder,)))
             except DamagedDatabaseError:
                 workspace.queue("commit")
-                return _respond(Snapshot(workspace), event._replace(folders=(folder,)))
+                return _respond(Snapshot(workspace, event.host), event._replace(folders=(folder,)))
     return Reply()
 
 

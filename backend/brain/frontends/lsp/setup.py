@@ -8,6 +8,8 @@ from brain.frontends.lsp.protocol import Json, text_parameter
 from brain.frontends.lsp.session import Session
 from brain.importers.first_use import import_waiting
 from brain.importers.recovery import recover
+from brain.importers.rules.finding import project_sources, summarize
+from brain.importers.rules.saving import import_rules, not_yet_imported
 from brain.learn.consent import WHAT_IS_SENT
 from brain.recall.briefing import briefing, budget_of
 from brain.recall.frame import length
@@ -23,6 +25,7 @@ from brain.workspace import Workspace
 def register(session: Session) -> None:
     session.answer_at_once("agents", agents)
     session.answer("setUp", set_up, announces=True)
+    session.answer("importRules", import_rule_files, announces=True)
     session.answer("doctor", doctor)
     session.answer("briefing", briefing_with_size)
     session.answer_at_once("settings", settings)
@@ -47,6 +50,16 @@ def set_up(brain: Brain, params: object) -> Json:
     return {
         "skipped": [f"{c.path}: {c.note}" for c in changes if c.action in ("skipped", "left")],
         "nextSteps": [f"{title}: {step}" for title, step in next_steps.items()],
+        "ruleFiles": summarize(not_yet_imported(brain)),
+    }
+
+
+def import_rule_files(brain: Brain, _params: object) -> Json:
+    report = import_rules(brain, project_sources(brain.workspace))
+    return {
+        "imported": len(report.created) + len(report.updated),
+        "toReview": sum(memory.status == "inbox" for memory in report.created),
+        "problems": [str(problem) for problem in report.problems],
     }
 
 

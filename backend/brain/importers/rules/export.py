@@ -1,0 +1,84 @@
+"""Writing the reviewed rules into AGENTS.md, for agents that have neither hooks nor MCP."""
+
+import codecs
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.agents.rule_files import AGENTS_FILE
+from brain.errors import InvalidInputError
+from brain.files import write_atomically
+from brain.importers.rules.block import BEGIN, END, find_block, without_markers
+from brain.memory.model import Memory
+from brain.memory.origins import source_file
+from brain.service import Brain
+
+_OPENING = (
+    "<!-- Written by `brain export`. Edit the memories: changes made here are replaced. -->\n\n"
+    "## Project rules"
+)
+
+
+class Exported(NamedTuple):
+    path: Path
+    memories: list[Memory]
+    changed: bool
+
+
+def export_rules(brain: Brain) -> Exported:
+    path = (brain.workspace.folder / AGENTS_FILE).resolve()
+    own_name = brain.workspace.relative(path)
+    if own_name is None:
+        raise InvalidInputError(f"{AGENTS_FILE} is a link that leads out of the project")
+    data = path.read_bytes() if path.exists() else b""
+    try:
+        before = data.decode("utf-8-sig")
+        span = find_block(before)
+    except UnicodeDecodeError as error:
+        raise InvalidInputError(f"{AGENTS_FILE} is left as it is: save it as UTF-8") from error
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{AGENTS_FILE} is left as it is: {error}") from error
+
+    head, tail = (before[: span[0]], before[span[1] :]) if span else (before, "")
+    outside = " ".join(f"{head} {tail}".split())
+    rules = [rule for rule in _reviewed_rules(brain) if not _is_in_file(rule, own_name, outside)]
+    if not rules and not span:
+        return Exported(path, [], changed=False)
+    newline = "\r\n" if before.count("\r\n") * 2 > before.count("\n") else "\n"
+    if not span:
+        while head and not head.endswith(newline * 2):
+            head += newline
+        tail = newline
+    after = head + _block(rules).replace("\n", newline) + tail
+    if after != before:
+        mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+        write_atomically(path, mark + after.encode())
+    return Exported(path, rules, changed=after != before)
+
+
+def _reviewed_rules(brain: Brain) -> list[Memory]:
+    """In an order that is the same on every machine."""
+    rules = (
+        memory
+        for memory in brain.memories(brain.workspace.filters)
+        if memory.status == "active" and not memory.personal
+        if memory.kind == "dont" or memory.pinned or memory.guard
+    )
+    return sorted(rules, key=lambda rule: (not rule.pinned, rule.name))
+
+
+def _is_in_file(rule: Memory, name: str, text: str) -> bool:
+    """Whether it came from the file, or from another that the file has the same section as."""
+    source = source_file(rule)
+    return source == name or (bool(source) and " ".join(rule.content.split()) in text)
+
+
+def _block(rules: list[Memory]) -> str:
+    entries = without_markers("\n".join(map(_entry, rules)))
+    return "\n\n".join(filter(None, [f"{BEGIN}\n{_OPENING}", entries, END]))
+
+
+def _entry(rule: Memory) -> str:
+    details = rule.content.split("\n") if rule.content not in ("", rule.description) else []
+    if rule.anchors:
+        details += ["", f"Applies to: {', '.join(f'`{anchor}`' for anchor in rule.anchors)}"]
+    return "\n".join([f"- {rule.headline}", *(f"  {line}".rstrip() for line in details)])

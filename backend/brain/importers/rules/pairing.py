@@ -1,0 +1,66 @@
+"""Which earlier memory a section is, after it has been edited, renamed or moved."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from brain.importers.batch import digest
+from brain.memory.model import Memory
+from brain.memory.sanitize import redacted
+
+_ALIKE = 0.5
+_REMOVED = "removed"
+
+
+class Stamp(NamedTuple):
+    """Checksums of a section as it was imported. They tell the user's changes from the file's."""
+
+    content: str = ""
+    description: str = ""
+    kind: str = ""
+    anchors: str = ""
+    removed: str = ""
+
+    @classmethod
+    def of(cls, memory: Memory) -> "Stamp":
+        saved = redacted(memory)[0]
+        content, description = (" ".join(t.split()) for t in (saved.content, saved.description))
+        anchors = digest(" ".join(saved.anchors))[:4]
+        return cls(digest(content), digest(description)[:4], saved.kind, anchors)
+
+    @classmethod
+    def on(cls, memory: Memory) -> "Stamp":
+        return cls(*memory.imported_digest.split("-")[: len(cls._fields)])
+
+    def as_removed(self) -> "Stamp":
+        return self._replace(removed=_REMOVED)
+
+    def __str__(self) -> str:
+        return "-".join(filter(None, self))
+
+
+def pair_up(sections: list[Memory], earlier: list[Memory]) -> dict[int, str]:
+    """For each section that has been imported before, the origin that it got then."""
+    known = [(memory, Stamp.on(memory), _phrases(memory)) for memory in earlier]
+    scored = []
+    for index, section in enumerate(sections):
+        stamp, phrases = Stamp.on(section), _phrases(section)
+        for memory, was, its_phrases in known:
+            likeness = 2 * len(phrases & its_phrases) / (len(phrases) + len(its_phrases) or 1)
+            score = 2 if stamp.content == was.content else likeness
+            score += _ALIKE * (section.imported_from == memory.imported_from)
+            if score >= _ALIKE:
+                scored.append((-score, index, memory.imported_from))
+    pairs: dict[int, str] = {}
+    taken = set()
+    for _, index, origin in sorted(scored):
+        if index not in pairs and origin not in taken:
+            pairs[index] = origin
+            taken.add(origin)
+    return pairs
+
+
+def _phrases(memory: Memory) -> set[tuple[str, str]]:
+    """Pairs of neighbouring words, or of characters in Japanese, outside headings."""
+    body = re.sub(r"(?m)^#+ .*", "", memory.content.lower())
+    return set(pairwise(["", *re.findall(r"[a-z0-9]+|\w", body)]))

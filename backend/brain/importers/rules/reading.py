@@ -1,0 +1,95 @@
+"""A rule file as memories, one for each section."""
+
+import re
+from pathlib import PurePosixPath
+
+from brain.errors import InvalidInputError
+from brain.importers.rules.block import without_block
+from brain.importers.rules.finding import Source
+from brain.importers.rules.front_matter import FrontMatter, split_front_matter
+from brain.importers.rules.labels import description_of, kind_of, title_of
+from brain.importers.rules.sections import Section, split_sections
+from brain.memory.anchor import check_anchor
+from brain.memory.globs import is_glob
+from brain.memory.markdown import tidy_content
+from brain.memory.model import Memory, Problem
+from brain.memory.names import slugify
+from brain.memory.origins import CLAUDE_MEMORY
+from brain.memory.secrets import redact
+from brain.store.notes import read_text
+
+_INDEX = re.compile(r"(?:\s*^(?:#.*|[-*] \[.+\]\([^/()]+\.md\).*)$)+\s*", re.MULTILINE)
+_INCLUDES = re.compile(r"\s*(?:@\S+(?:\s+|\Z))+")
+_GENERAL_FILES = re.compile(r"(?i)(claude|agents|memory|copilot-instructions|rules?|index|v\d+)?")
+
+
+def read_sections(source: Source) -> tuple[list[Memory], FrontMatter, list[Problem]]:
+    """Raises InvalidInputError if the file cannot be read."""
+    header, body = split_front_matter(without_block(read_text(source.path)))
+    anchors, problems = _anchors(header, source)
+    sections = split_sections(body) or ([Section((), "")] if header.description else [])
+    if source.name == f"{CLAUDE_MEMORY}/MEMORY.md":
+        # Its table of contents only points at the notes beside it.
+        sections = [section for section in sections if not _INDEX.fullmatch(section.text)]
+    sections, subject = _without_title(sections, header, source)
+
+    memories = []
+    for index, section in enumerate(sections):
+        # Before anything is shortened, as half a secret is no longer recognised.
+        safe = Section(tuple(map(_safe, section.headings)), _safe(section.text), section.part)
+        title = title_of(safe, _safe(subject))
+        description = description_of(safe, title) or source.name
+        if header.description and not index and (len(sections) == 1 or not section.headings):
+            description = header.description
+        elif _INCLUDES.fullmatch(section.text):
+            description = f"{source.name} includes {', '.join(section.text.split())}"
+        memories.append(
+            Memory(
+                name=slugify(title if title and not section.part else _safe(description)),
+                description=description,
+                content=tidy_content(section.text),
+                kind="dont" if header.type == "feedback" else kind_of(section),
+                anchors=anchors,
+                status="inbox" if source.private else "active",
+            )
+        )
+    return memories, header, problems
+
+
+def _without_title(
+    sections: list[Section], header: FrontMatter, source: Source
+) -> tuple[list[Section], str]:
+    """The sections without the heading that is above them all, and what the file is about."""
+    stem = PurePosixPath(source.name).name.partition(".")[0]
+    is_general = _GENERAL_FILES.fullmatch(stem)
+    subject = header.name or ("" if is_general else re.sub(r"^\d+[-_]|[-_]", " ", stem).strip())
+    tops = {section.headings[0] for section in sections if section.headings}
+    if len(tops) == 1 and any(len(section.headings) > 1 for section in sections):
+        title = title_of(Section((*tops,), ""), "")
+        subject = "" if is_general else title or subject
+        sections = [
+            section._replace(headings=section.headings[1:] or section.headings * bool(is_general))
+            for section in sections
+        ]
+    return sections, subject[:1].upper() + subject[1:] or source.folder.rstrip("/")
+
+
+def _anchors(header: FrontMatter, source: Source) -> tuple[tuple[str, ...], list[Problem]]:
+    anchors, problems = [], []
+    for glob in header.globs:
+        try:
+            if glob.startswith("!"):
+                raise InvalidInputError(f"an anchor cannot exclude files, as {glob!r} does")
+            is_anywhere = source.folder and is_glob(glob) and "/" not in glob
+            anchors.append(
+                check_anchor(source.folder + "**/" * bool(is_anywhere) + glob.lstrip("/"))
+            )
+        except InvalidInputError as error:
+            problems.append(Problem(f"a glob is ignored: {error}", path=source.name))
+    if source.folder and not anchors:
+        anchors = [f"{source.folder}**"]
+    return tuple(dict.fromkeys(anchors)), problems
+
+
+def _safe(text: str) -> str:
+    return redact(text).text

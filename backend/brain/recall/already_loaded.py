@@ -1,0 +1,54 @@
+"""What a host tells its model by itself, so that we need not say it again."""
+
+from functools import cached_property
+
+from brain.agents import rule_files
+from brain.memory.model import Memory
+from brain.memory.origins import CLAUDE_MEMORY, source_file
+from brain.workspace import Workspace
+
+# Spelled out, because hooks have no time to import the rules that find secrets.
+_REDACTED = "[REDACTED]"
+
+
+class AlreadyLoaded:
+    """Judges by the files as they are now, so a memory that has since been edited is told."""
+
+    def __init__(self, workspace: Workspace, host: str) -> None:
+        self._workspace = workspace
+        self._host = host
+        self._lines_by_source: dict[str, set[str]] = {}
+
+    def __contains__(self, memory: Memory) -> bool:
+        source = source_file(memory)
+        # A section's description is ours. Any other memory's may be all that it says.
+        said = _lines(memory.content if source else f"{memory.description}\n{memory.content}")
+        said = {line for line in said if _REDACTED not in line} or said
+        if not said:
+            return False
+        return said <= self._at_start or (bool(source) and said <= self._loaded_from(source))
+
+    @cached_property
+    def _at_start(self) -> set[str]:
+        files = rule_files.loaded_at_start(self._host, self._workspace.folder)
+        return _lines("\n".join(map(rule_files.text_as_loaded, files)))
+
+    def _loaded_from(self, source: str) -> set[str]:
+        if source not in self._lines_by_source:
+            self._lines_by_source[source] = _lines(self._text_loaded_from(source))
+        return self._lines_by_source[source]
+
+    def _text_loaded_from(self, source: str) -> str:
+        if source.startswith(f"{CLAUDE_MEMORY}/") and self._host == "claude":
+            folder = rule_files.claude_memory_folder(self._workspace.location.project)
+            path = folder / source.rpartition("/")[2]
+            return rule_files.text_as_loaded(path)
+        # The source is named by a file of the store, which may be somebody else's.
+        if self._workspace.relative(path := self._workspace.folder / source) != source:
+            return ""
+        text = rule_files.text_as_loaded(path)
+        return text if rule_files.loads(self._host, source, text) else ""
+
+
+def _lines(text: str) -> set[str]:
+    return {" ".join(line.split()).removeprefix("- ") for line in text.split("\n")} - {""}

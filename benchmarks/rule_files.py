@@ -1,0 +1,66 @@
+"""Whether real rule files import with no line lost.
+
+    python benchmarks/rule_files.py FILES.jsonl.gz [--show]
+
+Each line of the data is an object with a rule file's `path` in its project, and its `text`.
+"""
+
+import argparse
+import gzip
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+from brain.importers.sources import import_path
+from brain.service import Brain
+from scratch import scratch_project
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--show", action="store_true", help="list every memory")
+    arguments = parser.parse_args()
+    totals: Counter[str] = Counter()
+    with gzip.open(arguments.data, "rt", encoding="utf-8") as rows:
+        for row in map(json.loads, rows):
+            totals += measure(row["path"], row["text"], show=arguments.show)
+    print(", ".join(f"{name}: {totals[name]}" for name in ("files", "lines", "memories", *FAULTS)))
+    sys.exit(any(totals[fault] for fault in FAULTS))
+
+
+FAULTS = ("lost", "problems", "changed by a second import")
+
+
+def measure(name: str, text: str, *, show: bool) -> Counter[str]:
+    with scratch_project() as project, Brain.open(project) as brain:
+        path = project / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+        report = import_path(brain, path)
+        again = import_path(brain, path)
+        stored = lines_of("\n".join(Path(m.path).read_text("utf-8") for m in report.created))
+    # A header's lines are kept as comments.
+    stored += Counter({line[2:]: n for line, n in stored.items() if line.startswith("# ")})
+    lost = lines_of(text) - stored
+    print(f"{name}: {len(report.created)} memories")
+    for memory in report.created if show else ():
+        print(f"  {memory.kind:9} {len(memory.content):5}  {memory.description}", *memory.anchors)
+    for fault in (*lost, *report.problems):
+        print(f"  LOST {fault}")
+    counts = (
+        lost.total(),
+        len(report.problems),
+        len(again.created + again.updated + again.removed),
+    )
+    totals = Counter(files=1, lines=lines_of(text).total(), memories=len(report.created))
+    return totals + Counter(dict(zip(FAULTS, counts, strict=True)))
+
+
+def lines_of(text: str) -> Counter[str]:
+    return Counter(line.strip() for line in text.splitlines() if line.strip())
+
+
+if __name__ == "__main__":
+    main()
