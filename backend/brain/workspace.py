@@ -21,8 +21,7 @@ from brain.store.layout import Layout
 from brain.store.location import locate
 from brain.store.scan import Area
 
-# Set where a store holds other projects' memories too, although it lies inside this one.
-MIXES_PROJECTS = "mixes_projects"
+_MIXES_PROJECTS = "mixes_projects"
 _OVERRULED = "overruled_personal_memories"
 
 
@@ -59,8 +58,13 @@ class Workspace:
     @cached_property
     def filters(self) -> Filters:
         """Which memories apply here. A project's own store survives a rename of its folder."""
-        is_mixed = self.location.is_shared or self.settings.get(MIXES_PROJECTS)
+        is_mixed = self.location.is_shared or self.settings.get(_MIXES_PROJECTS)
         return Filters(project=self.project_name if is_mixed else "")
+
+    def note_other_projects(self) -> None:
+        """The store holds other projects' memories too, even if it lies inside this one."""
+        self.settings.set(_MIXES_PROJECTS, "yes")
+        vars(self).pop("filters", None)
 
     @property
     def areas(self) -> list[Area]:

@@ -11,7 +11,7 @@ from brain.memory.model import Problem
 from brain.state.log import log_failure
 from brain.state.wasurenagusa import global_folder, memory_folder
 from brain.store.layout import Layout
-from brain.workspace import MIXES_PROJECTS, Workspace
+from brain.workspace import Workspace
 
 if TYPE_CHECKING:
     from brain.importers.batch import ImportReport
@@ -50,10 +50,6 @@ def import_once(brain: "Brain", folder: Path) -> "ImportReport | None":
         if _is_done(workspace, folder):
             return None
         report = import_store(brain, folder, unasked=True)
-        # Inside the project, another project's name is more likely an earlier name of this one.
-        is_named = any(memory.project == workspace.project_name for memory in report.created)
-        if is_named and not folder.is_relative_to(_root(workspace)):
-            workspace.settings.set(MIXES_PROJECTS, "yes")
         _finish(workspace, folder, report.problems)
     return report
 

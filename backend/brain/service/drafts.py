@@ -50,7 +50,7 @@ def as_new(memory: Memory, name: str, path: str) -> Memory:
         name=name,
         path=path,
         project=GLOBAL if memory.personal else memory.project,
-        created=memory.created or now[:10],
+        created=memory.created or ("" if memory.imported_from else now[:10]),
         updated=memory.updated or ("" if memory.created else now),
     )
 

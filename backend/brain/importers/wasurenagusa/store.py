@@ -11,7 +11,7 @@ from brain.importers.batch import ImportReport, digest, save_imported
 from brain.importers.wasurenagusa.database import DATABASE_NAME, read_database
 from brain.importers.wasurenagusa.entries import Entry
 from brain.importers.wasurenagusa.markdown import category_files, is_category_file, read_entries
-from brain.memory.model import Memory, Problem
+from brain.memory.model import GLOBAL, Memory, Problem
 from brain.memory.secrets import redact
 from brain.recall.briefing import rules_overflow
 from brain.recall.owner_answers import changed_answers
@@ -24,6 +24,7 @@ from brain.store.cataloguer import Progress
 from brain.store.git import GitError
 from brain.store.layout import PROFILE_NAME
 from brain.store.notes import read_text
+from brain.workspace import Workspace
 
 _SOURCE = "wasurenagusa"
 
@@ -59,6 +60,7 @@ def import_store(
             memories = list(_additions(brain, memories))
         report = save_imported(brain, [*problems, *map(Draft, memories)], _SOURCE, progress)
         if not is_personal:
+            _note_other_projects(brain.workspace, memories)
             report.problems += _import_profile(brain, folder)
             _import_principles(brain, folder)
     return report
@@ -111,6 +113,13 @@ def _additions(brain: Brain, memories: list[Memory]) -> Iterator[Memory]:
             yield memory
         elif memory.status == "active":  # A team's archive is in its git, so the rest stay behind.
             yield memory._replace(status="inbox")
+
+
+def _note_other_projects(workspace: Workspace, memories: list[Memory]) -> None:
+    """Where no entry names this project, its folder was renamed, and all of them are its own."""
+    projects = {memory.project for memory in memories} - {GLOBAL}
+    if projects > {workspace.project_name}:
+        workspace.note_other_projects()
 
 
 def _import_profile(brain: Brain, folder: Path) -> list[Problem]:
