@@ -8,13 +8,18 @@ Each line of the data is an object with a rule file's `path` in its project, and
 import argparse
 import gzip
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
 
 from brain.importers.sources import import_path
+from brain.memory.secrets import REDACTED
 from brain.service import Brain
 from scratch import scratch_project
+
+SIZES = ("files", "lines", "memories", "lines with a redacted secret")
+FAULTS = ("lost", "problems", "changed by a second import")
 
 
 def main() -> None:
@@ -26,11 +31,8 @@ def main() -> None:
     with gzip.open(arguments.data, "rt", encoding="utf-8") as rows:
         for row in map(json.loads, rows):
             totals += measure(row["path"], row["text"], show=arguments.show)
-    print(", ".join(f"{name}: {totals[name]}" for name in ("files", "lines", "memories", *FAULTS)))
+    print(", ".join(f"{name}: {totals[name]}" for name in (*SIZES, *FAULTS)))
     sys.exit(any(totals[fault] for fault in FAULTS))
-
-
-FAULTS = ("lost", "problems", "changed by a second import")
 
 
 def measure(name: str, text: str, *, show: bool) -> Counter[str]:
@@ -44,6 +46,13 @@ def measure(name: str, text: str, *, show: bool) -> Counter[str]:
     # A header's lines are kept as comments.
     stored += Counter({line[2:]: n for line, n in stored.items() if line.startswith("# ")})
     lost = lines_of(text) - stored
+    masks = [
+        re.escape(line).replace(re.escape(REDACTED), ".+") for line in stored if REDACTED in line
+    ]
+    redacted = Counter(
+        {line: n for line, n in lost.items() if any(re.fullmatch(m, line) for m in masks)}
+    )
+    lost -= redacted
     print(f"{name}: {len(report.created)} memories")
     for memory in report.created if show else ():
         print(f"  {memory.kind:9} {len(memory.content):5}  {memory.description}", *memory.anchors)
@@ -55,6 +64,7 @@ def measure(name: str, text: str, *, show: bool) -> Counter[str]:
         len(again.created + again.updated + again.removed),
     )
     totals = Counter(files=1, lines=lines_of(text).total(), memories=len(report.created))
+    totals["lines with a redacted secret"] = redacted.total()
     return totals + Counter(dict(zip(FAULTS, counts, strict=True)))
 
 

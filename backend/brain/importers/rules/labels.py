@@ -8,12 +8,13 @@ from brain.memory.model import Kind
 _SHORT_TITLE = 24
 _LONGEST_GIST = 90
 _FENCED = re.compile(r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1[`~]*[ \t]*$|\Z)")
-_ITEM = r"\s*(?:[-*+]|\d+[.)])\s+|\s*・"
+_ITEM = r"[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+|・)"
 _FILE_TITLE = re.compile(
     r"(?i)\b(?:claude|agents)(?:\.local)?\.md\b|cursor ?rules|copilot instructions"
     r"|^(?:project |agent |ai )?(?:instructions|memory|rules|guidelines)$"
 )
-_BOILERPLATE = re.compile(r"This file provides guidance to ")
+# Boilerplate, a bare label such as "**Setup:**", or a line that is there for its address.
+_NO_GIST = re.compile(r"^This file provides guidance to |^.{0,30}[:：]\**$|(?<!\()https?://")
 
 _RULE_HEADING = re.compile(
     r"(?i)\b(?:never|don['’]?ts?|do not|avoid|forbidden|prohibited|must|pitfalls?|gotchas?"
@@ -25,21 +26,24 @@ _NORM_HEADING = re.compile(
     r"|ルール|規約|規則|原則|方針|ポリシー"
 )
 _DECISION_HEADING = re.compile(
-    r"(?i)\b(?:decisions?|rationale|trade-?offs?|ADRs?)\b|^why\b|決定|選定|採用理由|なぜ|設計判断"
+    r"(?i)\b(?:decisions|decision(?=:|$)|rationale|trade-?offs?|ADRs?)\b|^why\b|決定|選定|採用理由|なぜ|設計判断"
 )
+_OVERVIEW_HEADING = re.compile(r"(?i)\b(?:overview|introduction)$|概要$|はじめに")
 _CONFIG_HEADING = re.compile(
     r"(?i)\b(?:config(?:uration)?|environments?|env|ports?|urls?|tech stack|commands)$"
     r"|\benvironment variables\b|環境(?:変数|設定)?$|設定$|技術スタック|ポート番号|接続先|コマンド"
 )
+_OPENING = r"(?:^|[.:;,—*] ?|- )"
 _STRICT = re.compile(
-    r"(?i)\b(?:never|always|must|avoid|forbidden|only use|instead of)\b"
-    r"|(?:^|[.:;,—*-] ?)(?:do not|don['’]t|no )"
-    r"|禁止|必ず|必須|べき|避け|ないで|ないこと|ては(?:いけ|なら)|[わしかさせめれら]ない[。（]|ない$|こと。?$"
+    rf"(?i:{_OPENING}(?:always|avoid|do not|don['’]t|only use)\b|\b(?:never|must|forbidden)\b)"
+    r"|\b(?:ALWAYS|NOT|ONLY)\b|(?:^|\*\*)No "
+    r"|禁止|必ず|必須|べき|避け|ないで|ないこと|ては(?:いけ|なら)|[わしかさせめれ]ない(?:[。（]|$)|こと。?$"
 )
 _GENTLE = re.compile(
-    r"(?i)(?:^|: |\*\* )(?:use|prefer|keep|follow|write|run|make sure|ensure)\b|\bshould\b"
-    r"|(?:する|使う|従う|書く|用いる|ください)。?$"
+    rf"(?i){_OPENING}(?:use|prefer|keep|follow|write|make sure|ensure)\b|\bshould\b"
+    r"|(?:(?<!でき)(?<![あないれ])る|[うくむぶ]|(?<![まで])す|ください)(?:（[^（）]*）)?(?:。|$)"
 )
+_STEP = re.compile(r"(?m)^\d+[.)] ")
 
 
 def title_of(section: Section, subject: str) -> str:
@@ -57,10 +61,11 @@ def title_of(section: Section, subject: str) -> str:
 
 def description_of(section: Section, title: str) -> str:
     """The title, with the opening words where it says too little or names several parts."""
-    if _width(title) > _SHORT_TITLE and not section.part:
+    if (_width(title) > _SHORT_TITLE or ": " in title) and not section.part:
         return title
-    openings = (line for line in _statements(section.text) if not _BOILERPLATE.match(line))
-    return ": ".join(filter(None, [title, _gist(next(openings, ""))]))
+    openings = (line for line in _statements(section.text) if not _NO_GIST.search(line))
+    gist = _gist(next(openings, ""))
+    return gist if gist.startswith(title) else ": ".join(filter(None, [title, gist]))
 
 
 def kind_of(section: Section) -> Kind:
@@ -73,23 +78,28 @@ def kind_of(section: Section) -> Kind:
     is_mostly_code = code > 0.6 * len(section.text)
     if _DECISION_HEADING.search(heading):
         return "decision"
+    if _OVERVIEW_HEADING.search(heading):
+        return "knowledge"
     if _RULE_HEADING.search(heading):
         return "dont"
-    if _CONFIG_HEADING.search(heading) and strict * 2 <= len(statements):
+    is_procedure = len(_STEP.findall(section.text)) * 2 >= max(len(statements), 1)
+    if _CONFIG_HEADING.search(heading) and strict * 2 <= len(statements) and not is_procedure:
         return "config"
     if strict and (strict * 3 >= len(statements) or directive * 2 >= len(statements)):
         return "dont"
     if is_mostly_code:
         return "snippet"
-    is_norm = _NORM_HEADING.search(heading) or not heading
-    return "dont" if is_norm and directive * 4 >= max(len(statements), 1) else "knowledge"
+    is_norm = not heading or any(map(_NORM_HEADING.search, section.headings[-2:]))
+    needed = len(statements) / 4 if is_norm else max(len(statements) / 2, min(len(statements), 2))
+    is_rule = directive > 0 and directive >= needed
+    return "dont" if is_rule and not is_procedure else "knowledge"
 
 
 def _statements(text: str) -> list[str]:
     """The items and paragraphs of the prose, each on one line."""
     prose = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", _FENCED.sub("", text))
     prose = re.sub(r"(?m)^(?:.+\n(?:=+|-+)$|[ \t]*(?:#{1,6} |\||</?\w+>$).*)", "", prose)
-    pieces = re.split(rf"\n\s*\n|(?:^|\n)(?:{_ITEM})|(?<=[.。])\n", prose)
+    pieces = re.split(rf"(?m)^(?:{_ITEM}|[ \t]*$)|(?<=[.。])$", prose)
     return [" ".join(piece.split()) for piece in pieces if re.search(r"\w", piece)]
 
 
@@ -103,10 +113,10 @@ def _gist(statement: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """Without links, emphasis, emoji or numbering."""
+    """Without links, emphasis, numbering or a leading emoji."""
     text = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", text[:500])
     text = re.sub(r"\*\*(?=[\w`])(.+?)\*\*", r"\1", text)
-    text = re.sub(r"`|\\(?=\W)|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]", "", text)
+    text = re.sub(r"`|\\(?=\W)|^[\u25a0-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]+", "", text)
     text = re.sub(r"^[\s>]*(?:\d+[.)]|\d+(?:\.\d+)+\.?)\s+", "", text)
     return " ".join(text.split()).strip(">:： ")
 

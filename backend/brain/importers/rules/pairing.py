@@ -9,17 +9,19 @@ from brain.memory.model import Memory
 from brain.memory.sanitize import redacted
 
 _ALIKE = 0.5
-_REMOVED = "removed"
 
 
 class Stamp(NamedTuple):
-    """Checksums of a section as it was imported. They tell the user's changes from the file's."""
+    """Checksums of a section as it was imported. They tell the user's changes from the file's.
+
+    Once the section has left its file, `fate` is `removed`, or `restored` if the user wants it.
+    """
 
     content: str = ""
     description: str = ""
     kind: str = ""
     anchors: str = ""
-    removed: str = ""
+    fate: str = ""
 
     @classmethod
     def of(cls, memory: Memory) -> "Stamp":
@@ -31,9 +33,6 @@ class Stamp(NamedTuple):
     @classmethod
     def on(cls, memory: Memory) -> "Stamp":
         return cls(*memory.imported_digest.split("-")[: len(cls._fields)])
-
-    def as_removed(self) -> "Stamp":
-        return self._replace(removed=_REMOVED)
 
     def __str__(self) -> str:
         return "-".join(filter(None, self))

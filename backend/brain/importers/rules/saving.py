@@ -107,20 +107,22 @@ class _Batch:
                 self.report.unchanged += 1
             else:
                 self._earlier[origin] = [section]
-                self._drafts.append(Draft(section, _opening(header)))
+                self._drafts.append(Draft(section, "" if index else _opening(header)))
 
     def retire_the_rest(self) -> None:
         """Archive the sections that left their file, unless the user has made them their own."""
         for memory in self._memories(self._unpaired):
             stamp = Stamp.on(memory)
-            if memory.status == "archived" or stamp.removed:
+            if memory.status == "archived" or stamp.fate == "restored":
                 continue
             is_approved = is_private(memory) and memory.status == "active"
-            if Stamp.of(memory) != stamp or memory.pinned or memory.guard or is_approved:
+            if stamp.fate == "removed":
+                self._revise(memory._replace(imported_digest=str(stamp._replace(fate="restored"))))
+            elif Stamp.of(memory) != stamp or memory.pinned or memory.guard or is_approved:
                 self.report.kept.append(memory)
             else:
                 self._leaving.append(memory)
-                self._revise(memory._replace(imported_digest=str(stamp.as_removed())))
+                self._revise(memory._replace(imported_digest=str(stamp._replace(fate="removed"))))
 
     def save(self, message: str, progress: Progress | None) -> None:
         leaving = {memory.path for memory in self._leaving}
@@ -139,7 +141,7 @@ class _Batch:
     def _update(self, section: Memory, earlier: list[Memory], source: Source) -> None:
         stamp = Stamp.on(section)
         current = [memory for memory in earlier if memory.status != "archived"]
-        retired = [memory for memory in earlier if Stamp.on(memory).removed]
+        retired = [memory for memory in earlier if Stamp.on(memory).fate == "removed"]
         if retired and not current and not self._brain.catalog.is_taken(retired[0].name):
             # It was we who archived it, and its section is back.
             current = [self._brain.unarchive(retired[0].name, section.status).memory]
@@ -187,7 +189,7 @@ class _Batch:
 
 
 def _says_the_same(was: Stamp, now: Stamp) -> bool:
-    return (was.content, was.anchors, was.removed) == (now.content, now.anchors, "")
+    return (was.content, was.anchors, was.fate) == (now.content, now.anchors, "")
 
 
 def _opening(header: FrontMatter) -> str:

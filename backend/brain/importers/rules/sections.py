@@ -12,6 +12,7 @@ _PARSER = MarkdownIt().disable("inline")
 _DEEPEST_SECTION = 3
 _COMFORTABLE_CHARACTERS = 1200
 _LONG_CHARACTERS = 2400
+_LEAD_IN = re.compile(r".{1,200}[:：]|This file provides guidance to .{1,120}")
 
 
 class Section(NamedTuple):
@@ -92,10 +93,10 @@ def _may_part(before: _Block, after: _Block) -> bool:
 
 
 def _has_body(blocks: list[_Block]) -> bool:
-    return any(
-        not block.level and block.type not in ("hr", "html_block") and block.text.strip()
-        for block in blocks
-    )
+    """Whether there is more than headings, comments, boilerplate and a lead-in to what follows."""
+    silent = ("hr", "html_block")
+    body = "".join(b.text for b in blocks if not b.level and b.type not in silent).strip()
+    return bool(body) and not _LEAD_IN.fullmatch(body)
 
 
 def _size(blocks: list[_Block]) -> int:

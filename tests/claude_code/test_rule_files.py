@@ -1,0 +1,25 @@
+"""Imported text reaches the model once, whether Claude Code loads its file or we tell it."""
+
+import pytest
+
+from brain.agents.rule_files import claude_memory_folder
+from support.commands import run
+
+
+@pytest.mark.parametrize("claude_md", [None, "Never use tabs.", "@AGENTS.md"])
+def test_each_rule_reaches_the_model_once(claude, project, monkeypatch, claude_md):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", claude.variables["CLAUDE_CONFIG_DIR"])
+    rules = {
+        project / "AGENTS.md": "Never use moment.",
+        project / ".cursorrules": "Never use lodash.",
+        project / ".claude" / "rules" / "web.md": "Never use jQuery.",
+        claude_memory_folder(project) / "MEMORY.md": "Never use axios.",
+    }
+    for path, text in rules.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    if claude_md:
+        (project / "CLAUDE.md").write_text(claude_md)
+    run("init", "--agents", "claude", "--yes")
+    (request,) = claude.run("Good morning.", "Hello.").requests
+    assert [request.text.count(text) for text in rules.values()] == [1, 1, 1, 1]
