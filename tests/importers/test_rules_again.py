@@ -62,7 +62,7 @@ def test_the_forgotten_stays_forgotten_even_when_edited_and_renamed(brain, again
 
 def test_a_renamed_section_is_the_same_memory(brain, again):
     (memory,) = again(PACKAGES, QUEUE.replace("## Queue", "## Orders")).updated
-    assert (memory.name, memory.description[:7]) == ("queue", "Orders:")
+    assert (memory.name, memory.content.split("\n")[0]) == ("queue", "## Orders")
     assert names(brain) == ["packages", "queue"]
 
 
