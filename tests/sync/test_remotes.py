@@ -244,6 +244,24 @@ def test_the_users_own_merge_is_left_alone(pair):
     assert laptop.files() == before
 
 
+def test_a_side_branch_stays_out_of_the_main_one(pair, remote, monkeypatch):
+    desk, _ = pair
+    fetch = Remote.fetch
+
+    def fetch_slowly(self):
+        monkeypatch.setattr(Remote, "fetch", fetch)
+        desk.git("switch", "-c", "trial")
+        desk.save("idea")
+        return fetch(self)
+
+    monkeypatch.setattr(Remote, "fetch", fetch_slowly)
+    with pytest.raises(SyncError, match="switched"):
+        desk.sync()
+    desk.sync()
+
+    assert git(remote, "diff", "--name-only", "main", "trial") == "knowledge/idea.md\n"
+
+
 def test_a_secret_typed_by_hand_stays_here(pair):
     desk, _ = pair
     (desk.root / "knowledge/db.md").write_text("Use postgres://app:s3cr3tPassw0rd@db/app\n")

@@ -166,6 +166,7 @@ class _Run:
         """Returns the commit that holds both sides."""
         brain, store = self._brain, self._store
         with brain.writing(store):
+            self.remote.check_same_branch()
             self._commit_hand_edits()
             if theirs:
                 notes, conflicts = receive(store, theirs)

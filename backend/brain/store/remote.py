@@ -37,8 +37,7 @@ class Remote:
             self._config[key] = value
             if scope in ("local", "worktree") and _NAMES_A_PROGRAM.fullmatch(key):
                 self.programs.append(f"{key}={value}")
-        head = self._git("symbolic-ref", "HEAD").decode().strip()
-        self._local = head.removeprefix("refs/heads/")
+        self._local = self._checked_out()
         self._branch = ""
         if self._config.get(f"branch.{self._local}.remote") == "origin":
             upstream = self._config.get(f"branch.{self._local}.merge", "")
@@ -84,6 +83,14 @@ class Remote:
             *("push", "--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"),
             *("origin", f"{commit}:refs/heads/{self._branch}"),
         )
+
+    def check_same_branch(self) -> None:
+        """Raise GitError if the user has switched branches while we were on the network."""
+        if self._checked_out() != self._local:
+            raise GitError("the store's branch was switched meanwhile")
+
+    def _checked_out(self) -> str:
+        return os.fsdecode(self._git("symbolic-ref", "HEAD")).strip().removeprefix("refs/heads/")
 
     def _choose_branch(self, branches: list[str]) -> str:
         """The remote's default branch. A new bare repository may name one that it lacks."""
