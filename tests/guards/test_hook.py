@@ -181,3 +181,7 @@ def test_a_rule_that_an_agent_saves_gets_one_too(project):
 )
 def test_what_is_not_plainly_a_forbidden_command_gets_none(avoid, prefer):
     assert guard_against([avoid], prefer) is None
+
+
+def test_bundled_options_are_guarded_in_any_order():
+    assert guard_against(["rm -rf"], "").command == "^rm (.* )?-(rf|fr)( |$)"

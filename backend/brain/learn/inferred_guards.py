@@ -3,6 +3,7 @@
 import re
 import shutil
 from contextlib import suppress
+from itertools import permutations
 
 from brain.errors import InvalidInputError
 from brain.guards.commands import matches
@@ -83,5 +84,11 @@ def _pattern(words: list[str]) -> str:
     pattern = "" if words[0].startswith("-") else "^"
     for index, word in enumerate(words):
         gap = " (.* )?" if word.startswith("-") or words[index - 1].startswith("-") else " "
-        pattern += gap * (index > 0) + re.sub(r"([.+])", r"\\\1", word)
+        pattern += gap * (index > 0) + _spellings(word)
     return f"{pattern}( |$)"
+
+
+def _spellings(word: str) -> str:
+    if re.fullmatch("-[A-Za-z]{2,3}", word):  # Bundled options: `-rf` is `-fr`.
+        return f"-({'|'.join(dict.fromkeys(map(''.join, permutations(word[1:]))))})"
+    return re.sub(r"([.+])", r"\\\1", word)
