@@ -77,7 +77,9 @@ class Mirror:
 
     def clone_to(self, root: Path) -> None:
         """Make `root` the mirrored repository, with its history and its remote."""
-        run_git(self.folder, "clone", "--quiet", "--template=", str(self.history), str(root))
+        # History may hold a remote's symbolic links, which must not come alive here.
+        options = ("--quiet", "--template=", "--config=core.symlinks=false")
+        run_git(self.folder, "clone", *options, str(self.history), str(root))
         remote = self.about.get("remote")
         change = ("set-url", "--", "origin", remote) if remote else ("remove", "origin")
         Repository(root).git("remote", *change)
