@@ -25,7 +25,7 @@ demo: $(PYTHON_DEPS) vsix ## Set up, then import and search a folder's notes: [F
 	@$(BIN)/python scripts/demo.py
 
 test: lint wheel ## Run every check and every test
-	$(BIN)/python -m pytest -n 2 -ra
+	$(BIN)/python -m pytest -n 2 -ra --durations=15
 
 lint: deps ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
