@@ -1,4 +1,4 @@
-"""Ending child processes."""
+"""Starting child processes apart from us, and ending them."""
 
 import os
 import signal
@@ -8,8 +8,15 @@ from contextlib import suppress
 from typing import Any
 
 
+def apart() -> dict[str, Any]:
+    """Options for Popen: no terminal, no window, and a process group of its own."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
 def kill_process_tree(process: "subprocess.Popen[Any]") -> None:
-    """End a process that was started in a session of its own, and all that it started."""
+    """End a process that was started `apart`, and all that it started."""
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
     else:

@@ -5,6 +5,8 @@ import os
 import subprocess
 import time
 
+import psutil
+
 
 def run(*arguments, status=0, env=None, **options):
     result = subprocess.run(
@@ -49,3 +51,11 @@ def stub_program(folder, name, script, monkeypatch):
     (folder / name).write_text(f"#!/bin/sh\n{script}\n")
     (folder / name).chmod(0o755)
     monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+
+
+def is_running(pid):
+    """A zombie, which in a container may never be collected, has ended."""
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,14 +1,13 @@
 """The Claude CLI, signed in as the user has it, as a model without tools."""
 
 import json
-import os
 import re
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from typing import Any
 
+from brain.environment import environment_for_agents
 from brain.llm.interface import (
     TIMEOUT_SECONDS,
     LlmError,
@@ -16,12 +15,8 @@ from brain.llm.interface import (
     LlmUnavailableError,
     Reply,
 )
-from brain.processes import kill_process_tree
+from brain.processes import apart, kill_process_tree
 
-_WITHHELD = {
-    *("GEMINI_API_KEY", "GOOGLE_API_KEY", "SLACK_WEBHOOK_URL"),
-    *("BRAIN_LLM", "MCP_BRAIN_DIR", "MEMORY_DIR", "CLAUDE_PROJECT_DIR"),
-}
 _IMPOSED = {
     "BRAIN_INSIDE_LLM": "1",
     # Otherwise "@some/path" in a conversation sends that file along, unredacted.
@@ -59,17 +54,13 @@ class ClaudeCli:
         ]
         result = _result(*self._run(command, prompt))
         if result.get("is_error"):
-            raise _failure(result)
+            raise failure_of(result)
         try:
             return schema.model_validate(result.get("structured_output"))
         except ValueError as error:
             raise LlmError("Claude's reply does not have the shape asked for") from error
 
     def _run(self, command: list[str], prompt: str) -> tuple[str, str]:
-        inherited = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
-        apart: dict[str, Any] = {"start_new_session": True}
-        if sys.platform == "win32":
-            apart = {"creationflags": subprocess.CREATE_NO_WINDOW}
         # In an empty folder it finds no project's instructions, settings or store.
         with tempfile.TemporaryDirectory(prefix="brain-", ignore_cleanup_errors=True) as folder:
             try:
@@ -81,8 +72,8 @@ class ClaudeCli:
                     encoding="utf-8",
                     errors="replace",
                     cwd=folder,
-                    env=inherited | _IMPOSED,
-                    **apart,
+                    env=environment_for_agents() | _IMPOSED,
+                    **apart(),
                 )
             except OSError as error:
                 raise LlmError(f"cannot run {self._program}: {error.strerror}") from error
@@ -108,7 +99,7 @@ def _result(output: str, errors: str) -> dict[str, Any]:
     raise LlmError(f"the Claude CLI gave no result: {errors or output or 'it printed nothing'}")
 
 
-def _failure(result: dict[str, Any]) -> LlmError:
+def failure_of(result: dict[str, Any]) -> LlmError:
     status = result.get("api_error_status")
     status = status if isinstance(status, int) else 0
     cause = str(result.get("result") or result.get("errors") or result.get("subtype"))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from brain.database import Database
+from brain.environment import environment_for_worker
 from brain.state.paths import data_folder
 
 MAX_ATTEMPTS = 8
@@ -88,13 +89,9 @@ def wake_worker() -> None:
         return
     import subprocess
 
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        detached = {"creationflags": flags}
-    # The worker serves every project, so it must not inherit what was meant for this one.
-    per_project = ("MCP_BRAIN_DIR", "BRAIN_LLM", "MEMORY_DIR", "CLAUDE_PROJECT_DIR")
-    environment = {name: value for name, value in os.environ.items() if name not in per_project}
+    from brain.processes import apart
+
+    environment = environment_for_worker()
     if "BRAIN_HOME" in environment:
         environment["BRAIN_HOME"] = str(data_folder())
     worker = subprocess.Popen(
@@ -104,7 +101,7 @@ def wake_worker() -> None:
         stderr=subprocess.DEVNULL,
         cwd=data_folder(),
         env=environment,
-        **detached,
+        **apart(),
     )
     import threading
 

@@ -51,6 +51,23 @@ OPTIONS = {
     ),
     "gemini_model": Option("The model that Gemini calls use", "gemini-3.5-flash-lite"),
     "claude_model": Option("The model that Claude CLI calls use", "haiku"),
+    "task_tools": Option(
+        "The tools that a task may use, as Claude Code names them",
+        "Edit,Write,Read,Glob,Grep,Bash,TodoWrite",
+    ),
+    "task_setup": Option("A command that prepares each task's worktree"),
+    "task_max_turns": Option("Most turns in one try at a task", "100", limits=(1, 10_000)),
+    "task_minutes": Option(
+        "Most minutes for a task's set-up, each try and each check", "30", limits=(0.01, 1440)
+    ),
+    "task_budget_usd": Option("Most dollars for all tries at a task", "5", limits=(0.001, 10_000)),
+    "task_concurrency": Option("Most tasks that run at once", "2", limits=(1, 16), personal=True),
+    "slack_webhook_url": Option(
+        "The Slack webhook that hears how tasks ended",
+        variable="SLACK_WEBHOOK_URL",
+        personal=True,
+        secret=True,
+    ),
 }
 
 

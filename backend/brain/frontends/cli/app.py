@@ -19,6 +19,7 @@ from brain.frontends.cli import (
     reading,
     setup,
     syncing,
+    tasks,
 )
 from brain.frontends.cli.shared import say
 
@@ -38,6 +39,7 @@ for module in (
     guarding,
     importing,
     syncing,
+    tasks,
     config,
     doctor,
 ):

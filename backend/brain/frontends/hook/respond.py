@@ -5,6 +5,7 @@ from pathlib import Path
 
 from brain.agents.events import Event, Reply
 from brain.database import DamagedDatabaseError
+from brain.environment import is_inside_task
 from brain.errors import StoreError
 from brain.learn.journal import note_failure
 from brain.learn.triggers import nudge, request_capture, wants_nudge
@@ -35,6 +36,8 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     workspace = snapshot.workspace
     if event.moment == "before_tool":
         return _judge(snapshot, event)
+    if is_inside_task():
+        return _inside_task(snapshot, event)
     activity = workspace.activity
     conversation = activity.conversation(event.conversation)
     recall = Recall(snapshot, event, conversation)
@@ -61,6 +64,20 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     elif needs_worker or found is None or event.moment == "stop":
         workspace.queue("commit")
     return Reply(context="\n".join(filter(None, parts)))
+
+
+def _inside_task(snapshot: Snapshot, event: Event) -> Reply:
+    """A task's prompt is ours: it has its memories, teaches nothing, and is no sign of the user."""
+    activity = snapshot.workspace.activity
+    recall = Recall(snapshot, event, activity.conversation(event.conversation))
+    if event.moment == "start":
+        snapshot.catch_up()
+        return Reply(context=recall.at_start())
+    if event.moment == "after_tool":
+        return Reply(context=recall.deliver(candidates(snapshot, event) or []))
+    if event.moment == "before_compaction":
+        recall.forget_what_was_told()
+    return Reply()
 
 
 def _judge(snapshot: Snapshot, event: Event) -> Reply:

@@ -113,6 +113,7 @@ def _result(value: dict[str, Any], *, is_error: bool = False) -> types.CallToolR
 
 @cache
 def _tools() -> dict[str, "Tool"]:
-    from brain.frontends.mcp import knowledge_tools, memory_tools
+    from brain.frontends.mcp import knowledge_tools, memory_tools, task_tools
 
-    return {tool.name: tool for module in (knowledge_tools, memory_tools) for tool in module.TOOLS}
+    modules = (knowledge_tools, memory_tools, task_tools)
+    return {tool.name: tool for module in modules for tool in module.TOOLS}

@@ -1,0 +1,105 @@
+"""The projects that tasks can name, and what a person has permitted in each."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.database import Database
+from brain.environment import is_inside_task
+from brain.errors import InvalidInputError, NotFoundError
+from brain.store.location import locate
+from brain.tasks.model import Task, now
+from brain.tasks.standards import checked_answers
+
+
+class Project(NamedTuple):
+    """`standards` holds only the answers that were given."""
+
+    folder: Path
+    name: str
+    standards: dict[str, str]
+    is_allowed: bool
+    created_at: str
+    updated_at: str
+
+
+class Projects:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Project]:
+        rows = self._database.query(f"SELECT {', '.join(Project._fields)} FROM projects")
+        return [
+            Project(Path(folder), name, json.loads(standards), bool(is_allowed), *dates)
+            for folder, name, standards, is_allowed, *dates in rows
+        ]
+
+    def at(self, folder: Path) -> Project:
+        """The project that `folder` belongs to, whether or not it is registered."""
+        if not folder.is_dir():
+            raise NotFoundError(f"{folder} is not a folder")
+        root = locate(folder).project
+        known = (project for project in self.all() if project.folder == root)
+        return next(known, Project(root, root.name, {}, False, now(), now()))
+
+    def named(self, name: str, here: Path) -> Project:
+        """By its name or its path. The project at `here` needs no registration, and wins a tie."""
+        current, name = self.at(here), name.strip()
+        if name in ("", ".", current.name, current.folder.name, str(current.folder), str(here)):
+            return current
+        found = [project for project in self.all() if name in (project.name, str(project.folder))]
+        if len(found) > 1:
+            paths = ", ".join(str(project.folder) for project in found)
+            raise InvalidInputError(f"several projects are named {name!r}; give one of {paths}")
+        if not found:
+            raise NotFoundError(
+                f"no project is named {name[:100]!r}; this one is {current.name!r}. "
+                "Register another with `project_init`, or `brain task init` in its folder"
+            )
+        return found[0]
+
+    def register(
+        self, folder: Path, name: str = "", answers: Mapping[str, str] | None = None
+    ) -> Project:
+        """Answers that are not given stay as they were. Registering permits nothing."""
+        name = " ".join(name.split())
+        if len(name) > 200:
+            raise InvalidInputError("a project's name may have at most 200 characters")
+        with self._database.transaction():
+            project = self.at(folder)
+            standards = project.standards | checked_answers(answers or {})
+            return self._save(project._replace(name=name or project.name, standards=standards))
+
+    def allow(self, folder: Path, *, is_allowed: bool = True) -> Project:
+        """Only for a person's own command, which also tells them what it permits."""
+        refuse_inside_task()
+        with self._database.transaction():
+            return self._save(self.at(folder)._replace(is_allowed=is_allowed))
+
+    def approve_check(self, task: Task) -> None:
+        """Let scheduled runs use this command in this project. Only a person may."""
+        refuse_inside_task()
+        if not task.check:
+            raise InvalidInputError(f"task {task.short_id} has no check to approve")
+        sql = "REPLACE INTO approved_checks VALUES (?, ?)"
+        self._database.execute(sql, str(task.folder), task.check)
+
+    def needs_approval(self, task: Task) -> bool:
+        sql = "SELECT 1 FROM approved_checks WHERE folder = ? AND command = ?"
+        is_waiting = task.is_open and bool(task.check)
+        return is_waiting and not self._database.value(sql, str(task.folder), task.check)
+
+    def _save(self, project: Project) -> Project:
+        project = project._replace(updated_at=now())
+        self._database.execute(
+            "REPLACE INTO projects VALUES (?, ?, ?, ?, ?, ?)",
+            *(str(project.folder), project.name, json.dumps(project.standards), *project[3:]),
+        )
+        return project
+
+
+def refuse_inside_task() -> None:
+    """Otherwise one task could keep the queue, and the bill, growing all night."""
+    if is_inside_task():
+        raise InvalidInputError("a running task cannot queue, approve, resolve or run tasks")

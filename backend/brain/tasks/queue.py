@@ -1,0 +1,125 @@
+"""One user's tasks. Every change is a transaction, and nothing in a repository can make one."""
+
+import re
+from pathlib import Path
+from typing import Any, Self
+
+from brain.errors import AlreadyExistsError, InvalidInputError, NotFoundError
+from brain.memory.secrets import redact
+from brain.tasks.model import STATUSES, Status, Task, Verdict, now
+from brain.tasks.projects import Project, Projects, refuse_inside_task
+from brain.tasks.schema import tasks_database
+
+ACTIONS = ("retry", "complete", "cancel")
+
+_MAX_CHARACTERS = 20_000
+# In a command, these could hide a part of it from the person who approves it.
+_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069]")
+_RESOLVABLE: dict[str, tuple[Status, ...]] = {
+    "retry": ("pending", "failed", "human-required", "cancelled"),
+    "complete": ("pending", "failed", "human-required"),
+    "cancel": ("pending", "in-progress", "failed", "human-required"),
+}
+
+
+class Queue:
+    def __init__(self) -> None:
+        self.database = tasks_database()
+        self.projects = Projects(self.database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    def submit(self, project: Project, *, why: str, what: str, done: str, check: str = "") -> Task:
+        refuse_inside_task()
+        task = Task(
+            project=project.name,
+            folder=project.folder,
+            why=_checked("why", why),
+            what=_checked("what", what),
+            done=_checked("done", done),
+            check=_command(check),
+        )
+        with self.database.transaction():
+            self.projects.register(project.folder)
+            for twin in self.tasks(project.folder, ("pending", "in-progress")):
+                if twin.what == task.what:
+                    raise AlreadyExistsError(f"that task is already {twin.status}, as {twin.id}")
+            return self.put(task)
+
+    def resolve(self, task_id: str, action: str, note: str = "") -> Task:
+        """A retry starts with all its tries and its whole budget, and is told the `note`."""
+        refuse_inside_task()
+        if action not in ACTIONS:
+            raise InvalidInputError(f"the action must be one of {', '.join(ACTIONS)}")
+        with self.database.transaction():
+            task = self.get(task_id)
+            if task.status not in _RESOLVABLE[action]:
+                raise InvalidInputError(
+                    f"cannot {action} task {task.short_id}: it is {task.status}"
+                )
+            said = [Verdict(result="owner", reason=_checked("note", note))] if note.strip() else []
+            fields: dict[str, Any] = {"verdicts": (*task.verdicts, *said), "reason": ""}
+            if action == "retry":
+                fields |= {"status": "pending", "stage": "work", "finished_at": ""}
+                fields |= {"tries": 0, "spent_usd": 0.0, "not_before": 0.0}
+            else:
+                status = "completed" if action == "complete" else "cancelled"
+                fields |= {"status": status, "finished_at": now()}
+            return self.update(task, is_announced=True, **fields)
+
+    def tasks(
+        self, folder: Path | None = None, statuses: tuple[Status, ...] = STATUSES
+    ) -> list[Task]:
+        """One project's, or everybody's. Oldest first."""
+        rows = self.database.query(
+            "SELECT task FROM tasks WHERE folder = coalesce(?, folder) "
+            f"AND status IN ({', '.join('?' * len(statuses))}) ORDER BY rowid",
+            *(folder and str(folder), *statuses),
+        )
+        return [Task.model_validate_json(text) for (text,) in rows]
+
+    def get(self, task_id: str) -> Task:
+        """By its id, or the first four or more characters of it."""
+        sql = "SELECT task FROM tasks WHERE id = ?1 OR (?2 > 3 AND substr(id, 1, ?2) = ?1)"
+        wanted = task_id.strip().encode(errors="replace").decode()
+        rows = self.database.query(sql, wanted, len(wanted))
+        if not rows:
+            raise NotFoundError(f"there is no task {wanted[:60]!r}")
+        if len(rows) > 1:
+            raise InvalidInputError(f"several tasks' ids begin with {wanted!r}")
+        return Task.model_validate_json(rows[0][0])
+
+    def update(self, task: Task, **fields: Any) -> Task:
+        """Change these fields, and keep what others have changed since `task` was read."""
+        with self.database.transaction():
+            return self.put(self.get(task.id).model_copy(update=fields))
+
+    def put(self, task: Task) -> Task:
+        self.database.execute(
+            "INSERT INTO tasks VALUES (?, ?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET status = excluded.status, task = excluded.task",
+            *(task.id, str(task.folder), task.status, task.model_dump_json()),
+        )
+        return task
+
+
+def _checked(key: str, text: str) -> str:
+    if not text.strip():
+        raise InvalidInputError(f"a task's `{key}` cannot be empty")
+    if len(text) > _MAX_CHARACTERS:
+        raise InvalidInputError(f"a task's `{key}` is over {_MAX_CHARACTERS:,} characters long")
+    return redact(text.replace("\0", "").encode(errors="replace").decode().strip()).text
+
+
+def _command(check: str) -> str:
+    if not (check := check.strip()):
+        return ""
+    if _UNSEEN.search(check):
+        raise InvalidInputError("a check must be one line of visible characters")
+    if _checked("check", check) != check:
+        raise InvalidInputError("the check holds what looks like a secret; use a variable for it")
+    return check

@@ -1,0 +1,181 @@
+"""Working through the queue. One runner at a time serves a user, with several tasks at once."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+from filelock import FileLock, Timeout
+
+from brain.errors import BrainError
+from brain.service import Brain
+from brain.state.log import log_failure
+from brain.state.paths import data_folder
+from brain.state.schema import state_database
+from brain.state.settings import Settings
+from brain.tasks import agent, slack
+from brain.tasks.execution import Execution
+from brain.tasks.lessons import keep_lesson
+from brain.tasks.log import log_unfinished_run, write_log
+from brain.tasks.model import Task, now
+from brain.tasks.projects import Project, refuse_inside_task
+from brain.tasks.queue import Queue
+from brain.tasks.worktree import Worktree
+
+Tell = Callable[[str], None]
+
+
+class RunnerBusyError(BrainError):
+    """Another runner is at work."""
+
+
+def what_it_permits(project: Project, settings: Settings) -> str:
+    """Said to the person who allows tasks in a project."""
+    return (
+        f"Tasks may now run in {project.folder}, including those that agents submit. Each starts "
+        f"Claude Code as you, on your account, with {settings.text('task_tools')} allowed and "
+        "nobody to ask. It works in a git worktree and commits to a branch of its own, but that "
+        "is no sandbox: a command can reach whatever you can. `brain task revoke` withdraws this."
+    )
+
+
+class Runner:
+    """An unattended run leaves alone what is postponed, and checks that nobody has approved.
+
+    `may_start` is asked before each task.
+    """
+
+    def __init__(
+        self,
+        queue: Queue,
+        tell: Tell,
+        *,
+        is_attended: bool,
+        may_start: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self._queue = queue
+        self._tell = tell
+        self._is_attended = is_attended
+        self._may_start = may_start
+        self._taken: dict[str, Task] = {}
+        self._shutting_down = threading.Event()
+        self._rate_limited = threading.Event()
+
+    def run(self, projects: Sequence[Project]) -> list[Task]:
+        """Run the tasks of those `projects` that allow it. Returns the tasks as they ended."""
+        refuse_inside_task()
+        allowed = [project for project in projects if project.is_allowed]
+        with self._sole_runner(), closing(state_database()) as state:
+            settings = Settings(state, "")
+            self._recover(settings)
+            if any(map(self._next_in, allowed)):
+                agent.find_program()
+            self._work_through(allowed, settings)
+            ended = [self._queue.get(task_id) for task_id in self._taken]
+            if ended:
+                slack.send_digest(settings, ended, len(self._queue.tasks(statuses=("pending",))))
+        return ended
+
+    @contextmanager
+    def _sole_runner(self) -> Iterator[None]:
+        # The system lets go of this lock when its process dies, however that happens.
+        lock = FileLock(data_folder() / "runner.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            if not self._is_attended:
+                raise RunnerBusyError("another run is under way") from None
+            self._tell("Waiting for another run to end.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _recover(self, settings: Settings) -> None:
+        """We hold the lock, so whatever seems to be under way was interrupted."""
+        with self._queue.database.transaction():
+            for task in self._queue.tasks(statuses=("in-progress",)):
+                self._queue.update(task, status="pending")
+        for task in self._queue.tasks():
+            if not task.is_open and (task.litter is not None or not task.is_announced):
+                self._wrap_up(task, settings)
+
+    def _work_through(self, projects: list[Project], settings: Settings) -> None:
+        def work() -> None:
+            while task := self._take(projects):
+                task = self._carry_out(task)
+                if task.status == "pending" and task.not_before > time.time():
+                    self._rate_limited.set()  # The next task would meet the same limit.
+                    self._tell(f"{task.short_id} postponed. {task.reason}")
+                elif not task.is_open:
+                    self._wrap_up(task, settings)
+
+        count = int(settings.number("task_concurrency"))
+        with ThreadPoolExecutor(count) as pool:
+            try:
+                for worker in [pool.submit(work) for _ in range(count)]:
+                    worker.result()
+            finally:
+                self._shutting_down.set()
+
+    def _take(self, projects: list[Project]) -> Task | None:
+        if self._shutting_down.is_set() or self._rate_limited.is_set() or not self._may_start():
+            return None
+        with self._queue.database.transaction():
+            still_allowed = {
+                known.folder for known in self._queue.projects.all() if known.is_allowed
+            }
+            waiting = (self._next_in(p) for p in projects if p.folder in still_allowed)
+            task = min(filter(None, waiting), key=lambda task: task.created_at, default=None)
+            if task:
+                task = self._queue.update(task, status="in-progress", reason="", not_before=0.0)
+                self._taken[task.id] = task
+            return task
+
+    def _next_in(self, project: Project) -> Task | None:
+        for task in self._queue.tasks(project.folder, ("pending",)):
+            must_wait = task.not_before > time.time() or self._queue.projects.needs_approval(task)
+            if task.id not in self._taken and (self._is_attended or not must_wait):
+                return task
+        return None
+
+    def _carry_out(self, task: Task) -> Task:
+        def tell(step: str) -> None:
+            self._tell(f"{task.short_id} {step}")
+
+        tell(task.title)
+        if task.check:
+            tell(f"will be checked with: {task.check}")
+        try:
+            Worktree(task)  # Says at once if the project is gone, or has no git.
+            with Brain.open(task.folder) as brain:
+                shutting_down = self._shutting_down.is_set
+                return Execution(self._queue, task, brain, tell, shutting_down).carry_out()
+        except Exception as error:
+            # One task's trouble must not cost the others their night.
+            log_failure(f"task {task.short_id}", error)
+            ending = {"reason": str(error), "finished_at": now(), "is_announced": False}
+            return self._queue.update(task, status="failed", **ending)
+
+    def _wrap_up(self, task: Task, settings: Settings) -> None:
+        """Leave the branch free to be checked out, keep the lesson, and tell the owner."""
+        try:
+            log_unfinished_run(task)
+            if task.branch:
+                worktree = Worktree(task)
+                worktree.remove()
+                if worktree.drop_branch_if_empty():
+                    task = self._queue.update(task, branch="", base="")
+            if not task.is_announced and task.folder.is_dir():
+                with Brain.open(task.folder) as brain:
+                    keep_lesson(task, brain)
+        except (BrainError, OSError) as error:
+            log_failure(f"tidying after task {task.short_id}", error)
+        self._queue.update(task, litter=None, is_announced=True)
+        if not task.is_announced:
+            ending = f"{task.status}{f', on {task.branch}' * bool(task.branch)}. {task.reason}"
+            write_log(task, ending[0].upper() + ending[1:])
+            self._tell(f"{task.short_id} {ending}")
+            slack.announce(settings, task)

@@ -1,0 +1,19 @@
+"""The per-user task database. Released entries never change; append a migration instead."""
+
+from brain.database import Database
+from brain.state.paths import data_folder
+
+_MIGRATIONS = (
+    """
+    CREATE TABLE tasks (id TEXT PRIMARY KEY, folder TEXT, status TEXT, task TEXT);
+    CREATE TABLE projects (
+        folder TEXT PRIMARY KEY, name TEXT, standards TEXT, is_allowed INTEGER,
+        created_at TEXT, updated_at TEXT
+    );
+    CREATE TABLE approved_checks (folder TEXT, command TEXT, PRIMARY KEY (folder, command))
+    """,
+)
+
+
+def tasks_database() -> Database:
+    return Database(data_folder() / "tasks.db", _MIGRATIONS, durable=True)
