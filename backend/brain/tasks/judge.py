@@ -66,7 +66,7 @@ def _ask(task: Task, project: Project, brain: Brain, diff: str) -> Verdict | Non
     asked |= {"standards": standards_of(project), "owner": owner_profile(brain)}
     check = {"command": task.check, "exit_status": task.check_status, "output": task.check_output}
     evidence: list[dict[str, object]] = [
-        *({"earlier_verdict": v.model_dump(exclude={"timestamp"})} for v in task.verdicts[-4:]),
+        {"earlier_verdicts": [v.model_dump(exclude={"timestamp"}) for v in task.verdicts[-4:]]},
         {"check": check if task.check else None},
         # Cleaned before it is quoted, which would hide a secret's shape.
         {"diff": cleaned(diff[:_DIFF_CHARACTERS]), "is_cut": len(diff) > _DIFF_CHARACTERS},
