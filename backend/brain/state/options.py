@@ -62,6 +62,15 @@ OPTIONS = {
     ),
     "task_budget_usd": Option("Most dollars for all tries at a task", "5", limits=(0.001, 10_000)),
     "task_concurrency": Option("Most tasks that run at once", "2", limits=(1, 16), personal=True),
+    "spec_updates": Option(
+        "Whether tasks correct the documents that describe changed code: on or off",
+        "on",
+        choices=("on", "off"),
+    ),
+    "spec_paths": Option(
+        "The documents that spec updates correct, as paths or globs with commas between",
+        "docs,README*,.spec-workflow",
+    ),
     "slack_webhook_url": Option(
         "The Slack webhook that hears how tasks ended",
         variable="SLACK_WEBHOOK_URL",

@@ -10,6 +10,13 @@ _MIGRATIONS = (
         folder TEXT PRIMARY KEY, name TEXT, standards TEXT, is_allowed INTEGER,
         created_at TEXT, updated_at TEXT
     );
+    CREATE TABLE spec_baselines (id INTEGER PRIMARY KEY AUTOINCREMENT, folder TEXT, baseline TEXT);
+    CREATE TABLE spec_documents (
+        folder TEXT, path TEXT, baseline INTEGER, checked_at REAL, rotated_at REAL,
+        PRIMARY KEY (folder, path)
+    );
+    CREATE TABLE spec_updates (task TEXT PRIMARY KEY, baseline INTEGER);
+    CREATE TABLE spec_notes (folder TEXT, path TEXT, at REAL, PRIMARY KEY (folder, path));
     CREATE TABLE approved_checks (folder TEXT, command TEXT, PRIMARY KEY (folder, command))
     """,
 )
