@@ -11,7 +11,12 @@ from support.scripted_api import ToolCall
 
 
 def start_runner():
-    return subprocess.Popen(["brain", "task", "run"], stdin=subprocess.DEVNULL)
+    return subprocess.Popen(
+        ["brain", "task", "run"],
+        stdin=subprocess.DEVNULL,
+        # A test run that was started in the background has Ctrl+C switched off.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def script(agent, command):

@@ -2,6 +2,7 @@
 
 import os
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -188,8 +189,10 @@ def test_a_limit_ends_the_task(agent, brain, submit, work, slack, option, value)
     assert slack.headers[0] == "❌ Task Failed"
 
 
-def test_a_time_out_ends_all_that_the_agent_started(agent, brain, submit, work, tmp_path):
-    brain.workspace.settings.set("task_minutes", "0.15")
+def test_a_time_out_ends_all_that_the_agent_started(agent, submit, work, tmp_path, monkeypatch):
+    # An hour passes as soon as the agent's command is under way.
+    clock = SimpleNamespace(monotonic=lambda: 3600 * (tmp_path / "pid").exists())
+    monkeypatch.setattr("brain.tasks.children.time", clock)
     submit(check="true")
     agent.answer_with(lambda _: bash(f"sleep 100 & echo $! > {tmp_path}/pid; wait"))
     (task,) = work()
