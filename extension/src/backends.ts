@@ -6,7 +6,7 @@ import { createClient } from "./client";
 import { findBrain } from "./executable";
 import { type Installation, Installer } from "./install";
 import { messageOf } from "./presentation";
-import { storeChanged } from "./protocol";
+import { storeChanged, tasksChanged } from "./protocol";
 
 const activeFile = new NotificationType<{ uri: string | null }>("brain/activeFile");
 
@@ -27,9 +27,11 @@ export class Backends {
   private lastTransition = Promise.resolve();
   private readonly installer: Installer;
   private readonly changed = new vscode.EventEmitter<void>();
+  private readonly queueChanged = new vscode.EventEmitter<void>();
 
   /** Fires when a store changes, and when a backend starts or stops. */
   readonly onDidChange = this.changed.event;
+  readonly onDidChangeTasks = this.queueChanged.event;
 
   /** The extension's own folder, which outlives its updates. */
   readonly storage: vscode.Uri;
@@ -42,6 +44,7 @@ export class Backends {
     this.installer = new Installer(context, log);
     context.subscriptions.push(
       this.changed,
+      this.queueChanged,
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
       vscode.window.onDidChangeActiveTextEditor(() => {
         this.reportActiveFile();
@@ -115,6 +118,9 @@ export class Backends {
     const client = createClient(command, folder, this.log);
     client.onNotification(storeChanged, () => {
       this.announce();
+    });
+    client.onNotification(tasksChanged, () => {
+      this.queueChanged.fire();
     });
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) this.reportActiveFile();

@@ -7,17 +7,22 @@ import { registerCreation } from "./commands/create";
 import { registerDoctor } from "./commands/doctor";
 import { registerHistory } from "./commands/history";
 import { registerMap } from "./commands/map";
+import { registerNewTask } from "./commands/newTask";
+import { registerRunTasks } from "./commands/runTasks";
 import { registerSearch } from "./commands/search";
 import { registerSettings } from "./commands/settings";
 import { registerSettling } from "./commands/settle";
 import { registerSetUp } from "./commands/setUp";
+import { registerStandards } from "./commands/standards";
 import { registerSync } from "./commands/sync";
+import { registerTaskActions } from "./commands/tasks";
 import { registerDocuments } from "./documents";
 import { registerMcp } from "./mcp";
 import { registerStatus } from "./status";
 import { registerArchive } from "./views/archive";
 import { registerMemories } from "./views/memories";
 import { registerReview } from "./views/review";
+import { registerTasks } from "./views/tasks";
 import { registerThisFile } from "./views/thisFile";
 import { registerPaging } from "./views/view";
 
@@ -37,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerMemories(backends, context.workspaceState),
     registerThisFile(backends),
     registerReview(backends),
+    registerTasks(backends),
     registerArchive(backends),
     registerPaging(),
 
@@ -50,6 +56,10 @@ export function activate(context: vscode.ExtensionContext): void {
     registerSettings(backends),
     registerSync(backends),
     registerDoctor(backends),
+    registerNewTask(backends),
+    registerRunTasks(backends),
+    registerTaskActions(backends),
+    registerStandards(backends),
     vscode.commands.registerCommand("brain.restart", () => backends.restart()),
     vscode.commands.registerCommand("brain.showLog", () => {
       log.show();

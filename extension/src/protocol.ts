@@ -130,6 +130,52 @@ export interface Briefing {
   omitted: number;
 }
 
+export type TaskStatus = "pending" | "in-progress" | "completed" | "failed" | "human-required" | "cancelled";
+export type TaskAction = "retry" | "complete" | "cancel";
+
+export interface TaskDraft {
+  what: string;
+  why: string;
+  done: string;
+  check: string;
+}
+
+export interface Task extends TaskDraft {
+  id: string;
+  title: string;
+  status: TaskStatus;
+  reason: string;
+  suggestion: string;
+  branch: string;
+  /** For a person's word. */
+  waits: boolean;
+  needsApproval: boolean;
+  actions: TaskAction[];
+}
+
+/** `waiting` counts those that wait for a person, and `open` those that a run would take. */
+export interface Tasks extends Page<Task> {
+  waiting: number;
+  open: number;
+}
+
+/** `values` fill the placeholders of `wording`. */
+export interface TaskPermission {
+  isAllowed: boolean;
+  wording: string;
+  values: string[];
+}
+
+/** An open question takes any text. A list's answers are separated by commas. */
+export interface Standard {
+  key: string;
+  question: string;
+  options: string[];
+  answer: string;
+  isOpen: boolean;
+  isList: boolean;
+}
+
 export type Group = { kind: Kind } | { tag: string } | { archived: true };
 
 interface Named {
@@ -146,6 +192,7 @@ const request = <Params, Result>(name: string) =>
   new RequestType<Params, Result, void>(`brain/${name}`);
 
 export const storeChanged = new NotificationType<object>("brain/storeChanged");
+export const tasksChanged = new NotificationType<object>("brain/tasksChanged");
 
 export const getStatus = request<object, StoreStatus>("status");
 export const listKinds = request<object, { kind: Kind; count: number }[]>("kinds");
@@ -170,6 +217,16 @@ export const anchorChoices = request<{ uri: string }, { anchor: string; kind: st
 
 export const getSyncStatus = request<object, { isTeam: boolean; stores: SyncedStore[] }>("syncStatus");
 export const syncNow = request<{ url?: string }, Synced>("sync");
+
+export const listTasks = request<{ limit: number }, Tasks>("tasks");
+export const getTaskLog = request<{ id: string }, string>("taskLog");
+export const getTaskDiff = request<{ id: string }, string>("taskDiff");
+export const getTaskPermission = request<object, TaskPermission>("taskPermission");
+export const submitTask = request<TaskDraft, Task>("submitTask");
+export const resolveTask = request<{ id: string; action: TaskAction; note?: string }, Task>("resolveTask");
+export const approveCheck = request<{ id: string }, null>("approveCheck");
+export const listStandards = request<object, Standard[]>("standards");
+export const setStandard = request<{ key: string; answer: string }, null>("setStandard");
 
 export const listAgents = request<object, Agent[]>("agents");
 export const setUp = request<{ agents: string[] }, SetUpReport>("setUp");

@@ -6,6 +6,8 @@ from zipfile import ZipFile
 
 from brain.learn.consent import WHAT_IS_SENT
 from brain.state.options import OPTIONS
+from brain.tasks.runner import WHAT_IT_PERMITS
+from brain.tasks.standards import QUESTIONS
 from support.environment import REPOSITORY
 
 EXTENSION = REPOSITORY / "extension"
@@ -29,7 +31,9 @@ def test_every_message_has_its_japanese():
     source = "".join(map(read, EXTENSION.glob("src/**/*.ts")))
     messages = [json.loads(literal) for literal in TRANSLATED_CALL.findall(source)]
     # These come from the backend, and the extension translates them as it shows them.
-    messages += [WHAT_IS_SENT, *(option.meaning for option in OPTIONS.values())]
+    messages += [WHAT_IS_SENT, WHAT_IT_PERMITS, *(option.meaning for option in OPTIONS.values())]
+    for asked in QUESTIONS:
+        messages += [asked.question, *(option.replace("_", " ") for option in asked.options)]
     assert_translates(json.loads(read("l10n/bundle.l10n.ja.json")), {m: m for m in messages})
 
 

@@ -107,6 +107,11 @@ class Queue:
         return task
 
 
+def actions_for(task: Task) -> list[str]:
+    """The ways in which it can be resolved now."""
+    return [action for action in ACTIONS if task.status in _RESOLVABLE[action]]
+
+
 def _checked(key: str, text: str) -> str:
     if not text.strip():
         raise InvalidInputError(f"a task's `{key}` cannot be empty")

@@ -25,6 +25,13 @@ from brain.tasks.worktree import Worktree
 
 Tell = Callable[[str], None]
 
+WHAT_IT_PERMITS = (
+    "Tasks may now run in {0}, including those that agents submit. Each starts "
+    "Claude Code as you, on your account, with {1} allowed and "
+    "nobody to ask. It works in a git worktree and commits to a branch of its own, but that "
+    "is no sandbox: a command can reach whatever you can. `brain task revoke` withdraws this."
+)
+
 
 class RunnerBusyError(BrainError):
     """Another runner is at work."""
@@ -32,12 +39,7 @@ class RunnerBusyError(BrainError):
 
 def what_it_permits(project: Project, settings: Settings) -> str:
     """Said to the person who allows tasks in a project."""
-    return (
-        f"Tasks may now run in {project.folder}, including those that agents submit. Each starts "
-        f"Claude Code as you, on your account, with {settings.text('task_tools')} allowed and "
-        "nobody to ask. It works in a git worktree and commits to a branch of its own, but that "
-        "is no sandbox: a command can reach whatever you can. `brain task revoke` withdraws this."
-    )
+    return WHAT_IT_PERMITS.format(project.folder, settings.text("task_tools"))
 
 
 class Runner:

@@ -14,6 +14,7 @@ from brain.service import Saved
 from brain.workspace import Workspace
 
 STORE_CHANGED = "brain/storeChanged"
+TASKS_CHANGED = "brain/tasksChanged"
 
 Json = dict[str, Any]
 _Item = TypeVar("_Item")

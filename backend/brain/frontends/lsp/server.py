@@ -13,6 +13,7 @@ from brain.frontends.lsp import (
     search,
     setup,
     syncing,
+    tasks,
     tree,
     watch,
 )
@@ -32,6 +33,7 @@ FEATURES = (
     search,
     setup,
     syncing,
+    tasks,
     tree,
     watch,
 )

@@ -1,0 +1,31 @@
+"""Noticing when any process changes the task queue."""
+
+import asyncio
+from contextlib import closing
+
+from brain.database import Database
+from brain.errors import BrainError
+from brain.frontends.lsp.protocol import TASKS_CHANGED
+from brain.frontends.lsp.session import Session
+from brain.frontends.lsp.watch import POLL_SECONDS
+from brain.tasks.schema import tasks_database
+
+
+async def announce_queue_changes(session: Session) -> None:
+    """Until cancelled. The first announcement covers whatever happened before the watch began."""
+    announced: int | None = -1
+    with closing(tasks_database()) as database:
+        while True:
+            if (version := await asyncio.to_thread(_version, database)) != announced:
+                announced = version
+                session.protocol.notify(TASKS_CHANGED, {})
+            await asyncio.sleep(POLL_SECONDS)
+
+
+def _version(database: Database) -> int | None:
+    """Differs after another connection's commit, which a file's time and size may not."""
+    try:
+        database.reopen_if_replaced()
+        return int(database.value("PRAGMA data_version"))
+    except BrainError:
+        return None  # The client hears the cause from its own request.
