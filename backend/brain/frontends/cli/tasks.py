@@ -11,6 +11,7 @@ import typer
 
 from brain.frontends import task_views
 from brain.frontends.cli.shared import AsJson, print_json, say, warn
+from brain.frontends.cli.specs import queue_spec_updates, specs
 from brain.tasks.log import read_log
 from brain.tasks.model import Task
 from brain.tasks.queue import Queue
@@ -123,12 +124,16 @@ def run(everywhere: Everywhere = False, as_json: AsJson = False) -> None:
             project = queue.projects.allow(project.folder)
             tell(what_it_permits(project, workspace.settings))
         projects = queue.projects.all() if everywhere else [project]
+        queue_spec_updates(queue, projects, tell)
         ended = Runner(queue, tell, is_attended=True).run(projects)
         if as_json:
             print_json({"results": [task_views.detail(found, queue) for found in ended]})
         elif not ended:
             say("No task is waiting.")
     raise typer.Exit(any(found.status == "failed" for found in ended))
+
+
+task.command()(specs)
 
 
 @task.command()

@@ -98,7 +98,8 @@ class History:
         changes = {p: Change(p, p, before[p], after[p]) for p in wanted if before[p] != after[p]}
         for path, _, earlier, text in list(changes.values()):
             source = moved_from.get(path) or gone_by_text.get(text or "", "")
-            if earlier is None and source in gone and changes.pop(source, None):
+            if earlier is None and source in gone and source in changes:
+                del changes[source]
                 changes[path] = Change(path, source, gone[source], text)
         return changes
 
@@ -112,7 +113,8 @@ class History:
     def unmerged(self, updates: Iterable[Task]) -> dict[str, str]:
         """The branch on which each corrected document waits. A squash counts as a merge."""
         listed = self._git("for-each-ref", "--format=%(refname)", "refs/heads/brain")
-        branches, waiting = listed.decode(errors="replace").split(), {}
+        branches = listed.decode(errors="replace").split()
+        waiting: dict[str, str] = {}
         for task in updates:
             if task.status == "completed" and (branch := f"refs/heads/{task.branch}") in branches:
                 base, corrected, current = (

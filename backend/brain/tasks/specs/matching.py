@@ -61,7 +61,7 @@ def changed_names(change: Change) -> set[str]:
         return set()
     before, after = change.before or "", change.after or ""
     old, new = symbols_in(change.old_path, before), symbols_in(change.path, after)
-    names = set()
+    names: set[str] = set()
     if old is None or new is None:
         names.update(_enclosing_definitions(before.splitlines(), after.splitlines()))
     else:

@@ -33,6 +33,7 @@ class Survey:
     pending: list[Pending] = field(default_factory=list)
     due: list[str] = field(default_factory=list)
     untracked: list[str] = field(default_factory=list)
+    unaffected: set[str] = field(default_factory=set)
     task: Task | None = None
     obstacle: str = ""
 
@@ -58,16 +59,12 @@ class Surveyor:
         self._names_in = cache(changed_names)
         self.now = history.snapshot(self._matters)
 
-    @property
-    def documents(self) -> set[str]:
-        return set(self._mentions)
-
     def survey(self) -> Survey:
         """Those that have waited longest come first, so that none waits for ever."""
         ledger = self._ledger
         ledger.settle()
         for baseline, paths in self._history.first_baselines(
-            self.documents - {*ledger.standings()}
+            {*self._mentions} - {*ledger.standings()}
         ):
             ledger.enter(paths, baseline)
         standings, baselines = ledger.standings(), ledger.baselines()
@@ -92,8 +89,10 @@ class Surveyor:
                     waits_for = "your edits to it to be committed"
                 if mentions:
                     found.pending.append(Pending(path, mentions, waits_for))
-                elif not waits_for and standings[path].checked_at <= self.now.at - WEEK:
-                    found.due.append(path)
+                elif not waits_for:
+                    found.unaffected.add(path)
+                    if standings[path].checked_at <= self.now.at - WEEK:
+                        found.due.append(path)
         found.pending.sort(key=lambda p: (standings[p.path].checked_at // 3600, -len(p.names)))
         found.due.sort(key=lambda path: standings[path].checked_at)
         return found

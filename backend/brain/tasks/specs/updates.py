@@ -43,7 +43,7 @@ def review(
             return Survey(obstacle="Spec updates are off; see `brain config set spec_updates`.")
         # Asked first, or an update that completed during the survey would be queued again.
         updates = ledger.updates()
-        obstacle = _unfinished(updates) or ("" if is_asked_for else _pause(updates))
+        obstacle = _wait(updates) or ("" if is_asked_for else _pause(updates))
         surveyor = Surveyor(workspace, history, ledger)
         survey = surveyor.survey()
         survey.obstacle = obstacle
@@ -53,7 +53,8 @@ def review(
         if not obstacle:
             survey.task = _task(project, survey, rotated, surveyor)
         if not is_dry_run:
-            unaffected = surveyor.documents - {one.path for one in survey.pending}
+            # An update under way may yet describe code that has since been reverted.
+            unaffected = survey.unaffected.difference(*(t.documents for t in _unfinished(updates)))
             with queue.database.transaction():
                 if survey.task:
                     queue.projects.register(project.folder)
@@ -79,13 +80,15 @@ def _task(project: Project, survey: Survey, rotated: list[str], surveyor: Survey
     )
 
 
-def _unfinished(updates: list[Task]) -> str:
-    for task in updates:
-        if task.status == "human-required":
-            return f"Update {task.short_id} waits for your decision: `brain task resolve`."
-        if task.is_open:
-            return f"Update {task.short_id} is {task.status}."
-    return ""
+def _unfinished(updates: list[Task]) -> list[Task]:
+    return [task for task in updates if task.is_open or task.status == "human-required"]
+
+
+def _wait(updates: list[Task]) -> str:
+    if not (task := next(iter(_unfinished(updates)), None)):
+        return ""
+    state = f"is {task.status}" if task.is_open else "waits for you to `brain task resolve` it"
+    return f"Update {task.short_id} {state}."
 
 
 def _pause(updates: list[Task]) -> str:
