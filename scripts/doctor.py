@@ -47,6 +47,8 @@ def main() -> int:
         check_required("git", version_of("git"), (2, 28)),
     ]
     check_optional("chromium", BROWSERS, "install it with your package manager")
+    for name in ("crontab", "systemd-analyze"):
+        check_optional(name, (name,), "install it with your package manager")
     check_optional(
         "code-server",
         (str(TOOLS / "code-server" / "bin" / "code-server"), "code-server"),

@@ -65,6 +65,12 @@ class Activity:
         self.database.execute("DELETE FROM marks WHERE at < ?", time.time() - _CONVERSATION_SECONDS)
 
 
+def last_hook_call(database: Database, *, before: float) -> float:
+    """In any project. Reading a memory does not count, because a task's agent does that too."""
+    sql = "SELECT max(at) FROM calls WHERE host != 'reader' AND at < ?"
+    return float(database.value(sql, before) or 0)
+
+
 class Conversation:
     """Marks of what has happened in one conversation, shared by every hook process."""
 

@@ -1,8 +1,11 @@
 """The settings that `brain config` offers, with their defaults and what they accept."""
 
+import re
 from typing import NamedTuple
 
 from brain.errors import InvalidInputError
+
+_TIME = r"([01]?[0-9]|2[0-3]):[0-5][0-9]"
 
 
 class Option(NamedTuple):
@@ -12,6 +15,7 @@ class Option(NamedTuple):
     default: str = ""
     choices: tuple[str, ...] = ()
     limits: tuple[float, float] | None = None
+    pattern: str = ""
     variable: str = ""
     personal: bool = False
     secret: bool = False
@@ -19,6 +23,8 @@ class Option(NamedTuple):
     def check(self, key: str, value: str) -> None:
         if self.choices and value not in self.choices:
             raise InvalidInputError(f"{key} must be one of {', '.join(self.choices)}")
+        if self.pattern and not re.fullmatch(self.pattern, value):
+            raise InvalidInputError(f"{key} must be written like {self.default}")
         if self.limits:
             low, high = self.limits
             is_number = value.isascii() and value.replace(".", "", 1).isdigit()
@@ -70,6 +76,30 @@ OPTIONS = {
     "spec_paths": Option(
         "The documents that spec updates correct, as paths or globs with commas between",
         "docs,README*,.spec-workflow",
+    ),
+    "schedule": Option(
+        "When the schedule works: night or every-5h",
+        "night",
+        choices=("night", "every-5h"),
+        personal=True,
+    ),
+    "schedule_night": Option(
+        "The schedule's night, in local time",
+        "23:00-07:00",
+        pattern=f"{_TIME}-{_TIME}",
+        personal=True,
+    ),
+    "schedule_idle_minutes": Option(
+        "Minutes without using an agent before the schedule works",
+        "150",
+        limits=(0, 10_000),
+        personal=True,
+    ),
+    "schedule_ping": Option(
+        "Whether a cycle with no task pings Claude, to start its five-hour usage window",
+        "off",
+        choices=("on", "off"),
+        personal=True,
     ),
     "slack_webhook_url": Option(
         "The Slack webhook that hears how tasks ended",

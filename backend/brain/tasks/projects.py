@@ -75,7 +75,15 @@ class Projects:
         """Only for a person's own command, which also tells them what it permits."""
         refuse_inside_task()
         with self._database.transaction():
-            return self._save(self.at(folder)._replace(is_allowed=is_allowed))
+            project = self._save(self.at(folder)._replace(is_allowed=is_allowed))
+            if not is_allowed:
+                self._database.execute("REPLACE INTO revoked VALUES (?)", str(project.folder))
+            return project
+
+    def was_revoked(self, project: Project) -> bool:
+        """Whether a person withdrew its permission, as against never having given it."""
+        sql = "SELECT 1 FROM revoked WHERE folder = ?"
+        return not project.is_allowed and bool(self._database.value(sql, str(project.folder)))
 
     def approve_check(self, task: Task) -> None:
         """Let scheduled runs use this command in this project. Only a person may."""

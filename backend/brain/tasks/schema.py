@@ -17,6 +17,8 @@ _MIGRATIONS = (
     );
     CREATE TABLE spec_updates (task TEXT PRIMARY KEY, baseline INTEGER);
     CREATE TABLE spec_notes (folder TEXT, path TEXT, at REAL, PRIMARY KEY (folder, path));
+    CREATE TABLE revoked (folder TEXT PRIMARY KEY);
+    CREATE TABLE taken_over (key TEXT PRIMARY KEY, value TEXT);
     CREATE TABLE approved_checks (folder TEXT, command TEXT, PRIMARY KEY (folder, command))
     """,
 )

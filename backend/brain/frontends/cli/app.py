@@ -17,6 +17,7 @@ from brain.frontends.cli import (
     learning,
     moving,
     reading,
+    scheduling,
     setup,
     syncing,
     tasks,
@@ -40,6 +41,7 @@ for module in (
     importing,
     syncing,
     tasks,
+    scheduling,
     config,
     doctor,
 ):

@@ -17,6 +17,7 @@ from brain.recall.owner_profile import create_profile
 from brain.recall.snapshot import Snapshot
 from brain.service import Brain
 from brain.state.options import OPTIONS, option_named
+from brain.tasks.schedule.status import check_schedule
 from brain.wiring import HOSTS, detect_hosts, hosts_named, wire, wired_hosts
 from brain.wiring.checks import check_everything
 from brain.workspace import Workspace
@@ -64,7 +65,7 @@ def import_rule_files(brain: Brain, _params: object) -> Json:
 
 
 def doctor(brain: Brain, _params: object) -> list[Json]:
-    return [finding._asdict() for finding in check_everything(brain)]
+    return [finding._asdict() for finding in [*check_everything(brain), *check_schedule()]]
 
 
 def briefing_with_size(brain: Brain, _params: object) -> Json:

@@ -1,0 +1,1 @@
+"""Working while the owner is away: a timer fires often, and each cycle decides for itself."""
