@@ -17,6 +17,8 @@ _SET_AS_CODE = re.compile(
     r"`(\w+)`|(\w+)\((?!s\))|^#+ +([a-z]\w+) *$|(\w+) ?(?:function\b|関数)",
     re.ASCII | re.MULTILINE,
 )
+_COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]")
+_CALL = re.compile(r"(?<![\w.])(\w+)\((?!s\))", re.ASCII)
 _MEMBER = re.compile(r"(?=\b(\w+)(?:\.|::|#)(\w+))", re.ASCII)
 # In a language with no parser, a line that opens a definition.
 _HEADER = re.compile(
@@ -37,6 +39,7 @@ class Mentions:
         self._names = mentioned_identifiers(note)
         self._names.update(re.findall(f"{_FLAG}|{_ROUTE}", text, re.ASCII))
         self._names.update(map("".join, _SET_AS_CODE.findall(text)))
+        self._names.update(f"{name}()" for name in _CALL.findall(text))
         self._names.update(map(".".join, _MEMBER.findall(text)))
 
     def among(self, spellings: set[str], names: set[str]) -> set[str]:
@@ -66,14 +69,24 @@ def changed_names(change: Change) -> set[str]:
         names.update(_enclosing_definitions(before.splitlines(), after.splitlines()))
     else:
         differing = {(s.name, s.fingerprint) for s in old} ^ {(s.name, s.fingerprint) for s in new}
+        existed = {symbol.name for symbol in old}
         for name, _ in differing:
-            *owners, own = name.split(".")
-            # A method called `get` or `run` is known only by its owner's name.
-            names.update([f"{owners[-1]}.{own}"] if owners else [])
-            names.update([own] if not owners or re.search("[a-z](_|[A-Z])[A-Za-z]", own) else [])
-    for line in _uncommented(before) ^ _uncommented(after):
+            names.update(_ways_to_write(name, is_new=name not in existed))
+    # Only lines that went: a new one that quotes a setting is usually one more use of it.
+    for line in _uncommented(before) - _uncommented(after):
         names.update(_QUOTED.findall(line))
     return {name for name in names if len(name) > 2}
+
+
+def _ways_to_write(name: str, *, is_new: bool) -> Iterator[str]:
+    *owners, own = name.split(".")
+    if owners:
+        yield f"{owners[-1]}.{own}"
+    if _COMPOUND.search(own):
+        yield own
+    elif not owners:
+        # A document that said `log` before there was such a function meant something else.
+        yield f"{own}()" if is_new else own
 
 
 def _uncommented(text: str) -> set[str]:
