@@ -50,7 +50,7 @@ class History:
 
     @cached_property
     def uncommitted(self) -> set[str]:
-        """Edited, deleted or new. What git ignores is left out."""
+        """Edited, deleted, new or merely touched. What git ignores is left out."""
         new = self._git("ls-files", "-z", "--others", "--exclude-standard")
         return _printable(split_paths(self._git("diff", *_NAMES, self.head, "--") + new))
 
@@ -61,8 +61,10 @@ class History:
 
     def snapshot(self, matters: Callable[[str], bool]) -> Baseline:
         at = time.time()
-        texts = {path: self._redacted(path) for path in self.uncommitted if matters(path)}
-        return Baseline(commit=self.head, at=at, uncommitted=texts)
+        committed = self._texts_at(self.head, set(filter(matters, self.uncommitted)))
+        texts = {path: self._redacted(path) for path in committed}
+        edited = {path: text for path, text in texts.items() if text != committed[path]}
+        return Baseline(commit=self.head, at=at, uncommitted=edited)
 
     def first_baselines(self, documents: Collection[str]) -> list[tuple[Baseline, set[str]]]:
         """A week or twenty commits back, but not to before a document was written."""
