@@ -7,6 +7,8 @@ from datetime import datetime
 import pytest
 
 from brain.errors import InvalidInputError
+from brain.memory.model import Memory
+from brain.service import Draft
 from brain.service.syncing import join
 from brain.tasks.schedule.cycle import run_cycle
 from brain.tasks.schedule.status import status_of
@@ -110,6 +112,25 @@ def test_one_projects_failure_does_not_stop_anothers_sync(shop, brain, tmp_path,
 
     assert cycle(queue, settings).failures == [f"gone: {gone} no longer exists"]
     assert "by-hand.md" in git(tmp_path / "remote", "log", "--all", "--name-only")
+
+
+def test_a_cycle_forgets_and_consolidates(shop, brain, queue, settings, monkeypatch):
+    rules = [
+        Memory(f"r{n}", f"Check the migration, case {n}", "Why " * 60, "dont") for n in range(150)
+    ]
+    old = Memory("old-log", "A log", kind="log", created="2020-01-01")
+    brain.save_all([Draft(memory) for memory in (*rules, old)], "start")
+    now = time.time()
+    for day in range(100):
+        with monkeypatch.context() as past:
+            past.setattr(time, "time", lambda day=day: now - day * 24 * HOUR)
+            brain.workspace.activity.note_call("claude")
+    queue.projects.allow(shop)
+    assert not brain.workspace.principles.load()
+
+    assert cycle(queue, settings).failures == []
+    assert brain.workspace.principles.load()
+    assert "old-log" not in {memory.name for memory in brain.memories()}
 
 
 def test_a_cycle_queues_spec_updates(shop, queue, settings):

@@ -1,6 +1,5 @@
 """The command tree, and how failures end."""
 
-import io
 import sys
 from typing import Annotated
 
@@ -22,7 +21,7 @@ from brain.frontends.cli import (
     syncing,
     tasks,
 )
-from brain.frontends.cli.shared import say
+from brain.frontends.cli.shared import print_in_utf8, say
 
 app = typer.Typer(
     name="brain",
@@ -88,10 +87,7 @@ def hook() -> None:
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A Windows pipe defaults to a code page that cannot hold every note.
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    print_in_utf8()
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="brain", standalone_mode=False))
     except typer.Abort:

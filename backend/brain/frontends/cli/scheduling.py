@@ -10,10 +10,11 @@ from typing import Annotated
 import typer
 
 from brain.database import IN_MEMORY
+from brain.errors import InvalidInputError
 from brain.frontends.cli.shared import AsJson, Yes, print_json, say, warn
 from brain.state.schema import state_database
 from brain.state.settings import Settings
-from brain.store.location import locate
+from brain.store.location import find_checkout, locate
 from brain.tasks.projects import refuse_inside_task
 from brain.tasks.queue import Queue
 from brain.tasks.runner import what_it_permits
@@ -50,6 +51,8 @@ def install(scheduler: Which = None, dry_run: DryRun = False, yes: Yes = False) 
                 say(f"# {place}", bold=True)
                 say(text.replace("\r\n", "\n"))
             return
+        if not find_checkout(Path.cwd()):
+            raise InvalidInputError(f"tasks need git, and {Path.cwd()} is in no repository")
         timers.install(timer, settings)
         say(f"Installed a {timer.name} timer. It works {describe(settings)}. {timer.note}".strip())
         with Queue() as queue:

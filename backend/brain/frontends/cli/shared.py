@@ -1,5 +1,6 @@
 """What commands have in common: their options, the project, and how they print."""
 
+import io
 import json
 import re
 import sys
@@ -37,6 +38,13 @@ KindOption = Annotated[
     str, typer.Option("--kind", help=f"One of {', '.join(KINDS)}.", autocompletion=lambda: KINDS)
 ]
 Tags = Annotated[list[str] | None, typer.Option("--tag", help="A tag. May be repeated.")]
+
+
+def print_in_utf8() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows pipe defaults to a code page that cannot hold every note.
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def print_json(value: Any) -> None:

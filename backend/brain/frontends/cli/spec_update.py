@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from brain.errors import BrainError
-from brain.frontends.cli.shared import say, warn
+from brain.frontends.cli.shared import print_in_utf8, say, warn
 from brain.state.log import log_failure
 from brain.state.paths import data_folder
 from brain.state.schema import state_database
@@ -16,6 +16,7 @@ from brain.state.settings import Settings
 from brain.state.wasurenagusa import variables
 from brain.tasks.agent import find_program
 from brain.tasks.model import STATUSES
+from brain.tasks.projects import refuse_inside_task
 from brain.tasks.queue import Queue
 from brain.tasks.schedule.cycle import run_cycle, sole_cycle
 from brain.tasks.schedule.ping import ping
@@ -39,6 +40,7 @@ Usage: {_COMMAND} [--run | --status | --setup]
 
 
 def main() -> None:
+    print_in_utf8()
     modes = {"--run": _run, "--status": _status, "--setup": _setup}
     if not (mode := modes.get(sys.argv[1] if sys.argv[1:] else "--run")):
         say(_USAGE)
@@ -52,6 +54,7 @@ def main() -> None:
 
 
 def _run(settings: Settings, queue: Queue) -> None:
+    refuse_inside_task()
     given = variables()
     os.environ.update({name: given[name] for name in ("GEMINI_API_KEY", "SLACK_WEBHOOK_URL")})
     with sole_cycle():

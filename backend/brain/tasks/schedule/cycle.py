@@ -34,7 +34,6 @@ _UPKEEP: dict[str, Callable[[Brain], object]] = {
 @contextmanager
 def sole_cycle() -> Iterator[None]:
     """Raises RunnerBusyError if another holds it. The system frees the lock of one that dies."""
-    refuse_inside_task()
     data_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
     lock = FileLock(data_folder() / "schedule.lock")
     try:
@@ -56,6 +55,7 @@ def run_cycle(
     ping_seconds: float,
 ) -> Cycle:
     """Call it within `sole_cycle`. With `ping_seconds` 0 there is no ping."""
+    refuse_inside_task()
     cycle = Cycle(started_at=time.time())
     cycle.save(settings)
     projects = [project for project in queue.projects.all() if project.is_allowed]
