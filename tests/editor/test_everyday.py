@@ -4,6 +4,7 @@ Each test brings its own files and memories, so they run alone and in any order.
 """
 
 import os
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -12,10 +13,12 @@ from unittest.mock import patch
 import pytest
 from playwright.sync_api import expect
 
-from support.commands import git, run, run_json
+from brain.learn.consent import WHAT_IS_SENT
+from support.commands import eventually, git, run, run_json
 from support.environment import isolated_environment
 from support.mcp_client import connect
 from support.programs import require_program
+from support.scripted_api import ToolCall
 from support.transcripts import ran, said, user, write_claude
 
 INSTALL_PATIENCE_MS = 300_000
@@ -227,3 +230,119 @@ def test_click_through_the_map(vscode):
     expect(headline).to_have_text("Parcels go by freight")
     vscode.webview.get_by_role("button", name="Open", exact=True).click()
     expect(vscode.active_tab).to_contain_text("freight.md")
+
+
+def test_run_a_task_then_read_and_resolve_it(vscode, project, home, claude, monkeypatch, tmp_path):
+    claude.put_on_path(monkeypatch)
+    (home / "tools" / "claude").symlink_to(shutil.which("claude"))  # on the window's PATH
+    git(project, "commit", "--allow-empty", "-m", "Start")
+    go_on = tmp_path / "go-on"
+    wait = f"until [ -e {shlex.quote(str(go_on))} ]; do sleep 0.1; done"
+    claude.api.play(
+        ToolCall("Bash", {"command": f"echo 'total = sum' > price.py; {wait}"}),
+        "More than a screenful.\n" * 80 + "It adds up now.",
+    )
+    heading = vscode.pane("Tasks").locator(".pane-header")
+    heading.click()
+    vscode.pane("Tasks").locator(".welcome-view").get_by_role("button", name="New Task").click()
+    vscode.answer("What should be done", "Make $(watch) add up")
+    vscode.answer("What is it for", "")
+    vscode.answer("How can one tell", "Totals are sums")
+    vscode.answer("A command that succeeds", "")
+    row = vscode.row("Make $(watch) add up", "Tasks")
+    expect(row).to_contain_text("queued")
+
+    vscode.notification("Queued").get_by_role("button", name="Run Tasks").click()
+    expect(vscode.dialog).to_contain_text(f"Tasks may now run in {project}")
+    vscode.dialog.get_by_role("button", name="Allow and Run").click()
+    expect(row).to_contain_text("running")
+    row.click()
+    expect(vscode.code).to_contain_text("> Bash")
+    go_on.touch()
+    expect(vscode.code).to_contain_text("It adds up now.")
+    expect(row).to_contain_text("needs you")
+    expect(vscode.page.locator(".activitybar .badge:visible")).to_have_text("1")
+    vscode.click_action(row, "Show Task Diff")
+    expect(vscode.code).to_contain_text("+total = sum")
+    vscode.click_action(row, "Complete Task")
+    expect(row).to_contain_text("completed")
+
+    with connect(project) as agent:
+        agent.call("task_submit", what="Ship", why="Due", done="Sent", project=".", check=MARKUP)
+    vscode.click_action(vscode.row("check needs approval", "Tasks"), "Approve Task Check")
+    expect(vscode.dialog).to_contain_text(MARKUP)
+    expect(vscode.dialog.locator(".dialog-message-container").locator("a, img, b")).to_have_count(0)
+    vscode.dialog.get_by_role("button", name="Approve").click()
+    expect(vscode.row("Ship", "Tasks")).to_contain_text("queued")
+    vscode.run_command("Brain: Cancel Task")
+    vscode.choose("Ship")
+    expect(vscode.row("Ship", "Tasks")).to_contain_text("cancelled")
+    heading.click()
+    vscode.run_command("View: Toggle Panel Visibility")
+
+
+def test_set_the_projects_standards(vscode):
+    vscode.run_command("Brain: Set Project Standards")
+    for answer in ("stable", "quality first", "thorough", "strict", "zero tolerance", "wide"):
+        vscode.choose(answer)
+    vscode.choose("security")
+    vscode.page.get_by_role("button", name="OK", exact=True).click()
+    expect(vscode.choices.first).to_contain_text("b2c consumer")
+    vscode.choose("Something else")
+    vscode.answer("Who is the product for", "倉庫の担当者")
+    vscode.choose("reliability")
+    expect(vscode.notification("Saved")).to_be_visible()
+    saved = run("task", "init").stdout
+    for told in ("= quality_first", "architecture, security", "= 倉庫の担当者", "= reliability"):
+        assert told in saved
+
+
+def test_write_a_new_memory(vscode):
+    vscode.run_command("Brain: New Memory")
+    vscode.type_in_picker("Staging listens on 5433", "What should agents know")
+    vscode.page.keyboard.press("Enter")
+    vscode.choose("A port, a path or a version")
+    expect(vscode.code).to_contain_text("kind: config")
+    expect(vscode.row("Staging listens", "Memories")).to_be_visible()
+    vscode.page.keyboard.insert_text("Ask before a reset.")
+    vscode.page.keyboard.press("Control+s")
+    (listed,) = run_json("list")["results"]
+    eventually(lambda: run_json("show", listed["name"])["content"].strip() == "Ask before a reset.")
+
+
+def test_setting_up_offers_to_import_rule_files(vscode, project):
+    (project / "AGENTS.md").write_text("# Rules\n\n- Never deploy on a Friday afternoon.\n")
+    vscode.run_command("Brain: Set Up This Workspace")
+    vscode.page.get_by_role("button", name="OK", exact=True).click()
+    vscode.notification("AGENTS.md").get_by_role("button", name="Import").click()
+    expect(vscode.notification("Memories imported: 1")).to_be_visible()
+    expect(vscode.row("Never deploy on a Friday", "Memories")).to_be_visible()
+    (project / "AGENTS.md").unlink()
+
+
+def test_choose_the_llm_and_change_a_setting(vscode):
+    vscode.run_command("Brain: Choose the LLM")
+    vscode.choose("Claude CLI")
+    expect(vscode.dialog).to_contain_text(WHAT_IS_SENT)
+    vscode.dialog.get_by_role("button", name="Use It").click()
+    expect(vscode.notification("Lessons are now written with")).to_be_visible()
+    assert run("config", "get", "llm").stdout.strip() == "claude"
+    run("config", "set", "llm", "off")
+
+    vscode.run_command("Brain: Change a Setting")
+    vscode.type_in_picker("Most turns", "Which setting")
+    vscode.choose("task_max_turns")
+    vscode.answer("Most turns", "40")
+    expect(vscode.notification("Saved task_max_turns")).to_be_visible()
+    assert run("config", "get", "task_max_turns").stdout.strip() == "40"
+
+
+def test_sync_asks_for_a_remote_and_pushes(vscode, project, tmp_path):
+    git(tmp_path, "init", "--bare", "-b", "main")
+    run("add", "Deploy on Tuesdays", "--name", "deploy")
+    vscode.run_command("Brain: Sync")
+    vscode.answer("The URL or path of a git repository", str(tmp_path))
+    expect(vscode.notification("Synced")).to_be_visible()
+    assert "Deploy on Tuesdays" in git(tmp_path, "show", "main:knowledge/deploy.md")
+    expect(vscode.page.locator(".statusbar .codicon-cloud")).to_be_visible()
+    git(project / ".brain", "remote", "remove", "origin")

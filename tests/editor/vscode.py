@@ -99,6 +99,7 @@ class Window:
         self.active_tab = page.locator(".tab.active")
         self.choices = page.locator(".quick-input-list .monaco-list-row")
         self.code = page.locator(".part.editor .view-lines")
+        self.dialog = page.locator(".monaco-dialog-box")
         self.lenses = page.locator(".codelens-decoration")
         self.status = page.locator(".statusbar-item").filter(has_text="Brain")
         self.webview = page.frame_locator("iframe.webview").frame_locator("#active-frame")
@@ -146,6 +147,13 @@ class Window:
 
     def type_in_picker(self, text, placeholder=""):
         self.page.locator(".quick-input-box").get_by_placeholder(placeholder).fill(text)
+
+    def answer(self, question, text):
+        """Fill in the input box that asks `question`, and press Enter."""
+        box = self.page.locator(".quick-input-widget")
+        expect(box).to_contain_text(question)
+        box.locator(".quick-input-box input").fill(text)
+        self.page.keyboard.press("Enter")
 
     def hover(self, word):
         """Point at `word` until a hover opens: an editor that is still settling drops the first."""

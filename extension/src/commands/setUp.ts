@@ -38,7 +38,8 @@ export async function setUpFolder({ client, folder }: Backend): Promise<boolean>
     () => client.sendRequest(setUp, { agents: chosen.map(({ name }) => name) }),
   );
   for (const reason of skipped) void warn(t("Left untouched: {0}", reason));
-  void inform([t("Brain is set up."), ...nextSteps].join(" "));
+  // Without a button, a notification shows only its first line.
+  void inform([t("Brain is set up."), ...nextSteps].join(" "), ...(nextSteps.length > 0 ? [t("Got It")] : []));
   if (ruleFiles) offerImport(client, ruleFiles).catch(showError);
   return true;
 }

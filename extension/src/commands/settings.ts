@@ -27,7 +27,7 @@ async function pickSetting(backend: Backend): Promise<void> {
     detail: t(setting.meaning),
     setting,
   }));
-  const chosen = await vscode.window.showQuickPick(items, { placeHolder: t("Which setting?") });
+  const chosen = await vscode.window.showQuickPick(items, { placeHolder: t("Which setting?"), matchOnDetail: true });
   if (!chosen) return;
   const { setting } = chosen;
   if (setting.key === "llm") return chooseLlm(backend);
@@ -35,6 +35,7 @@ async function pickSetting(backend: Backend): Promise<void> {
   const value = await askFor(setting, t("Empty restores the default"));
   if (value === undefined) return;
   await change(backend, setting, value);
+  void inform(t("Saved {0}.", setting.key));
   if (setting.key === "store") await vscode.commands.executeCommand("brain.restart");
 }
 

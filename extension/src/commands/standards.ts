@@ -44,7 +44,8 @@ async function ask({ question, options, answer, isOpen, isList }: Standard, titl
     : await vscode.window.showQuickPick(choices, look).then((one) => one && [one]);
   if (!picked) return undefined;
 
-  const typed = picked.includes(other) ? await vscode.window.showInputBox(look) : "";
+  const box = { title, prompt: t(question), ignoreFocusOut: true };
+  const typed = picked.includes(other) ? await vscode.window.showInputBox(box) : "";
   if (typed === undefined) return undefined;
   const given = [...picked.map(({ value }) => value), typed.trim()].filter(Boolean).join(", ");
   return given || (isList ? NONE : answer);

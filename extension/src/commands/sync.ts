@@ -43,7 +43,7 @@ async function askForRemote(): Promise<string | undefined> {
 async function report({ received, conflicts, held }: Synced): Promise<void> {
   if (held.length > 0) void warn(t("Not sent, because of what looks like a secret: {0}", held.join(", ")));
   if (conflicts.length === 0) {
-    void inform(t("Synced. Memories changed here: {0}", formatNumber(received)));
+    void inform(received > 0 ? t("Synced. Memories changed here: {0}", formatNumber(received)) : t("Synced. Nothing new came in."));
     return;
   }
   const message = t("Synced. Both sides changed the same text, so the other version was kept: {0}", conflicts.join(", "));

@@ -90,7 +90,8 @@ async function approve({ client }: Backend, task: Task): Promise<void> {
   const meaning = t("It runs as you, in a shell, for every task here that names it.");
   let answer;
   if (task.check.length > MOST_DIALOG_CHARACTERS) {
-    await vscode.window.showTextDocument(readOnly(fileName(task, "txt"), task.check));
+    const wrapped = task.check.replace(/.{80}/gu, "$&\n");
+    await vscode.window.showTextDocument(readOnly(fileName(task, "txt"), wrapped));
     const advice = t("Read all {0} characters of it in the editor first.", task.check.length);
     answer = await vscode.window.showWarningMessage(`${question} ${meaning} ${advice}`, t("Approve"));
   } else {

@@ -19,7 +19,7 @@ const LOOKS: Record<TaskStatus, Look> = {
   "human-required": { label: t("needs you"), icon: WARNING_ICON },
   failed: { label: t("failed"), icon: icon("error", "list.errorForeground") },
   "in-progress": { label: t("running"), icon: icon("loading~spin") },
-  pending: { label: t("queued"), icon: icon("clock") },
+  pending: { label: t("queued"), icon: icon("circle-large-outline") },
   completed: { label: t("completed"), icon: icon("pass", "charts.green") },
   cancelled: { label: t("cancelled"), icon: icon("circle-slash") },
 };
