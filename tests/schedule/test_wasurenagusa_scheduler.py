@@ -63,6 +63,7 @@ def spec_update(*arguments, status=0):
 
 def test_a_run_finishes_its_task_once(agent, gemini, shop, folder, write, queue, monkeypatch):
     monkeypatch.delenv("GEMINI_API_KEY")
+    monkeypatch.setenv("BRAIN_LLM", "gemini")
     (folder.parent / ".env").write_text("GEMINI_API_KEY=made-up-key\n")
     said = {"timestamp": "2026-02-01T00:00:00Z", "result": "ng", "reason": "R"}
     history = [said | {"suggestion": "Try touch"}]
@@ -82,6 +83,12 @@ def test_a_run_finishes_its_task_once(agent, gemini, shop, folder, write, queue,
     assert spec_update("--run") == "Cycle ended: no task ran; pinged Claude.\n"
     assert "Tasks: 0 pending, 1 completed, 0 failed" in spec_update("--status")
     assert {path: path.read_bytes() for path in folder.rglob("*.json")} == originals
+
+
+def test_a_key_alone_sends_nothing_to_gemini(agent, gemini, shop, write, queue):
+    write("autonomous-tasks.json", [old_task(shop)])
+    assert "brain config set llm gemini" in spec_update()
+    assert ([task.status for task in queue.tasks()], gemini.requests) == (["human-required"], [])
 
 
 def test_a_user_who_is_not_idle_gets_only_a_ping(agent, shop, write, queue):

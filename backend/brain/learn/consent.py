@@ -25,7 +25,8 @@ from brain.workspace import Workspace
 WHAT_IS_SENT = (
     "When a conversation seems to hold a lesson, the turns around it are sent: your words, "
     "the agent's replies, its commands, file paths and excerpts of tool output. Memories are "
-    "sent to be compared or condensed. Secrets that Brain recognises are removed first."
+    "sent to be compared or condensed, and a task's diff and output to be judged. "
+    "Secrets that Brain recognises are removed first."
 )
 
 

@@ -93,13 +93,12 @@ class Takeover:
             settings = workspace.settings
             if not project.is_allowed:
                 self._tell(what_it_permits(project, settings))
-            # That tool had Gemini judge every task, so a key that was given to it is consent.
-            if (key := variables()["GEMINI_API_KEY"]) and not settings.get("llm"):
+            if key := variables()["GEMINI_API_KEY"]:
                 settings.imply("gemini_api_key", key)
-                settings.imply("llm", "gemini")
+            if key and settings.text("llm") == "off":
                 self._tell(
-                    f"Gemini judges tasks and writes lessons in {project.name}, as it did before. "
-                    "`brain config set llm off` there ends that."
+                    f"You judge the tasks of {project.name} that have no check. To have Gemini "
+                    "do it, as before, run `brain config set llm gemini` there."
                 )
         return self.queue.projects.allow(project.folder)
 
