@@ -55,12 +55,9 @@ class Embedder:
 
     def embed(self, memories: list[Memory]) -> list[Embedded]:
         """A memory's vector depends on nothing but the memory, so it never goes stale."""
-        texts = [
-            f"{heading_of(memory)} {memory.content}".strip() or memory.name for memory in memories
-        ]
         return [
-            Embedded(tokens, self.pool(tokens, _fading(len(tokens))))
-            for tokens in self.tokenize(texts)
+            Embedded(tokens, self.pool(tokens, fading(np.arange(len(tokens), dtype=np.float32))))
+            for tokens in self.tokenize(list(map(embedded_text, memories)))
         ]
 
     def tokenize(self, texts: list[str]) -> list[Tokens]:
@@ -110,9 +107,13 @@ def _plain_words(text: str) -> list[str]:
     return [word for word in found if word not in STOP_WORDS]
 
 
-def _fading(length: int) -> Floats:
+def embedded_text(memory: Memory) -> str:
+    return (f"{heading_of(memory)} {memory.content}".strip() or memory.name)[:_MAX_CHARACTERS]
+
+
+def fading(positions: Floats) -> Floats:
     """Weights by position: notes say what they are about at the start."""
-    return (1 / np.sqrt(1 + np.arange(length) / 8)).astype(np.float32)
+    return (1 / np.sqrt(1 + positions / 8)).astype(np.float32)
 
 
 def _unit(vector: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Adds meaning to keyword scores: of the whole text, word by word, and of word pairs.
+"""Adds meaning to keyword scores: of the whole text and word by word, and the exact wording.
 
 The weights were fitted on the tuning half of `benchmarks/search_quality.py`, then rounded.
 """
@@ -8,17 +8,23 @@ from typing import NamedTuple
 import numpy as np
 
 from brain.search.analysis import MAX_QUERY_CHARACTERS
-from brain.search.embedding import Embedder, Floats, Tokens
+from brain.search.embedding import Floats, Tokens, fading
 from brain.search.query import Filters, Hit
 from brain.search.vectors import VectorIndex
+from brain.search.wording import echo
 
-_TOPIC_WEIGHT = 1.8
-_WORDS_WEIGHT = 2.1
-_PAIRS_WEIGHT = 0.8
-# BM25 and cosines both favour very short notes; this gives some of that back.
-_LENGTH_WEIGHT = 0.9
+_WEIGHTS = {
+    "topic": 1.7,
+    "telling words": 1.2,
+    "all words": 0.75,
+    "exact terms": 0.35,
+    "exact pairs": 0.7,
+    # BM25 and cosines both favour very short notes; this gives some of that back.
+    "length": 0.55,
+}
+_CEILING = 1 + sum(_WEIGHTS.values())
 _FULL_LENGTH = 200
-_CEILING = 1 + _TOPIC_WEIGHT + _WORDS_WEIGHT + _PAIRS_WEIGHT + _LENGTH_WEIGHT
+_COSINE_OF_ANY_TWO_TOKENS = 0.03
 
 # A memory that shares no keyword must match the query's words at least this well.
 _MIN_EVIDENCE = 0.33
@@ -27,11 +33,11 @@ _MAX_QUERY_TOKENS = 48
 
 
 class _Alignment(NamedTuple):
-    """Cosines of the best matches: a row for each note, a column for each query token or pair."""
+    """A row for each note. The best matches have a column for each query token."""
 
-    anywhere: Floats
-    early: Floats
-    pairs: Floats
+    best_anywhere: Floats
+    best_early: Floats
+    topic: Floats
 
 
 def fuse(
@@ -63,22 +69,26 @@ def fuse(
         return keyword_hits[:limit]
 
     lengths = np.array([len(note.tokens) for note in notes.values()])
-    alignment = _align(embedder, tokens, [note.tokens for note in notes.values()])
-    meaning = (
-        _TOPIC_WEIGHT * (np.array([note.vector for note in notes.values()]) @ direction)
-        + _WORDS_WEIGHT * (alignment.early @ shares)
-        + _PAIRS_WEIGHT * alignment.pairs.sum(axis=1) / max(1, len(tokens) - 1)
-        + _LENGTH_WEIGHT * np.log1p(np.minimum(lengths, _FULL_LENGTH)) / np.log1p(_FULL_LENGTH)
-    )
+    alignment = _align(vectors, tokens, shares, [note.tokens for note in notes.values()])
+    exact = echo(query, [note.wording for note in notes.values()])
+    signals = {
+        "topic": alignment.topic,
+        "telling words": alignment.best_early @ shares,
+        "all words": alignment.best_anywhere.mean(axis=1),
+        "exact terms": exact.terms,
+        "exact pairs": exact.pairs,
+        "length": np.log1p(np.minimum(lengths, _FULL_LENGTH)) / np.log1p(_FULL_LENGTH),
+    }
+    meaning = np.sum([weight * signals[name] for name, weight in _WEIGHTS.items()], axis=0)
     # Gibberish splits into scraps that resemble other scraps, so only whole words count here.
-    evidence = alignment.anywhere @ (shares * embedder.whole_words(tokens, query))
+    evidence = alignment.best_anywhere @ (shares * embedder.whole_words(tokens, query))
 
     scores = dict(keyword_scores)
     for path, bonus, support in zip(notes, meaning.tolist(), evidence.tolist(), strict=True):
         if path in scores or support >= _MIN_EVIDENCE:
             scores[path] = scores.get(path, unlisted_score) + max(bonus, 0)
     best = sorted(scores, key=lambda path: (-scores[path], path))[:limit]
-    return [Hit(path, scores[path] / _CEILING) for path in best]
+    return [Hit(path, min(1.0, scores[path] / _CEILING)) for path in best]
 
 
 def _telling_tokens(query: str, vectors: VectorIndex) -> Tokens:
@@ -89,19 +99,30 @@ def _telling_tokens(query: str, vectors: VectorIndex) -> Tokens:
     return tokens[np.sort(rarest)]
 
 
-def _align(embedder: Embedder, tokens: Tokens, notes: list[Tokens]) -> _Alignment:
+def _align(vectors: VectorIndex, tokens: Tokens, shares: Floats, notes: list[Tokens]) -> _Alignment:
+    embedder = vectors.embedder
     used, places = np.unique(np.concatenate(notes), return_inverse=True)
-    cosines = embedder.cosines(tokens, used).take(places, axis=1)
+    to_used = embedder.cosines(tokens, used)
+    cosines = to_used.take(places, axis=1)
     lengths = np.array([len(note) for note in notes])
-    ends = np.cumsum(lengths)
-    starts = ends - lengths
+    starts = np.cumsum(lengths) - lengths
     positions = (np.arange(len(places)) - np.repeat(starts, lengths)).astype(np.float32)
     # Notes say what they are about at the start.
     prominence = 0.6 + 0.4 / (1 + positions / 20)
-    pairs = np.minimum(cosines[:-1], np.roll(cosines[1:], -1, axis=1))
-    pairs[:, ends - 1] = 0  # A pair does not run on into the next note.
+
+    # A note's vector should weigh tokens by their rarity today, and pooling it anew would double
+    # the time. Its product with the query follows from the cosines, and its size is estimated.
+    cells = np.repeat(np.arange(len(notes)) * len(used), lengths) + places
+    counts = np.bincount(cells, fading(positions), len(notes) * len(used)).astype(np.float32)
+    weights = counts.reshape(len(notes), -1) * (
+        np.sqrt(vectors.rarity(used)) * embedder.importance(used)
+    )
+    squares = (weights**2).sum(axis=1)
+    note_sizes = squares + _COSINE_OF_ANY_TWO_TOKENS * (weights.sum(axis=1) ** 2 - squares)
+    query_size = shares @ embedder.cosines(tokens, tokens) @ shares
+    products = np.einsum("nu,u->n", weights, np.einsum("q,qu->u", shares, to_used))
     return _Alignment(
-        anywhere=np.maximum.reduceat(cosines, starts, axis=1).T,
-        early=np.maximum.reduceat(cosines * prominence, starts, axis=1).T,
-        pairs=np.maximum.reduceat(pairs, starts, axis=1).T,
+        best_anywhere=np.maximum.reduceat(cosines, starts, axis=1).T,
+        best_early=np.maximum.reduceat(cosines * prominence, starts, axis=1).T,
+        topic=products / np.sqrt(np.maximum(note_sizes * query_size, 1e-12)),
     )

@@ -1,4 +1,4 @@
-"""Each memory's vector and tokens, in SQLite, so that a save writes one row atomically."""
+"""Each memory's sketch, tokens and wording, in SQLite, so that a save writes one row atomically."""
 
 import json
 import sqlite3
@@ -7,18 +7,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from brain.memory.corpus import Corpus, Revision
 from brain.memory.model import Memory
-from brain.search.embedding import Embedded, Embedder, Floats, Tokens
+from brain.search.embedding import Embedder, Floats, Tokens, embedded_text
 from brain.search.keywords import DamagedIndexError
 from brain.search.query import Filters, labels_of
 from brain.search.sketches import Sketches, sketch_of
+from brain.search.wording import Wording, wording_of
 
 # Raise this with any change to the tables or to how a memory is embedded.
-FORMAT = 2
+FORMAT = 3
 
 _BATCH = 128
 _UNUSED_AFTER_SECONDS = 7 * 24 * 3600
@@ -27,8 +29,13 @@ CREATE TABLE state (epoch TEXT, number INTEGER, documents INTEGER, frequencies B
 -- A removed memory leaves a row without a sketch, from which other processes learn of it.
 CREATE TABLE sketches (path TEXT PRIMARY KEY, number INTEGER, labels TEXT, sketch BLOB);
 CREATE INDEX sketches_by_number ON sketches (number);
-CREATE TABLE vectors (path TEXT PRIMARY KEY, tokens BLOB, vector BLOB);
+CREATE TABLE vectors (path TEXT PRIMARY KEY, tokens BLOB, wording BLOB);
 """
+
+
+class Stored(NamedTuple):
+    tokens: Tokens
+    wording: Wording
 
 
 class VectorIndex:
@@ -43,16 +50,16 @@ class VectorIndex:
         """The paths of roughly the closest memories, in no order."""
         return self._sketches.nearest(vector, filters, limit)
 
-    def read(self, paths: list[str]) -> dict[str, Embedded]:
+    def read(self, paths: list[str]) -> dict[str, Stored]:
         with self._connect() as database:
             rows = database.execute(
-                "SELECT path, tokens, vector FROM vectors"
+                "SELECT path, tokens, wording FROM vectors"
                 " WHERE path IN (SELECT value FROM json_each(?))",
                 (json.dumps(paths, ensure_ascii=False),),
             )
             return {
-                path: Embedded(np.frombuffer(tokens, np.int32), np.frombuffer(vector, np.float32))
-                for path, tokens, vector in rows
+                path: Stored(np.frombuffer(tokens, np.int32), np.frombuffer(wording, np.uint32))
+                for path, tokens, wording in rows
             }
 
     def rarity(self, tokens: Tokens) -> Floats:
@@ -153,7 +160,7 @@ class VectorIndex:
                 database.execute(put_sketch, (path, revision.number, labels, sketch_of(vector)))
                 database.execute(
                     "INSERT INTO vectors VALUES (?, ?, ?)",
-                    (path, tokens.tobytes(), vector.tobytes()),
+                    (path, tokens.tobytes(), wording_of(embedded_text(memory)).tobytes()),
                 )
         database.execute("DELETE FROM state")
         database.execute(
