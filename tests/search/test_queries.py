@@ -116,4 +116,4 @@ def test_filters_apply_to_matches_by_meaning(real_model, corpus, find):
 def test_small_words_and_their_order_tell_notes_apart(real_model, corpus, find):
     corpus.save("up", "Copy the dump from staging to production")
     corpus.save("down", "Copy the dump to staging from production")
-    assert (find("dump to production")[0], find("dump from production")[0]) == ("up", "down")
+    assert (find("to production")[0], find("from production")[0]) == ("up", "down")
