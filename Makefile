@@ -39,6 +39,7 @@ fmt: deps ## Format the code and apply safe fixes
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	$(NPM) run --silent fmt
+	$(BIN)/python scripts/commands_page.py > docs/commands.md
 
 dev: deps ## Rebuild the extension on every change
 	$(NPM) run watch
