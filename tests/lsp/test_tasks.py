@@ -3,7 +3,7 @@
 import pytest
 
 from brain.tasks.log import write_log
-from brain.tasks.queue import Queue
+from brain.tasks.queue import Queue, runner_lock
 from brain.tasks.runner import what_it_permits
 from lsp.client import RequestError
 from support.commands import git
@@ -33,6 +33,8 @@ def test_this_projects_tasks_are_listed_with_the_waiting_first(editor, project, 
     queued(queue, project, "unapproved", check="make test")
     queued(queue, project, "later")
     queued(queue, project, "broken", status="failed")
+    runner = runner_lock()
+    runner.acquire()
     queued(queue, project, "running", check="make all", status="in-progress")
     queued(queue, project, "dropped", status="cancelled")
     (tmp_path / "other").mkdir()
@@ -46,6 +48,15 @@ def test_this_projects_tasks_are_listed_with_the_waiting_first(editor, project, 
     assert tasks["stuck"]["actions"] == ["retry", "complete", "cancel"]
     assert (tasks["running"]["actions"], tasks["old"]["actions"]) == (["cancel"], [])
     assert editor.request("brain/tasks", limit=0) == listed | {"items": []}
+
+
+def test_the_client_hears_when_a_runner_dies(editor, project, queue):
+    with runner_lock():
+        queued(queue, project, "Tidy up", status="in-progress")
+        assert editor.request("brain/tasks")["items"][0]["status"] == "in-progress"
+        await_change(editor)  # The watch has begun.
+    await_change(editor)
+    assert editor.request("brain/tasks")["items"][0]["status"] == "pending"
 
 
 def test_another_process_changes_the_queue_and_the_client_hears(editor, project, queue):

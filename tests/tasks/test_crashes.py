@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support.commands import eventually, git, is_running, run
+from support.commands import eventually, git, is_running, run, run_json
 from support.gemini_api import SILENCE, answer
 from support.scripted_api import ToolCall
 
@@ -56,7 +56,8 @@ def test_a_killed_runner_is_carried_on(agent, shop, brain, queue, submit, gemini
         )
         runner.kill()
     eventually(lambda: not (child and is_running(child)), 10)
-    assert queue.get(task.id).status == "in-progress"
+    (listed,) = run_json("task", "list")["results"]
+    assert listed["status"] == "pending" and "interrupted" in listed["reason"]
 
     run("task", "run")
     task = queue.get(task.id)

@@ -1,6 +1,7 @@
 """Claude Code as a task's agent: how it is started, and what its output means."""
 
 import json
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -28,6 +29,8 @@ _LIMITS = {
     "error_max_budget_usd": "it used all its budget (task_budget_usd)",
 }
 _LOGGED_CHARACTERS = 600
+_LINE = re.compile(r"\S.*")
+_JSON_START = re.compile(r"(\[\s*)?\{")
 
 Event = dict[str, Any]
 
@@ -51,7 +54,9 @@ def command(task: Task, worktree: Worktree, settings: Settings) -> list[str]:
     """A new worktree has none of the project's untracked settings, so ours are passed by file."""
     launcher = Launcher.current()
     launcher.install()
-    permissions = {"deny": ["Bash(git push:*)", *_protecting(worktree)]}
+    checkouts = dict.fromkeys((worktree.original, worktree.source))
+    protected = [_protecting(top) for top in checkouts if not worktree.top.is_relative_to(top)]
+    permissions = {"deny": ["Bash(git push:*)", *protected]}
     files = {
         "settings": claude.settings(launcher) | {"permissions": permissions},
         "mcp-config": claude.mcp_config(launcher, worktree.folder),
@@ -114,26 +119,33 @@ def readable(output: Path) -> str:
     return "\n".join(lines)
 
 
-def _protecting(worktree: Worktree) -> list[str]:
+def _protecting(checkout: Path) -> str:
     """A rule against editing the user's checkout by its absolute path."""
-    if worktree.top.is_relative_to(worktree.original):
-        return []
-    drive, path = worktree.original.drive, worktree.original.as_posix()
+    drive, path = checkout.drive, checkout.as_posix()
     # Claude Code spells C:\\code as /c/code, and reads the path as a .gitignore pattern.
     path = f"/{drive[0].lower()}{path[2:]}" if drive.endswith(":") else path
-    return [f"Edit(/{''.join('?' if mark in '()[]*' else mark for mark in path)}/**)"]
+    return f"Edit(/{''.join('?' if mark in '()[]*' else mark for mark in path)}/**)"
 
 
 def _events(output: Path) -> Iterator[Event]:
-    """A line that is no event, such as a complaint on standard error, reads as text."""
-    with suppress(FileNotFoundError), output.open(encoding="utf-8", errors="replace") as lines:
-        for line in filter(None, map(str.strip, lines)):
-            try:
-                event = json.loads(line)
-            except ValueError:
-                event = {"message": {"content": [{"type": "text", "text": line[:2000]}]}}
-            if isinstance(event, dict):
-                yield event
+    """One to a line, unless a wrapper around `claude` has indented them or made a list of them.
+
+    A line that is no event, such as a complaint on standard error, reads as text.
+    """
+    text, end = "", 0
+    with suppress(FileNotFoundError):
+        text = output.read_text(encoding="utf-8", errors="replace")
+    decoder = json.JSONDecoder()
+    while line := _LINE.search(text, end):
+        value = None
+        if _JSON_START.match(text, line.start()):
+            with suppress(ValueError):
+                value, end = decoder.raw_decode(text, line.start())
+        if value is None:
+            value = {"message": {"content": [{"type": "text", "text": line[0][:2000]}]}}
+            end = line.end()
+        events = value if isinstance(value, list) else [value]
+        yield from (event for event in events if isinstance(event, dict))
 
 
 def _blocks(event: Event, kind: str) -> list[Event]:

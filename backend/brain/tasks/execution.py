@@ -13,6 +13,7 @@ from brain.llm import LlmUnavailableError
 from brain.service import Brain
 from brain.tasks import agent
 from brain.tasks.children import Children, StoppedError, tail
+from brain.tasks.git import commit_at
 from brain.tasks.judge import judge
 from brain.tasks.log import agent_output, cleaned, log_unfinished_run, write_log
 from brain.tasks.model import MAX_TRIES, Status, Task, now
@@ -22,6 +23,9 @@ from brain.tasks.worktree import Worktree
 
 _KEPT_BYTES = 8000
 _TIMED_OUT = 124
+_EDITED_A_SUBMODULE = "It changed a submodule, which its branch cannot hold. The log has the diff."
+# These say what has happened, not what is to happen next.
+_FACTS = {"spent_usd", "agent_runs", "branch", "base", "tip", "litter"}
 
 
 class Execution:
@@ -68,15 +72,19 @@ class Execution:
         write_log(self.task, "Claude Code", agent.readable(output))
         text = cleaned(outcome.text[-_KEPT_BYTES:])
         fields: dict[str, Any] = {"tries": self.task.tries + 1}
-        if outcome.kind == "finished":
+        if edits := self._worktree.submodule_edits():
+            write_log(self.task, "Not committed, being in a submodule", edits)
+        if outcome.kind == "finished" and edits:
+            fields |= _ending("human-required", _EDITED_A_SUBMODULE)
+        elif outcome.kind == "finished":
             fields |= {"stage": "check", "report": text}
         elif outcome.kind == "unavailable":
             fields = _postponed(text, outcome.retry_after)
         else:
             status: Status = "failed" if outcome.kind == "failed" else "human-required"
             fields |= _ending(status, _sentence(text))
-        spent = self.task.spent_usd + outcome.cost_usd
-        self._save(agent_runs=self.task.agent_runs + 1, spent_usd=spent, **fields)
+        spent, tip = self.task.spent_usd + outcome.cost_usd, commit_at(self._worktree.top)
+        self._save(agent_runs=self.task.agent_runs + 1, spent_usd=spent, tip=tip, **fields)
         output.unlink(missing_ok=True)
 
     def _run_agent(self) -> agent.Outcome:
@@ -94,10 +102,9 @@ class Execution:
             variables=agent.VARIABLES,
         )
         if status is None:
-            return agent.Outcome(
-                "failed", f"it ran out of its {self._minutes:g} min (task_minutes)"
-            )
-        cause = f"claude exited with {status} and no result: {agent.readable(output)[-300:]}"
+            cause = f"it ran out of its {self._minutes:g} min (task_minutes)"
+        else:
+            cause = f"claude exited with {status} and no result: {agent.readable(output)[-300:]}"
         return agent.outcome_in(output) or agent.Outcome("failed", cause)
 
     def _check(self) -> None:
@@ -133,14 +140,15 @@ class Execution:
     def _prepare(self) -> None:
         if self.task.litter is not None and self._worktree.folder.is_dir():
             return
-        base = self.task.base or self._worktree.head_of_project()
-        self._save(base=base, branch=self._worktree.branch, litter=None)
+        self._worktree.remove()
+        branch, base = self._worktree.plan()
+        self._save(branch=branch, base=base, litter=None)
         self._worktree.create()
         if (command := self._settings.text("task_setup")) and not self.task.documents:
             status, printed = self._shell("set-up", command)
             if status:
                 raise BrainError(f"the set-up command exited with {status}: {printed[-300:]}")
-        self._save(litter=tuple(self._worktree.changed_paths()))
+        self._save(litter=self._worktree.litter(), tip=commit_at(self._worktree.top))
 
     def _shell(self, purpose: str, command: str) -> tuple[int, str]:
         self._note(f"{purpose}: {command}")
@@ -165,7 +173,7 @@ class Execution:
         """A cancellation stands, whatever was about to be saved."""
         with self._queue.database.transaction():
             if not self._is_ours():
-                fields = {key: fields[key] for key in fields.keys() & {"spent_usd", "agent_runs"}}
+                fields = {key: fields[key] for key in fields.keys() & _FACTS}
             self.task = self._queue.update(self.task, **fields)
 
     def _should_stop(self) -> bool:
@@ -188,4 +196,5 @@ def _postponed(cause: str, seconds: float) -> dict[str, Any]:
 
 
 def _sentence(cause: str) -> str:
-    return f"{cause[:1].upper()}{cause[1:].rstrip('.: ')}."
+    line = " ".join(cause.split())
+    return f"{line[:1].upper()}{line[1:].rstrip('.: ')}."

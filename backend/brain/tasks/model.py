@@ -35,6 +35,8 @@ class Task(BaseModel, frozen=True):
     created_at: str = Field(default_factory=now)
     project: str
     folder: Path
+    # The top of the linked worktree in which it was submitted, whose last commit it starts from.
+    submitted_in: Path | None = None
     why: str
     what: str
     done: str
@@ -54,8 +56,11 @@ class Task(BaseModel, frozen=True):
     stage: Literal["work", "check", "judge"] = "work"
     branch: str = ""
     base: str = ""
-    # Which files set-up left untracked in the worktree, or None while there is no worktree.
-    litter: tuple[str, ...] | None = None
+    # Where the branch stood before the agent's present run.
+    tip: str = ""
+    # What set-up left in the worktree, with the hash of each file that git tracks.
+    # None until set-up has ended.
+    litter: dict[str, str] | None = None
     agent_runs: int = 0
     report: str = ""
     check_status: int | None = None

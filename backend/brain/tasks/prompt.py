@@ -24,7 +24,9 @@ def prompt_for(task: Task, project: Project, brain: Brain, *, was_interrupted: b
         "The project's standards": standards_of(project),
         "How the owner decides": owner_profile(brain),
         "What the project remembers": _memories(task, brain),
-        "Earlier tries, whose work is already in this folder": "\n".join(earlier),
+        "Earlier tries. Their work is in this folder, unless the owner threw it away": "\n".join(
+            earlier
+        ),
     }
     background = "\n\n".join(f"## {title}\n{text}" for title, text in sections.items() if text)
     done = f"{task.done}\n{check}".strip()

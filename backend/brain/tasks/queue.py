@@ -1,11 +1,16 @@
 """One user's tasks. Every change is a transaction, and nothing in a repository can make one."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from filelock import BaseFileLock, FileLock, Timeout
+
 from brain.errors import AlreadyExistsError, InvalidInputError, NotFoundError
 from brain.memory.secrets import redact
+from brain.state.paths import data_folder
+from brain.store.location import find_checkout
 from brain.tasks.model import STATUSES, Status, Task, Verdict, now
 from brain.tasks.projects import Project, Projects, refuse_inside_task
 from brain.tasks.schema import tasks_database
@@ -13,6 +18,7 @@ from brain.tasks.schema import tasks_database
 ACTIONS = ("retry", "complete", "cancel")
 
 _MAX_CHARACTERS = 20_000
+_INTERRUPTED = "Its run was interrupted. The next one carries on."
 # In a command, these could hide a part of it from the person who approves it.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069]")
 _RESOLVABLE: dict[str, tuple[Status, ...]] = {
@@ -28,16 +34,42 @@ class Queue:
         self.projects = Projects(self.database)
 
     def __enter__(self) -> Self:
+        self.notice_dead_runner()
         return self
 
     def __exit__(self, *_: object) -> None:
         self.database.close()
 
-    def submit(self, project: Project, *, why: str, what: str, done: str, check: str = "") -> Task:
+    def notice_dead_runner(self) -> bool:
+        """Returns whether tasks were in progress with no runner. They are now pending."""
+        if self.tasks(statuses=("in-progress",)):
+            with suppress(Timeout), runner_lock().acquire(timeout=0):
+                self.requeue_interrupted()
+                return True
+        return False
+
+    def requeue_interrupted(self) -> None:
+        """Hold the runner's lock, so that whatever seems to be under way is not."""
+        with self.database.transaction():
+            for task in self.tasks(statuses=("in-progress",)):
+                self.update(task, status="pending", reason=_INTERRUPTED)
+
+    def submit(
+        self,
+        project: Project,
+        *,
+        why: str,
+        what: str,
+        done: str,
+        check: str = "",
+        here: Path | None = None,
+    ) -> Task:
+        """`here` is where it is asked for, which matters in a linked worktree."""
         refuse_inside_task()
         task = Task(
             project=project.name,
             folder=project.folder,
+            submitted_in=_linked_worktree(here, project) if here else None,
             why=_checked("why", why),
             what=_checked("what", what),
             done=_checked("done", done),
@@ -107,9 +139,21 @@ class Queue:
         return task
 
 
+def runner_lock() -> BaseFileLock:
+    """The system lets go of it when its process dies, however that happens."""
+    return FileLock(data_folder() / "runner.lock")
+
+
 def actions_for(task: Task) -> list[str]:
     """The ways in which it can be resolved now."""
     return [action for action in ACTIONS if task.status in _RESOLVABLE[action]]
+
+
+def _linked_worktree(here: Path, project: Project) -> Path | None:
+    checkout, of_project = find_checkout(here.resolve()), find_checkout(project.folder)
+    if checkout and of_project and checkout.top != checkout.main == of_project.top:
+        return checkout.top
+    return None
 
 
 def _checked(key: str, text: str) -> str:

@@ -1,17 +1,17 @@
 """Working through the queue. One runner at a time serves a user, with several tasks at once."""
 
+import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from brain.errors import BrainError
 from brain.service import Brain
 from brain.state.log import log_failure
-from brain.state.paths import data_folder
 from brain.state.schema import state_database
 from brain.state.settings import Settings
 from brain.tasks import agent, slack
@@ -20,10 +20,13 @@ from brain.tasks.lessons import keep_lesson
 from brain.tasks.log import log_unfinished_run, write_log
 from brain.tasks.model import Task, now
 from brain.tasks.projects import Project, refuse_inside_task
-from brain.tasks.queue import Queue
+from brain.tasks.queue import Queue, runner_lock
 from brain.tasks.worktree import Worktree
 
 Tell = Callable[[str], None]
+
+# Whoever looks for a dead runner holds the lock for a moment.
+_LOCK_SECONDS = 1
 
 WHAT_IT_PERMITS = (
     "Tasks may now run in {0}, including those that agents submit. Each starts "
@@ -61,6 +64,8 @@ class Runner:
         self._is_attended = is_attended
         self._may_start = may_start
         self._taken: dict[str, Task] = {}
+        # A task that is cancelled and retried at once is pending while its agent is still ending.
+        self._in_hand: set[str] = set()
         self._shutting_down = threading.Event()
         self._rate_limited = threading.Event()
 
@@ -81,10 +86,9 @@ class Runner:
 
     @contextmanager
     def _sole_runner(self) -> Iterator[None]:
-        # The system lets go of this lock when its process dies, however that happens.
-        lock = FileLock(data_folder() / "runner.lock")
+        lock = runner_lock()
         try:
-            lock.acquire(timeout=0)
+            lock.acquire(timeout=_LOCK_SECONDS)
         except Timeout:
             if not self._is_attended:
                 raise RunnerBusyError("another run is under way") from None
@@ -96,23 +100,21 @@ class Runner:
             lock.release()
 
     def _recover(self, settings: Settings) -> None:
-        """We hold the lock, so whatever seems to be under way was interrupted."""
-        with self._queue.database.transaction():
-            for task in self._queue.tasks(statuses=("in-progress",)):
-                self._queue.update(task, status="pending")
+        self._queue.requeue_interrupted()
         for task in self._queue.tasks():
-            if not task.is_open and (task.litter is not None or not task.is_announced):
+            if not task.is_open and ((task.home / "work").exists() or not task.is_announced):
                 self._wrap_up(task, settings)
 
     def _work_through(self, projects: list[Project], settings: Settings) -> None:
         def work() -> None:
             while task := self._take(projects):
                 task = self._carry_out(task)
-                if task.status == "pending" and task.not_before > time.time():
+                if task.status == "pending" and task.not_before:
                     self._rate_limited.set()  # The next task would meet the same limit.
                     self._tell(f"{task.short_id} postponed. {task.reason}")
                 elif not task.is_open:
                     self._wrap_up(task, settings)
+                self._in_hand.remove(task.id)
 
         count = int(settings.number("task_concurrency"))
         with ThreadPoolExecutor(count) as pool:
@@ -134,12 +136,13 @@ class Runner:
             if task:
                 task = self._queue.update(task, status="in-progress", reason="", not_before=0.0)
                 self._taken[task.id] = task
+                self._in_hand.add(task.id)
             return task
 
     def _next_in(self, project: Project) -> Task | None:
         for task in self._queue.tasks(project.folder, ("pending",)):
             must_wait = task.not_before > time.time() or self._queue.projects.needs_approval(task)
-            if task.id not in self._taken and (self._is_attended or not must_wait):
+            if task.id not in self._in_hand and (self._is_attended or not must_wait):
                 return task
         return None
 
@@ -167,14 +170,17 @@ class Runner:
             log_unfinished_run(task)
             if task.branch:
                 worktree = Worktree(task)
+                worktree.undo_forbidden_commits()
                 worktree.remove()
                 if worktree.drop_branch_if_empty():
-                    task = self._queue.update(task, branch="", base="")
+                    self._queue.update(task, branch="", base="")
+                    task = task.model_copy(update={"branch": ""})  # It may have been retried since.
             if not task.is_announced and task.folder.is_dir():
                 with Brain.open(task.folder) as brain:
                     keep_lesson(task, brain)
         except (BrainError, OSError) as error:
             log_failure(f"tidying after task {task.short_id}", error)
+            shutil.rmtree(task.home / "work", ignore_errors=True)
         self._queue.update(task, litter=None, is_announced=True)
         if not task.is_announced:
             ending = f"{task.status}{f', on {task.branch}' * bool(task.branch)}. {task.reason}"

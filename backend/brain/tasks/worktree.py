@@ -1,27 +1,31 @@
 """A task's own worktree and branch. Nothing here merges, pushes or touches the user's files."""
 
-import os
+import hashlib
+import itertools
 import shutil
 import threading
 from collections.abc import Collection
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import PurePosixPath
 
 from brain.errors import InvalidInputError
 from brain.memory.names import slugify
-from brain.store.git import GitError, run_git, split_paths
+from brain.store.git import GitError, split_paths
 from brain.store.location import find_checkout
 from brain.store.repository import Repository, joined
+from brain.tasks.git import commit_at, fill_submodules, git, submodules_of
 from brain.tasks.model import Task
 from brain.workspace import Workspace
 
-_GIT_SECONDS = 300
 # Git reads every worktree's files while it adds one, and fails on one that is half made.
 _ONE_AT_A_TIME = threading.Lock()
 
 
 class Worktree:
-    """`folder` is the project's folder in it, which in a monorepo lies below `top`."""
+    """`folder` is the project's folder in it, which in a monorepo lies below `top`.
+
+    `original` is the user's main checkout, and `source` the one that the task starts from.
+    """
 
     def __init__(self, task: Task) -> None:
         if not task.folder.is_dir():
@@ -30,22 +34,35 @@ class Worktree:
             raise InvalidInputError(f"tasks need git, and {task.folder} is in no repository")
         self._task = task
         self.original = checkout.top
+        linked = task.submitted_in
+        self.source = linked if linked and (linked / ".git").exists() else checkout.top
         self.top = task.home / "work" / checkout.top.name
         self.folder = self.top / task.folder.relative_to(checkout.top)
-        self.branch = task.branch or f"brain/{_branch_words(task)}{task.short_id}"
+        self.branch = task.branch or _branch_name(task)
 
-    def head_of_project(self) -> str:
-        try:
-            return _git(self.original, "rev-parse", "--verify", "HEAD").decode().strip()
-        except GitError:
-            raise InvalidInputError(f"{self.original} has no commit to start from") from None
+    def plan(self) -> tuple[str, str]:
+        """The branch to work on, and its base. Call it once the worktree is removed.
+
+        Since the last try, the user may have deleted the branch, or checked it out.
+        """
+        if not (self._task.base and self._has_branch()):
+            try:
+                return self.branch, commit_at(self.source)
+            except GitError:
+                raise InvalidInputError(f"{self.source} has no commit to start from") from None
+        if not self._is_checked_out():
+            return self.branch, self._task.base
+        names = (f"{_branch_name(self._task)}-{number}" for number in itertools.count(2))
+        name = next(name for name in names if not self._has_branch(name))
+        git(self.original, "branch", "--no-track", name, f"refs/heads/{self.branch}")
+        return name, self._task.base
 
     def create(self) -> None:
         """On the task's branch, as an earlier try left it."""
-        self.remove()
         start = (self.branch,) if self._has_branch() else ("-b", self.branch, self._task.base)
         with _ONE_AT_A_TIME:
-            _git(self.original, "worktree", "add", "--quiet", str(self.top), *start)
+            git(self.original, "worktree", "add", "--quiet", str(self.top), *start)
+        fill_submodules(self.top, self.source)
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def remove(self) -> None:
@@ -53,36 +70,51 @@ class Worktree:
             with closing(Workspace(self.folder)) as workspace:
                 shutil.rmtree(workspace.cache, ignore_errors=True)
         with _ONE_AT_A_TIME, suppress(GitError):
-            _git(self.original, "worktree", "remove", "--force", "--force", str(self.top))
+            git(self.original, "worktree", "remove", "--force", "--force", str(self.top))
         shutil.rmtree(self.top.parent, ignore_errors=True)
 
-    def changed_paths(self) -> list[str]:
-        """What differs from the last commit, by its path from `top`."""
-        listed = ("ls-files", "-z", "--others", "--modified", "--exclude-standard")
-        return sorted(set(split_paths(_git(self.top, *listed))))
+    def litter(self) -> dict[str, str]:
+        """What differs from the last commit, and what git ignores, as the agent may change that."""
+        asked = ("status", "--porcelain", "-z", "--no-renames", "-unormal", "--ignored=matching")
+        ignored = {line[3:] for line in split_paths(git(self.top, *asked)) if line[:2] == "!!"}
+        untracked = ignored | self._listed("--others", "--exclude-standard")
+        return dict.fromkeys(untracked, "") | {
+            path: self._hash(path) for path in self._listed("--modified")
+        }
 
     def commit(self, message: str) -> None:
         """Commit the work, but nothing that set-up made, such as a copy of `.env`."""
-        task = self._task
         if not (checkout := find_checkout(self.top)) or checkout.top != self.top:
             raise GitError("the task's worktree is gone")
         (checkout.git_dir / "index.lock").unlink(missing_ok=True)  # A killed agent's.
         # The agent may have committed, or moved to another branch. Its work counts all the same.
-        _git(self.top, "checkout", "--quiet", "-B", self.branch)
-        if task.documents:
-            _git(self.top, "reset", "--quiet", task.base)
-        else:
-            _git(self.top, "reset", "--quiet")
-        allowed = {(self.folder / path).relative_to(self.top).as_posix() for path in task.documents}
-        paths = set(self.changed_paths()) - set(task.litter or ())
-        self._for_paths(("add", "--all"), paths & allowed if task.documents else paths)
-        if _git(self.top, "diff", "--cached", "--name-only"):
+        git(self.top, "checkout", "--quiet", "-B", self.branch)
+        self.undo_forbidden_commits()
+        git(self.top, "reset", "--quiet")
+        self._for_paths(("add", "--all"), self._permitted(self._changed_paths()))
+        if git(self.top, "diff", "--cached", "--name-only"):
             Repository(self.top).git_as_author("commit", "--quiet", "--message", message)
+
+    def undo_forbidden_commits(self) -> None:
+        """If the agent has committed what it may not, move the branch back. The files stay."""
+        branch, tip = f"refs/heads/{self.branch}", self._task.tip
+        if self._task.litter is not None and self.top.is_dir() and self._has_branch():
+            options = ("--format=", "--name-only", "--no-renames", "-z")
+            touched = set(split_paths(git(self.original, "log", *options, f"{tip}..{branch}")))
+            if touched != self._permitted(touched):
+                git(self.original, "update-ref", branch, tip)
+
+    def submodule_edits(self) -> str:
+        """As a diff. They are lost with the worktree, since no branch here can hold them."""
+        if not (paths := submodules_of(self.top).keys() - (self._task.litter or {}).keys()):
+            return ""
+        options = ("--no-color", "--submodule=diff", "--ignore-submodules=untracked")
+        return git(self.top, "diff", *options, "--", *paths).decode(errors="replace")
 
     def discard_leftovers(self) -> None:
         """Undo what a check wrote, so that the next try does not commit it."""
-        left = set(self.changed_paths()) - set(self._task.litter or ())
-        tracked = left & set(split_paths(_git(self.top, "ls-files", "-z")))
+        left = self._changed_paths() - (self._task.litter or {}).keys()
+        tracked = left & self._listed()
         self._for_paths(("checkout", "--quiet"), tracked)
         for path in left - tracked:
             with suppress(OSError):
@@ -93,22 +125,55 @@ class Worktree:
             return ""
         options = ("--no-color", "--no-ext-diff", "--no-textconv", "--stat", "--patch")
         ends = (self._task.base, f"refs/heads/{self.branch}", "--")
-        return _git(self.original, "diff", *options, *ends).decode(errors="replace")
+        return git(self.original, "diff", *options, *ends).decode(errors="replace")
 
     def drop_branch_if_empty(self) -> bool:
         if self._has_branch():
-            if _git(self.original, "rev-list", f"{self._task.base}..refs/heads/{self.branch}"):
+            commits = git(self.original, "rev-list", f"{self._task.base}..refs/heads/{self.branch}")
+            if commits or self._is_checked_out():
                 return False
-            _git(self.original, "branch", "--quiet", "-D", self.branch)
+            git(self.original, "branch", "--quiet", "-D", self.branch)
         return True
 
-    def _has_branch(self) -> bool:
-        return bool(_git(self.original, "for-each-ref", f"refs/heads/{self.branch}"))
+    def _permitted(self, paths: set[str]) -> set[str]:
+        if documents := self._task.documents:
+            return paths & {(self.folder / p).relative_to(self.top).as_posix() for p in documents}
+        return {
+            path for path in paths - submodules_of(self.top).keys() if not self._is_litter(path)
+        }
+
+    def _is_litter(self, path: str) -> bool:
+        """A tracked file that the agent went on to change, such as a lock file, is its work."""
+        litter = self._task.litter or {}
+        if path in litter:
+            return not litter[path] or litter[path] == self._hash(path)
+        return any(f"{folder}/" in litter for folder in PurePosixPath(path).parents)
+
+    def _hash(self, path: str) -> str:
+        try:
+            return hashlib.sha256((self.top / path).read_bytes()).hexdigest()
+        except OSError:
+            return "no file"
+
+    def _changed_paths(self) -> set[str]:
+        return self._listed("--others", "--modified", "--exclude-standard")
+
+    def _listed(self, *options: str) -> set[str]:
+        """Paths from `top`."""
+        return set(split_paths(git(self.top, "ls-files", "-z", *options)))
+
+    def _has_branch(self, name: str = "") -> bool:
+        return bool(git(self.original, "for-each-ref", f"refs/heads/{name or self.branch}"))
+
+    def _is_checked_out(self) -> bool:
+        asked = ("for-each-ref", "--format=%(worktreepath)", f"refs/heads/{self.branch}")
+        with _ONE_AT_A_TIME:
+            return bool(git(self.original, *asked).strip())
 
     def _for_paths(self, command: tuple[str, ...], paths: Collection[str]) -> None:
         if paths:
             listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
-            _git(self.top, *command, *listed, stdin=joined(paths))
+            git(self.top, *command, *listed, stdin=joined(paths))
 
 
 def diff_of(task: Task) -> str:
@@ -116,12 +181,6 @@ def diff_of(task: Task) -> str:
     return Worktree(task).diff() if task.branch else ""
 
 
-def _git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    # The project's hooks expect a person, and its whole tool chain.
-    config = (f"core.hooksPath={os.devnull}", "core.quotePath=false", "core.longPaths=true")
-    return run_git(folder, *arguments, config=config, stdin=stdin, timeout=_GIT_SECONDS)
-
-
-def _branch_words(task: Task) -> str:
+def _branch_name(task: Task) -> str:
     words = ["".join(filter(str.isalnum, word)) for word in slugify(task.title).split("-")]
-    return "".join(f"{word[:16]}-" for word in words[:4] if word)
+    return "brain/" + "".join(f"{word[:16]}-" for word in words[:4] if word) + task.short_id

@@ -56,6 +56,7 @@ def submit(
             what=what or what_option,
             done=done or "The check passes.",
             check=check,
+            here=Path.cwd(),
         )
         if check and sys.stdin.isatty():  # A person typed it.
             queue.projects.approve_check(queued)

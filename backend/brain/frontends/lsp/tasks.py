@@ -94,6 +94,7 @@ def submit(queue: Queue, workspace: Workspace, params: object) -> Json:
             why=why or "The owner asked for it.",
             done=done or "The check passes.",
             check=check,
+            here=workspace.folder,
         )
         if check:  # A person typed it.
             queue.projects.approve_check(task)

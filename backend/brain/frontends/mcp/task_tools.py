@@ -32,7 +32,8 @@ def task_submit(brain: Brain, arguments: Submit) -> Json:
         raise InvalidInputError("a task's `project` cannot be empty")
     with Queue() as queue:
         project = queue.projects.named(arguments.project, brain.workspace.folder)
-        task = queue.submit(project, **arguments.model_dump(exclude={"project"}))
+        asked = arguments.model_dump(exclude={"project"})
+        task = queue.submit(project, **asked, here=brain.workspace.folder)
         message = "Queued. It runs when the user runs `brain task run`, or on their schedule."
         if queue.projects.needs_approval(task):
             message += f" For the schedule, the user must run `brain task approve {task.short_id}`."
