@@ -1,6 +1,7 @@
 """A throwaway project and user, so that a benchmark touches nothing of the real ones."""
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -39,6 +40,25 @@ def varied_memories(til: Path, count: int) -> list[Memory]:
         Memory(f"n{number}", note.headline, note.content[:600], KINDS[number % len(KINDS)])
         for number, note in enumerate(notes)
     ]
+
+
+def spliced_memories(notes: list[Memory], count: int) -> list[Memory]:
+    """`count` different notes of natural length: the start of one real note, the end of another,
+    and an identifier of their own, so that the vocabulary grows with the store."""
+    chance = random.Random(0)
+
+    def splice(first: str, second: str, separator: str) -> str:
+        head, tail = first.split(separator), second.split(separator)
+        return separator.join(head[: (len(head) + 1) // 2] + tail[(len(tail) + 1) // 2 :])
+
+    spliced = []
+    for number in range(count):
+        first, second = chance.sample(notes, 2)
+        identifier = "".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=8))
+        body = splice(first.content, second.content, "\n\n")
+        description = splice(first.description, second.description, " ")
+        spliced.append(Memory(f"n{number:06}", description, f"{body}\n\nSee `{identifier}`."))
+    return spliced
 
 
 def fill(project: Path, memories: list[Memory]) -> None:
