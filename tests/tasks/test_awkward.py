@@ -1,6 +1,7 @@
 """Awkward repositories, owners and agents. A shell script stands in for Claude Code."""
 
 import json
+import subprocess
 from types import SimpleNamespace
 
 import pytest
@@ -115,6 +116,17 @@ def test_submodules_are_there_and_an_edit_in_one_is_not_lost(act, shop, submit, 
     assert task.status == "human-required" and "+mended" in read_log(task)
     assert git(shop, "status", "--porcelain") == ""
     assert len(git(shop, "worktree", "list").splitlines()) == 1
+
+
+def test_work_of_any_kind_reaches_the_branch_and_the_patch(act, shop, submit, work):
+    git(shop, "branch", "brain")
+    git(shop, "config", "diff.noprefix", "true")
+    submit(check="true")
+    act(r"git init -q web; printf '\202\240\n' > web/sjis.txt; printf '\0\1' > logo.bin")
+    (task,) = work()
+    subprocess.run(f"brain task diff {task.id} | git apply", shell=True, check=True)
+    assert (shop / "web/sjis.txt").read_text(encoding="shift_jis") == "あ\n"
+    assert (shop / "logo.bin").read_bytes() == b"\0\1"
 
 
 def test_a_task_that_is_cancelled_and_retried_at_once_starts_again(

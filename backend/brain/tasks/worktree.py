@@ -3,10 +3,11 @@
 import hashlib
 import itertools
 import shutil
+import tempfile
 import threading
 from collections.abc import Collection
 from contextlib import closing, suppress
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from brain.errors import InvalidInputError
 from brain.memory.names import slugify
@@ -38,7 +39,7 @@ class Worktree:
         self.source = linked if linked and (linked / ".git").exists() else checkout.top
         self.top = task.home / "work" / checkout.top.name
         self.folder = self.top / task.folder.relative_to(checkout.top)
-        self.branch = task.branch or _branch_name(task)
+        self.branch = task.branch
 
     def plan(self) -> tuple[str, str]:
         """The branch to work on, and its base. Call it once the worktree is removed.
@@ -47,13 +48,12 @@ class Worktree:
         """
         if not (self._task.base and self._has_branch()):
             try:
-                return self.branch, commit_at(self.source)
+                return self._free_branch(), commit_at(self.source)
             except GitError:
                 raise InvalidInputError(f"{self.source} has no commit to start from") from None
         if not self._is_checked_out():
             return self.branch, self._task.base
-        names = (f"{_branch_name(self._task)}-{number}" for number in itertools.count(2))
-        name = next(name for name in names if not self._has_branch(name))
+        name = self._free_branch()
         git(self.original, "branch", "--no-track", name, f"refs/heads/{self.branch}")
         return name, self._task.base
 
@@ -91,6 +91,10 @@ class Worktree:
         git(self.top, "checkout", "--quiet", "-B", self.branch)
         self.undo_forbidden_commits()
         git(self.top, "reset", "--quiet")
+        # Git takes no files from a repository within, such as a scaffolding tool starts.
+        while inner := self._inner_repositories():
+            for repository in inner:
+                shutil.move(repository, tempfile.mkdtemp(dir=self.top.parent))
         self._for_paths(("add", "--all"), self._permitted(self._changed_paths()))
         if git(self.top, "diff", "--cached", "--name-only"):
             Repository(self.top).git_as_author("commit", "--quiet", "--message", message)
@@ -121,11 +125,14 @@ class Worktree:
                 (self.top / path).unlink()
 
     def diff(self) -> str:
+        return self.patch("--stat").decode(errors="replace")
+
+    def patch(self, *more_options: str) -> bytes:
         if not (self._task.base and self._has_branch()):
-            return ""
-        options = ("--no-color", "--no-ext-diff", "--no-textconv", "--stat", "--patch")
+            return b""
+        options = ("--no-color", "--no-ext-diff", "--no-textconv", "--patch", *more_options)
         ends = (self._task.base, f"refs/heads/{self.branch}", "--")
-        return git(self.original, "diff", *options, *ends).decode(errors="replace")
+        return git(self.original, "diff", *options, *ends)
 
     def drop_branch_if_empty(self) -> bool:
         if self._has_branch():
@@ -134,6 +141,13 @@ class Worktree:
                 return False
             git(self.original, "branch", "--quiet", "-D", self.branch)
         return True
+
+    def _free_branch(self) -> str:
+        # Git cannot have both a branch `brain` and branches below it.
+        group = "brain-tasks" if self._has_branch("brain") else "brain"
+        first = f"{group}/{_branch_words(self._task)}{self._task.short_id}"
+        names = itertools.chain([first], (f"{first}-{number}" for number in itertools.count(2)))
+        return next(name for name in names if not self._has_branch(name))
 
     def _permitted(self, paths: set[str]) -> set[str]:
         if documents := self._task.documents:
@@ -155,6 +169,10 @@ class Worktree:
         except OSError:
             return "no file"
 
+    def _inner_repositories(self) -> list[Path]:
+        folders = (path for path in self._permitted(self._changed_paths()) if path.endswith("/"))
+        return [found for path in folders if (found := self.top / path / ".git").is_dir()]
+
     def _changed_paths(self) -> set[str]:
         return self._listed("--others", "--modified", "--exclude-standard")
 
@@ -163,7 +181,10 @@ class Worktree:
         return set(split_paths(git(self.top, "ls-files", "-z", *options)))
 
     def _has_branch(self, name: str = "") -> bool:
-        return bool(git(self.original, "for-each-ref", f"refs/heads/{name or self.branch}"))
+        ref = f"refs/heads/{name or self.branch}"
+        return (
+            ref.encode() in git(self.original, "for-each-ref", "--format=%(refname)", ref).split()
+        )
 
     def _is_checked_out(self) -> bool:
         asked = ("for-each-ref", "--format=%(worktreepath)", f"refs/heads/{self.branch}")
@@ -181,6 +202,12 @@ def diff_of(task: Task) -> str:
     return Worktree(task).diff() if task.branch else ""
 
 
-def _branch_name(task: Task) -> str:
+def patch_of(task: Task) -> bytes:
+    """The same for `git apply`, whatever the files' encodings and the user's settings."""
+    options = ("--binary", "--src-prefix=a/", "--dst-prefix=b/", "--unified=3")
+    return Worktree(task).patch(*options) if task.branch else b""
+
+
+def _branch_words(task: Task) -> str:
     words = ["".join(filter(str.isalnum, word)) for word in slugify(task.title).split("-")]
-    return "brain/" + "".join(f"{word[:16]}-" for word in words[:4] if word) + task.short_id
+    return "".join(f"{word[:16]}-" for word in words[:4] if word)

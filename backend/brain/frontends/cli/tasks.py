@@ -17,7 +17,7 @@ from brain.tasks.model import Task
 from brain.tasks.queue import Queue
 from brain.tasks.runner import Runner, what_it_permits
 from brain.tasks.standards import questions_for
-from brain.tasks.worktree import diff_of
+from brain.tasks.worktree import diff_of, patch_of
 from brain.workspace import Workspace
 
 commands = typer.Typer()
@@ -110,9 +110,11 @@ def log(task_id: TaskId) -> None:
 def diff(task_id: TaskId) -> None:
     """Print what a task has changed."""
     with Queue() as queue:
-        changes = diff_of(queue.get(task_id))
-    # Piped, it must stay a patch that applies.
-    (say if sys.stdout.isatty() else sys.stdout.write)(changes)
+        found = queue.get(task_id)
+    if sys.stdout.isatty():
+        say(diff_of(found))
+    else:
+        sys.stdout.buffer.write(patch_of(found))
 
 
 @task.command()

@@ -114,7 +114,7 @@ class History:
 
     def unmerged(self, updates: Iterable[Task]) -> dict[str, str]:
         """The branch on which each corrected document waits. A squash counts as a merge."""
-        listed = self._git("for-each-ref", "--format=%(refname)", "refs/heads/brain")
+        listed = self._git("for-each-ref", "--format=%(refname)", "refs/heads")
         branches = listed.decode(errors="replace").split()
         waiting: dict[str, str] = {}
         for task in updates:
