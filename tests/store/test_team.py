@@ -113,6 +113,41 @@ def test_the_next_command_has_a_waiting_commit_made(project, team):
     assert subjects(project)[:2] == ["create: port", "merged"]
 
 
+def test_a_hook_that_wants_a_kind_of_subject_can_be_satisfied(project, team):
+    hook = project / ".git/hooks/commit-msg"
+    hook.write_text('#!/bin/sh\ngrep -q "^docs: " "$1"\n')
+    hook.chmod(0o755)
+    assert "committed later" in team.create(Memory("port", "The port is 5433")).warning
+    team.workspace.settings.choose("team_commit_prefix", "docs:")
+    team.commit_pending()
+    assert subjects(project)[0] == "docs: create: port"
+
+
+@pytest.mark.parametrize("rules", [".gitignore", "../everywhere"])
+def test_a_store_that_git_ignores_stays_as_it_was(project, brain, rules):
+    brain.create(Memory("port", "The port is 5433"))
+    git(project, "config", "core.excludesFile", project.parent / "everywhere")
+    (project / rules).write_text("*.log\n.brain/\n")
+    assert "remove line 2 of" in run("init", "--team", "--yes", status=1).stderr
+    assert subjects(project / ".brain")[0] == "create: port"
+    assert "/.brain/" in (project / ".git/info/exclude").read_text()
+
+
+def test_a_hook_that_formats_a_memory_leaves_nothing_staged(project, team):
+    hook = project / ".git/hooks/pre-commit"
+    hook.write_text('#!/bin/sh\nf=$(git diff --cached --name-only); echo >> "$f"; git add "$f"\n')
+    hook.chmod(0o755)
+    team.create(Memory("port", "The port is 5433"))
+    assert (subjects(project)[0], status(project)) == ("create: port", [])
+
+
+def test_an_own_store_that_was_cleaned_away_can_come_back_as_a_teams(project, brain):
+    brain.create(Memory("port", "The port is 5433"))
+    git(project, "clean", "-ffdx")
+    run("init", "--team", "--yes")
+    assert (subjects(project), names()) == (["init: team memory"], {"port"})
+
+
 def test_committing_can_be_left_to_the_user(project, team):
     team.workspace.settings.choose("team_commits", "manual")
     assert team.create(Memory("port", "The port is 5433")).warning == ""
@@ -210,6 +245,9 @@ def test_a_submodule_and_a_monorepos_package_find_their_own_store(project, tmp_p
             brain.create(Memory("note", "A note"))
         assert (project / owner / ".brain/knowledge/note.md").exists()
     assert status(project / "vendor") == []
+    git(project / "vendor", "worktree", "add", tmp_path / "linked")
+    with Brain.open(tmp_path / "linked") as brain:
+        assert brain.store.root == project / "vendor/.brain"
 
 
 def test_a_store_moves_to_the_team_and_back(project, brain):
@@ -247,6 +285,22 @@ def test_the_inbox_and_the_profile_come_back_after_git_clean(project, team):
     assert names() == {"lesson", "later"}
     assert team.store.profile.read_text() == "Be brief.\n"
     assert status(project) == []
+
+
+def test_what_was_rejected_or_has_lost_its_name_comes_back_too(project, team):
+    saving.create_as_agent(team, Memory("junk", "Something unwise"))
+    team.forget("junk")
+    saving.create_as_agent(team, Memory("port", "The port is 5433"))
+    git(project, "clean", "-fdx")
+    saving.create_as_agent(team, Memory("port", "Port the app to Windows"))
+
+    assert "has lost: 2" in run("doctor").stdout
+    run("init", "--yes")
+    assert status(project) == [] and subjects(project)[0] == "init: team memory"
+    assert "has lost" not in run("doctor").stdout
+    run("restore", "junk")
+    described = {row["description"] for row in run_json("list")["results"]}
+    assert described == {"Something unwise", "The port is 5433", "Port the app to Windows"}
 
 
 def test_a_store_comes_back_with_its_history_in_a_fresh_clone(

@@ -10,6 +10,7 @@ from brain.files import write_atomically
 from brain.recall.owner_answers import changed_answers
 from brain.service import Brain, Draft
 from brain.service.committing import update_mirror
+from brain.service.health import Finding
 from brain.state.paths import mirrors_folder
 from brain.store.git import GitError
 from brain.store.layout import Layout
@@ -26,8 +27,17 @@ def count_lost(brain: Brain) -> int:
     lost: set[str] = set()
     for mirror, copy in _copies(brain):
         lost |= {draft.memory.name for draft in _missing(brain, mirror, copy)}
+        lost |= {path.stem for path in _missing_rejections(brain, copy)}
         lost |= {""} if _has_better_profile(brain, copy) else set()
     return len(lost)
+
+
+def check_lost(brain: Brain) -> list[Finding]:
+    """For `brain doctor`, since nothing else shows that a store is smaller than it was."""
+    if not (count := count_lost(brain)):
+        return []
+    detail = f"this machine has a copy of memories that the project has lost: {count}"
+    return [Finding("warning", "store", detail, "`brain init` brings them back.")]
 
 
 def recover(brain: Brain) -> None:
@@ -38,6 +48,9 @@ def recover(brain: Brain) -> None:
             brain.initialize()
         else:
             brain.save_all(_missing(brain, mirror, copy), "restore: from this machine's mirror")
+            with brain.writing():
+                for path in _missing_rejections(brain, copy):
+                    write_atomically(brain.store.layout.rejected / path.name, path.read_bytes())
             if _has_better_profile(brain, copy):
                 write_atomically(brain.store.profile, copy.profile.read_bytes())
                 with brain.writing(), suppress(GitError):
@@ -99,6 +112,21 @@ def _missing(brain: Brain, mirror: Mirror, copy: Layout) -> list[Draft]:
             status = "inbox" if is_team else memory.status
             drafts.append(Draft(memory._replace(path="", status=status), read_text(path)))
     return drafts
+
+
+def _missing_rejections(brain: Brain, copy: Layout) -> list[Path]:
+    """A team gets back what was forgotten in its private archive, which git does not see."""
+    if not brain.store.is_team:
+        return []
+    brain.refresh()
+    archives = (area for area in copy.areas if area.status == "archived")
+    return [
+        Path(path)
+        for area in archives
+        for path, _ in scan(area.folder)
+        if (memory := read_note(Path(path), area).memory)
+        and not any(brain.catalog.named(memory.name, archived=old) for old in (False, True))
+    ]
 
 
 def _has_better_profile(brain: Brain, copy: Layout) -> bool:

@@ -78,8 +78,9 @@ def _commit_deferred(workspace: Workspace, store: Store) -> list[Path]:
     for deferred in workspace.deferred.waiting():
         if workspace.settings.text("team_commits") == "auto":
             store.repository.check_idle()
+            prefix = workspace.settings.text("team_commit_prefix").strip()
             try:
-                held += store.commit(deferred.paths, deferred.message)
+                held += store.commit(deferred.paths, f"{prefix} {deferred.message}".lstrip())
             except GitError:
                 workspace.deferred.postpone(deferred, _SECONDS_AFTER_A_REFUSAL)
                 raise

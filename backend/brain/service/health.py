@@ -10,6 +10,7 @@ from brain.errors import BrainError
 from brain.service.writing import Brain
 from brain.state.log import log_path, recent_failures
 from brain.state.syncs import SyncRecord
+from brain.store.scan import misnamed
 from brain.sync_requests import with_remotes
 
 
@@ -41,6 +42,10 @@ def _store(brain: Brain) -> Iterator[Finding]:
         yield Finding("failed", "store", f"{brain.store.root} is read-only", "Make it writable.")
     for problem in brain.problems():
         yield Finding("failed" if problem.blocking else "warning", "note", str(problem))
+    for path in {path for area in brain.store.areas for path in misnamed(area.folder)}:
+        yield Finding(
+            "warning", "note", f"the name {os.fsencode(path)!r} is not UTF-8", "Rename it."
+        )
 
 
 def _git(brain: Brain) -> Iterator[Finding]:
@@ -60,7 +65,10 @@ def _git(brain: Brain) -> Iterator[Finding]:
 def _team(brain: Brain) -> Iterator[Finding]:
     """A merge or an uncommitted note is the user's everyday work, and no fault."""
     if waiting := brain.workspace.deferred.waiting():
-        remedy = "They are made once git is idle, on a branch, and its hooks accept them."
+        remedy = (
+            "They are made once git is idle, on a branch, and its hooks accept them. "
+            "If a hook wants another subject, run `brain config set team_commit_prefix docs:`."
+        )
         yield Finding("warning", "git", f"commits that wait: {len(waiting)}", remedy)
     pending = len(brain.store.repository.uncommitted())
     yield Finding("ok", "git", f"tracked by the project; {pending or 'no'} uncommitted files")

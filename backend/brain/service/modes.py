@@ -14,6 +14,7 @@ from brain.state.paths import mirrors_folder
 from brain.store.exclude import set_excluded
 from brain.store.folder import Store
 from brain.store.layout import PROFILE_NAME, TEAM_SETTING
+from brain.store.location import Checkout
 from brain.store.mirror import Mirror
 from brain.store.notes import read_text
 from brain.store.scan import scan
@@ -28,6 +29,7 @@ def make_team(start: Path) -> list[str]:
             raise InvalidInputError("a team's store must lie inside a git repository")
         with brain.mutex, store.locked():
             store.check_writable()
+            _check_not_ignored(store, checkout)
             notes = [] if store.is_team else _give_up_own_repository(brain)
             store.mark_as_team()
             set_excluded(checkout, store.root, excluded=False)
@@ -97,6 +99,16 @@ def check_portable(anchors: tuple[str, ...]) -> None:
         raise InvalidInputError("a personal memory serves every project, so it cannot have anchors")
 
 
+def _check_not_ignored(store: Store, checkout: Checkout) -> None:
+    """By a rule of the user's, which ours may be hiding. No commit could ever be made."""
+    was_excluded = set_excluded(checkout, store.root, excluded=False)
+    rule = TeamRepository(store.root).ignoring_rule()
+    if was_excluded:
+        set_excluded(checkout, store.root, excluded=True)
+    if rule:
+        raise InvalidInputError(f"git ignores {store.root}; for a team's store, remove {rule}")
+
+
 def _give_up_own_repository(brain: Brain) -> list[str]:
     store = brain.store
     if not (store.root / ".git").is_dir():
@@ -120,7 +132,7 @@ def _set_mode(store: Store, *, team: bool) -> bool:
     if team and TEAM_SETTING in before:
         return False
     # A key has to stand above any table.
-    after = f"{TEAM_SETTING}\n" * team + re.sub(r"(?m)^mode\s*=.*\n?", "", before)
+    after = f"{TEAM_SETTING}\n" * team + re.sub(r"(?m)^[ \t]*mode\s*=.*\n?", "", before)
     write_atomically(path, after.encode())
     return after != before
 

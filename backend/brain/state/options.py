@@ -39,6 +39,7 @@ OPTIONS = {
         "auto",
         choices=("auto", "manual"),
     ),
+    "team_commit_prefix": Option("What the subject of a team's commit starts with, such as docs:"),
     # Claude Code cuts a hook's output at 10,000 characters, and recalls may come on top.
     "context_budget": Option(
         "Characters given at the start of a conversation", "4000", limits=(500, 7000)

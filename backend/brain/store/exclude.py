@@ -12,10 +12,12 @@ def set_excluded(checkout: Checkout, path: Path, *, excluded: bool) -> bool:
     base = checkout.top if path.is_relative_to(checkout.top) else checkout.main
     pattern = "/" + re.sub(r"([\[\]*?\\])", r"\\\1", path.relative_to(base).as_posix())
     entry = (pattern + "/" * path.is_dir()).encode()
+    # A folder that `git clean` has removed is still listed as one.
+    spellings = {entry} if excluded else {pattern.encode(), f"{pattern}/".encode()}
     file = checkout.common_dir / "info" / "exclude"
     lines = file.read_bytes().splitlines() if file.exists() else []
-    if (entry in lines) == excluded:
+    if spellings.isdisjoint(lines) != excluded:
         return False
-    lines = [*lines, entry] if excluded else [line for line in lines if line != entry]
+    lines = [*lines, entry] if excluded else [line for line in lines if line not in spellings]
     write_atomically(file, b"".join(line + b"\n" for line in lines))
     return True

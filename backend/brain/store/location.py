@@ -1,5 +1,6 @@
 """Which store a folder belongs to. Reads git's files directly, since hooks cannot wait for git."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 from brain.store.layout import Layout
 
 STORE_FOLDER = ".brain"
+
+_MAX_BYTES = 1_000_000
 
 
 class Checkout(NamedTuple):
@@ -18,8 +21,13 @@ class Checkout(NamedTuple):
 
     @property
     def main(self) -> Path:
-        is_linked = self.git_dir != self.common_dir and self.common_dir.name == ".git"
-        return self.common_dir.parent if is_linked else self.top
+        if self.git_dir == self.common_dir:
+            return self.top
+        if self.common_dir.name == ".git":
+            return self.common_dir.parent
+        # A submodule's repository lies elsewhere, and names its checkout. A bare one has none.
+        named = _setting(self.common_dir, "core", "worktree")
+        return (self.common_dir / named).resolve() if named else self.top
 
 
 class Location(NamedTuple):
@@ -76,17 +84,25 @@ def find_checkout(start: Path) -> Checkout | None:
 
 def origin_url(git_dir: Path) -> str:
     """The address of a repository's `origin`, or nothing."""
-    try:
-        config = (git_dir / "config").read_text(encoding="utf-8", errors="replace")
-    except OSError:
-        return ""
-    found = re.search(r'(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*"?(.+?)"?\s*$', config)
+    return _setting(git_dir, 'remote "origin"', "url")
+
+
+def _setting(git_dir: Path, section: str, key: str) -> str:
+    config = small_text(git_dir / "config")
+    found = re.search(rf'(?m)^\[{section}\][^\[]*?^\s*{key}\s*=\s*"?(.+?)"?\s*$', config)
     return found[1].replace("\\\\", "\\") if found else ""
 
 
-def _follow(pointer: Path, prefix: str = "") -> Path | None:
+def small_text(path: Path) -> str:
+    """One of git's own files. Empty for what is missing, huge, or a pipe that would never end."""
     try:
-        target = pointer.read_text(encoding="utf-8").removeprefix(prefix).strip()
-    except (OSError, UnicodeDecodeError):
-        return None
-    return (pointer.parent / target).resolve()
+        is_small = path.is_file() and path.stat().st_size <= _MAX_BYTES
+        return path.read_bytes().decode(errors="replace") if is_small else ""
+    except OSError:
+        return ""
+
+
+def _follow(pointer: Path, prefix: str = "") -> Path | None:
+    target = small_text(pointer).removeprefix(prefix).strip()
+    is_path = target and "\0" not in target
+    return Path(os.path.realpath(pointer.parent / target)) if is_path else None

@@ -25,6 +25,9 @@ class TeamRepository(Repository):
     def exists(self) -> bool:
         return self._checkout is not None
 
+    def vet(self) -> None:
+        """The project's repository is the user's own."""
+
     def create(self) -> None:
         raise GitError(f"{self._store.parent} is not in a git repository")
 
@@ -55,6 +58,11 @@ class TeamRepository(Repository):
                 with suppress(GitError):
                     self.git("update-index", "--force-remove", "-z", "--stdin", stdin=joined(new))
             raise
+        if changed:
+            # If a hook has formatted them, the index still has the earlier text, and the user's
+            # next commit would bring that back.
+            with suppress(GitError):
+                self.git("reset", "--quiet", *listed, stdin=joined(map(self._relative, changed)))
 
     def tracked(self) -> set[Path]:
         output = self.git("ls-files", "-z", "--", self._relative(self._store))
@@ -62,6 +70,19 @@ class TeamRepository(Repository):
 
     def uncommitted(self, paths: Collection[Path] = ()) -> dict[Path, str]:
         return super().uncommitted(paths or [self._store])
+
+    def ignoring_rule(self) -> str:
+        """The file and line by which git would ignore a new memory, or nothing."""
+        note = self._relative(self._store / "knowledge" / "any.md")
+        with suppress(GitError):  # Which is also how git says that there is none.
+            output = self.git(
+                *("check-ignore", "--verbose", "--no-index", "-z", "--stdin"),
+                stdin=joined([f"./{note}"]),
+                environment={"GIT_LITERAL_PATHSPECS": "0"},  # This command refuses the option.
+            )
+            source, line, pattern, _ = split_paths(output)
+            return "" if pattern.startswith("!") else f"line {line} of {source}"
+        return ""
 
     def untrack(self) -> None:
         """Stage the store's removal. Its files stay."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from brain.errors import BrainError
+from brain.importers.recovery import check_lost
 from brain.learn.consent import check_llm
 from brain.service import Brain
 from brain.service.health import Finding, check_health
@@ -19,7 +20,8 @@ from brain.workspace import Workspace
 
 def check_everything(brain: Brain) -> list[Finding]:
     """What `brain doctor` reports."""
-    return [*check_health(brain), *check_llm(brain.workspace), *check_hosts(brain.workspace)]
+    of_store = [*check_health(brain), *check_lost(brain)]
+    return [*of_store, *check_llm(brain.workspace), *check_hosts(brain.workspace)]
 
 
 def check_hosts(workspace: Workspace) -> Iterator[Finding]:
