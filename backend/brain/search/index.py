@@ -77,6 +77,10 @@ class SearchIndex:
             return status._replace(state="failed", detail=loader.failure)
         return status
 
+    def lacks_model(self) -> bool:
+        """Whether the model that the store wanted at the last call has yet to be downloaded."""
+        return self._models.status(self._multilingual).state == "missing"
+
     def _search(self, query: str, filters: Filters, limit: int) -> list[Hit]:
         wanted = max(limit, _KEYWORD_CANDIDATES)
         hits = self._keywords.search(query, filters, wanted)

@@ -30,8 +30,6 @@ MAX_QUERY_CHARACTERS = 10_000
 MAX_HOPS = 5
 EVERYTHING = Filters()
 
-# Up to this many files, looking at each one costs about as much as asking the system.
-_SCAN_LIMIT = 600
 _FIRST_HOP_NEIGHBOURS, _LATER_HOP_NEIGHBOURS, _MAX_RELATED = 5, 3, 60
 
 _Reader = TypeVar("_Reader", bound="Reader")
@@ -103,14 +101,17 @@ class Reader:
     def refresh(self, progress: Progress | None = None, *, thorough: bool = False) -> None:
         """Catalogue hand edits, and leave their commit to the worker.
 
-        In a large store a server asks the system what changed, unless it is to be `thorough`.
+        A server asks the system what changed, unless it is to be `thorough`.
         """
         with self.mutex:
-            is_large = self._long_running and self._cataloguer.file_count > _SCAN_LIMIT
-            paths = self._feed.take() if is_large and not thorough else None
+            asks = self._long_running and not thorough
+            paths = self._feed.take(self._cataloguer.file_count) if asks else None
             try:
                 changed = self._cataloguer.refresh(paths, progress)
-            except DamagedDatabaseError:
+            except BaseException as error:
+                self._feed.close()  # What it told us was not recorded.
+                if not isinstance(error, DamagedDatabaseError):
+                    raise
                 changed = self._cataloguer.refresh(None, progress)
             is_first, self._has_refreshed = not self._has_refreshed, True
             if (changed or (is_first and is_commit_due(self.workspace))) and self.exists:
@@ -216,7 +217,7 @@ class Reader:
         return Models(cache_folder() / "models")
 
     def _ask_for_model(self) -> None:
-        if not self._has_asked_for_model and self.index.model_status().state == "missing":
+        if not self._has_asked_for_model and self.index.lacks_model():
             self._has_asked_for_model = True
             self.workspace.queue("model")
 
@@ -233,7 +234,8 @@ class Reader:
         raise NotFoundError(f"no memory is named {check_name(name)!r}")
 
     def _matches(self, hits: list[Hit]) -> list[Match]:
-        return [Match(memory, hit.score) for hit in hits if (memory := self.catalog.at(hit.path))]
+        memories = self.catalog.at_each([hit.path for hit in hits])
+        return [Match(memories[path], score) for path, score in hits if path in memories]
 
     def _by_usefulness(self, matches: list[Match]) -> list[Match]:
         """Let use and outcomes decide between near equals. Relevance still comes first."""

@@ -58,6 +58,13 @@ class Catalog:
     def at(self, path: str) -> Memory | None:
         return next(iter(self.select("path = ?", path)), None)
 
+    def at_each(self, paths: list[str]) -> dict[str, Memory]:
+        rows = self.database.query(
+            "SELECT path, memory FROM files WHERE path IN (SELECT value FROM json_each(?))",
+            json.dumps(paths, ensure_ascii=False),
+        )
+        return {path: decode_memory(memory) for path, memory in rows if memory}
+
     def named(self, name: str, *, archived: bool = False) -> Memory | None:
         """The memory with this name, or else the one that has it as an alias."""
         for found in (self._named_exactly(name), self.looking_up("alias", name_key(name))):

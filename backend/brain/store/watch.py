@@ -1,56 +1,85 @@
-"""Hearing of changed files from the system, for stores too large to scan on every call."""
+"""Hearing of changed files from the system, so that a server need not scan on every call."""
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
-# The layer below `watchfiles.watch`, which can be asked without a thread that polls.
-from watchfiles._rust_notify import RustNotify
+from brain.store.inotify import Inotify
+from brain.store.scan import NOTE_SUFFIXES, is_linked, is_text
 
-from brain.store.scan import NOTE_SUFFIXES
-
-# Network disks drop events, and so does a full kernel queue.
+# Up to this many files, a scan costs about as much as asking a watcher that can lag.
+_SCAN_LIMIT = 600
+# Network disks drop events, and a write through a hard link makes none.
 _RESCAN_SECONDS = 60
 
 
 class ChangeFeed:
     def __init__(self, folders: list[Path]) -> None:
         self._folders = folders
-        self._watched: list[tuple[str, int]] = []
-        self._notify: RustNotify | None = None
+        self._watched: dict[str, int] | None = None
+        self._was_large = False
+        self._watcher: Inotify | _PortableWatcher | None = None
         self._scanned_at = 0.0
 
-    def take(self) -> list[str] | None:
+    def take(self, file_count: int) -> list[str] | None:
         """The notes touched since the last call, or None when everything must be scanned."""
-        present = [(str(path), path.stat().st_ino) for path in self._folders if path.is_dir()]
-        if present != self._watched:
-            self._watch(present)
-        elif self._notify and time.monotonic() - self._scanned_at < _RESCAN_SECONDS:
+        present = self._present()
+        is_large = file_count > _SCAN_LIMIT
+        if present != self._watched or (not self._watcher and is_large and not self._was_large):
+            self._watch(present, is_large)
+        elif self._watcher and time.monotonic() - self._scanned_at < _RESCAN_SECONDS:
             try:
-                events = self._notify.watch(1, 1, 1, None)
+                paths = self._watcher.take()
             except (OSError, RuntimeError):
-                self._watched = []
-                return None
-            paths = set() if isinstance(events, str) else {path for _, path in events}
-            visible = [path for path in paths if not os.path.basename(path).startswith(".")]
-            if all(self._is_plain_note(path) for path in visible):
-                return visible
+                self._watch(present, is_large)
+            else:
+                visible = [path for path in paths if not os.path.basename(path).startswith(".")]
+                if all(self._is_plain_note(path) for path in visible):
+                    return visible
         self._scanned_at = time.monotonic()
         return None
 
     def close(self) -> None:
-        if self._notify:
-            self._notify.close()
-        self._notify = None
+        """The next `take` starts again, with a scan."""
+        if self._watcher:
+            self._watcher.close()
+        self._watcher = self._watched = None
+
+    def _present(self) -> dict[str, int]:
+        """The inode of each folder that a scan would enter."""
+        present = {}
+        for folder in self._folders:
+            with suppress(OSError):
+                if folder.is_dir() and not is_linked(folder):
+                    present[str(folder)] = folder.stat().st_ino
+        return present
 
     def _is_plain_note(self, path: str) -> bool:
         """Anything in a subfolder is left to the scan, which knows what to pass over."""
-        return path.endswith(NOTE_SUFFIXES) and Path(path).parent in self._folders
+        is_note = path.endswith(NOTE_SUFFIXES) and is_text(path)
+        return is_note and os.path.dirname(path) in (self._watched or ())
 
-    def _watch(self, present: list[tuple[str, int]]) -> None:
+    def _watch(self, present: dict[str, int], is_large: bool) -> None:
         self.close()
-        self._watched = present
         try:
-            self._notify = RustNotify([path for path, _ in present], False, False, 0, True, True)
-        except (OSError, RuntimeError):
-            self._notify = None
+            self._watcher = Inotify(list(present))
+        except OSError:
+            with suppress(OSError, RuntimeError):
+                self._watcher = _PortableWatcher(list(present)) if is_large else None
+        self._watched, self._was_large = present, is_large
+
+
+class _PortableWatcher:
+    def __init__(self, folders: list[str]) -> None:
+        # The layer below `watchfiles.watch`, which can be asked without a thread that polls.
+        from watchfiles._rust_notify import RustNotify
+
+        self._notify = RustNotify(folders, False, False, 0, True, True)
+
+    def take(self) -> set[str]:
+        events = self._notify.watch(1, 1, 1, None)
+        return set() if isinstance(events, str) else {path for _, path in events}
+
+    def close(self) -> None:
+        self._notify.close()
