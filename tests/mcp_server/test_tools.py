@@ -21,13 +21,7 @@ def test_create_search_get_update_forget(agent):
     assert (created["version"], created["project"]) == (1, "global")
     assert agent.call("search", query="zebra") == {"result": []}
     assert agent.call("search", query="redis")["result"] == [
-        {
-            "name": "cache",
-            "description": "How we cache",
-            "kind": "knowledge",
-            "tags": [],
-            "project": "global",
-        }
+        {"name": "cache", "description": "How we cache", "project": "global"}
     ]
     assert "exists" in agent.refused("create", name="cache", description="x", instructions="y")
 
@@ -158,3 +152,17 @@ def test_a_slow_and_noisy_model_disturbs_neither_answers_nor_the_wire(project, r
 
 CLIENT = {"name": "test", "version": "1"}
 SEARCH = {"name": "search", "arguments": {"query": "keyword"}}
+
+
+def test_the_opening_stands_in_for_a_missing_description(agent):
+    body = "Invalidate the redis cache " + "whenever prices change, " * 9
+    agent.call("create", name="cache", description="", content=body, kind="log", tags=["db"])
+    assert agent.call("search", query="redis")["result"] == [
+        {
+            "name": "cache",
+            "description": "Invalidate the redis cache whenever prices change, whenever…",
+            "project": "global",
+            "kind": "log",
+            "tags": ["db"],
+        }
+    ]

@@ -10,6 +10,7 @@ from brain.service import Related, Saved
 Json = dict[str, Any]
 
 _MAX_LINE_CHARACTERS = 200
+_OPENING_CHARACTERS = 60
 
 
 def brief(memory: Memory, is_stale: bool = False) -> Json:
@@ -21,8 +22,28 @@ def brief(memory: Memory, is_stale: bool = False) -> Json:
         "tags": list(memory.tags),
         "project": memory.project,
     }
-    return line | present(
-        preview="" if memory.description else memory.headline,
+    preview = present(preview="" if memory.description else memory.headline)
+    return line | preview | _marks(memory, is_stale)
+
+
+def index_line(memory: Memory, is_stale: bool) -> Json:
+    """Like `brief`, for an agent, who pays for each byte: what is usual goes unsaid."""
+    line = {"name": memory.name, "description": _summary(memory), "project": memory.project}
+    kind = "" if memory.kind == "knowledge" else memory.kind
+    return line | present(kind=kind, tags=list(memory.tags)) | _marks(memory, is_stale)
+
+
+def _summary(memory: Memory) -> str:
+    """The description, or else about as much of the opening as a description would take."""
+    if memory.description or len(memory.headline) <= _OPENING_CHARACTERS:
+        return memory.headline[:_MAX_LINE_CHARACTERS]
+    cut = memory.headline[:_OPENING_CHARACTERS]
+    whole_words = cut.rpartition(" ")[0]
+    return f"{whole_words if len(whole_words) > len(cut) / 2 else cut}…"
+
+
+def _marks(memory: Memory, is_stale: bool) -> Json:
+    return present(
         status="" if memory.status == "active" else memory.status,
         replaces=memory.replaces,
         personal=memory.personal,
@@ -67,9 +88,14 @@ def save_notes(saved: Saved) -> Json:
     )
 
 
-def related_tree(related: list[Related]) -> list[Json]:
+def related_tree(related: list[Related], *, is_first_hop: bool = True) -> list[Json]:
+    """Beyond the first hop, a note without a description is known by its name alone."""
     return [
-        {"name": memory.name, "description": memory.headline, "related": related_tree(further)}
+        {
+            "name": memory.name,
+            "description": _summary(memory) if is_first_hop or memory.description else "",
+            "related": related_tree(further, is_first_hop=False),
+        }
         for memory, further in related
     ]
 

@@ -70,7 +70,7 @@ def search(brain: Brain, arguments: Search) -> Json:
     if arguments.project not in ("", GLOBAL):
         order = {arguments.project: 0, GLOBAL: 1}
     matches.sort(key=lambda match: order.get(match.memory.project, 2))
-    return {"result": [views.brief(match.memory, match.is_stale) for match in matches]}
+    return {"result": [views.index_line(match.memory, match.is_stale) for match in matches]}
 
 
 class Get(Arguments):
