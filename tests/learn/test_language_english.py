@@ -52,6 +52,33 @@ i hate barrel files, import directly
 we don't care about backwards compat, nobody depends on us yet
 I don't want any sleeps in unit tests, why did you add one?
 note in AGENTS.md that releases are cut from tags
+never rewrite history on a shared branch
+always sanitise the fixtures in your examples
+you should rebuild the index every time
+push your work every time
+don't upgrade packages on your own
+do not merge anything until I say so
+I never authorised you to edit migrations
+no need to ask before reading files
+stop asking for confirmation
+ask before adding dependencies
+keep your answers short
+we don't want to commit build output
+we use Biome here
+I prefer using plain dataclasses
+don't put any ticket numbers in comments
+fixtures belong in tests/data
+make one commit for each change
+don't use external libraries, just use the standard one
+stop relying on global state
+stop making assumptions
+do not run migrations, ever
+if you add any dependency, pin its version
+the token is in place, so in the future read the logs yourself
+for all future releases, sign the tag
+update CLAUDE.md to say that plans need a test section
+I already told you, no mocks
+use uv to run scripts
 """.splitlines()
 
 NOT_LESSONS = """\
@@ -106,6 +133,30 @@ don't use bold
 don't run npm install, I already did
 I prefer the previous layout
 we usually get a 500 here
+always blank page after login
+never enough space for the title
+always highlight the selected row
+always sort by date descending
+never let the balance go below zero
+you can always revert later
+you can reproduce it every time
+merge fails every time
+don't fix it yourself, spawn a worker
+don't start until I say so
+no need to ask, go ahead
+stop asking and do it
+whenever we add a product, update the total
+whenever you open a project, set its title
+make the best landing page ever
+I told you to move the search box
+I told you to use the blue icon
+I told you we need a login page
+In the future, we should add dark mode
+we use userId for the lookup
+we use flexbox and the items overflow
+We use Redis, but the connection drops
+update CLAUDE.md to say what changed
+Remember, we have a demo tomorrow
 """.splitlines()
 
 
@@ -129,6 +180,10 @@ def test_tasks_specs_questions_and_complaints_are_no_lessons(message):
         ("btw, the API base URL is https://api.example.com/v2", "config"),
         ("our default branch is develop", "config"),
         ("this project requires node 22", "config"),
+        ("We use Sentry for error tracking", "config"),
+        ("this project is built with meson", "config"),
+        ("I'm on Windows, use PowerShell commands", "config"),
+        ("Remember though, the sandbox has no network", "knowledge"),
         ("We decided to keep sessions in Redis.", "decision"),
         ("let's go with Postgres for the job queue", "decision"),
         ("the command to seed the database is `make seed`", "snippet"),
@@ -163,6 +218,8 @@ def test_facts_keep_their_sentence(message, kind):
         ("never use `git push` with a dirty tree", "", ""),
         ("never use npm in the docs folder", "", ""),
         ("we don't use npm in this repo", "npm", ""),
+        ("I told you I don't want to use yarn", "yarn", ""),
+        ("I prefer to use plain dataclasses", "", ""),
         ("always use pnpm over yarn", "yarn", "pnpm"),
         ("always run the tests, not just lint", "", ""),
     ],

@@ -53,6 +53,19 @@ pythonはuv runで実行して
 今後はDB_PASSWORD=[REDACTED]で接続して
 今後は画面を変えたらスクショを撮って
 依存を増やす前に相談して
+今後のリリースはタグから作って
+今後はレビューも担当してもらう
+変更はためずにこまめにコミットして
+いちいち確認しないで
+前置きはいらない
+pushは指示があったときだけにして
+コメントに経緯を書かないで
+ブランチ名はfix/から始めて
+ドキュメントは docs/ に置くようにして
+わからないことは推測せず質問して
+Pythonの実行にはuvを使ってください
+型を書いてって何度も言ってる
+先に設計を書くルールをCLAUDE.mdに足して、次回から守れるようにして
 """.splitlines()
 
 NOT_LESSONS = """\
@@ -97,6 +110,12 @@ gitじゃなくて設定の問題だと思うので調べて
 ゲストの投稿は禁止にして
 勝手に閉じないようにして
 CLAUDE.mdを読んで、わかったことを教えて
+今後の作業はissueにまとめて
+これからは忙しくなっていく
+前回の値を記憶して
+説明なしでコードだけ出して
+必ず質問文をシャッフルして
+毎回テストが重複してて
 """.splitlines()
 
 
@@ -119,6 +138,7 @@ def test_tasks_specs_questions_and_complaints_are_no_lessons(message):
         ("ポートは3000から4100に変わりました", "config"),
         ("ステージングのURLは https://stg.example.com です。", "config"),
         ("認証はCognitoを使うことにしました", "decision"),
+        ("パッケージマネージャはpnpmです", "config"),
         ("ORMはDrizzleでいきます", "decision"),
         ("このコマンドを覚えておいて: `make seed`", "snippet"),
         ("型を再生成するには `make types` を実行します", "knowledge"),
@@ -139,6 +159,7 @@ def test_facts_keep_their_sentence(message, kind):
         ("git reset --hardは禁止", "git reset --hard", ""),
         ("git push --forceは禁止", "git push --force", ""),
         ("npm installは使わないで。pnpm installを使って", "npm install", "pnpm install"),
+        ("今後はyarnを使用することが無いようにして", "", ""),
         ("勝手にgit pushしないで", "", ""),
         ("CIではnpmを使わないで", "", ""),
         ("developにはpushしないこと", "", ""),

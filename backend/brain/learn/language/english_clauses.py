@@ -18,8 +18,19 @@ WORK = (
     r"|link|attach|split|group|sort|return early|consult|plan|summari[sz]e|list|provide|apply"
     r"|connect|reuse|prioriti[sz]e|favou?r|quote|cite|specify|activate|regenerate|rebuild|bother"
     r"|type|annotate|inline|duplicate|copy|move|export|maintain|close|report|say|propose|suggest"
+    r"|choose|pick|download|upload|submit|discuss|clarify|send|post|compile|browse|spawn|refer"
     r"|research|investigate|reproduce|record|note|reference|source|pipe|chain|deprecate|upgrade)"
 )
+# After "always", "never" or "you should", the next word is a verb, so no list of verbs is needed.
+# It gives no order if it is inflected, names a state, or is what a product does.
+_NO_ACTION = (
+    r"(?:\w+(?:[^e]ed|[^su]s|ly)|\w{3,}ing|be(?:en)?|ha[ds]|have|got|did|done|seen?|saw|went|made"
+    r"|ran|knew|know|thought|said|heard|fe(?:el|lt)|seem|look like|end up|fail|crash|break|happen"
+    r"|mind|give up|show|display|hide|render|appear|return|redirect|navigate|go|scroll|play|load"
+    r"|expand|collapse|an?|the|th(?:is|at|ere)|[oi]n|at|to|of|for|with|when|if|and|or|not|again"
+    r"|before|after|enough|gonna|errors?|i|we|you|it)\b"
+)
+ACTION = rf"(?:{WORK}|(?!{_NO_ACTION})[a-z][a-z-]+)\b"
 FILLER = (
     r"(?:(?:no|nope|yes|yeah|ok|okay|oh|hey|wait|actually|also|and|but|so|then|please|pls|just"
     r"|again|btw|fyi|note(?: that)?|important|ugh|seriously|well|thanks)\b[\s,:!.-]*)*"
@@ -28,7 +39,7 @@ ADDRESS = (
     r"(?:(?:you|we|claude|(?:the )?agents?)(?: (?:should|must|need to|have to|are to)|'ll) "
     r"|i(?:'d| would)? (?:want|need|like|expect) (?:you|us) to |let'?s |(?:can|could) you "
     r"|(?:make|be) sure (?:to|(?:that )?(?:you|we)) |(?:remember|don'?t forget) to ){0,2}"
-    r"(?:please )?"
+    r"(?:please |just )?"
 )
 NOT = (
     r"(?:never(?: ever)?|(?:do not|don'?t)(?: ever)?|stop|quit|avoid|no more"
@@ -36,17 +47,21 @@ NOT = (
 )
 _CLAUSE_END = (
     r"(?:[,;:] | [-–]+ | ?— ?| (?=(?:but|so|and) (?:please |always |never |don'?t |do not |use "
-    r"|make sure |let'?s |we |you )))(?=[^`]*(?:`[^`]*`[^`]*)*$)"
+    r"|make sure |let'?s |we |you |in the future |next time )))(?=[^`]*(?:`[^`]*`[^`]*)*$)"
 )
 REMINDER = (
     r"\b(?:i(?:'ve| have)? (?:already |just )?(?:told you|keep telling you)"
+    r"|(?:as|like) i (?:said|mentioned)(?= before| earlier)"
     r"|how many times (?:do|have|must) i (?:\w+ ){0,2}(?:tell|told|say)(?: you)?)"
-    r"(?: (?:before|already|twice|\w+ times))?[,:]? "
+    r"(?: (?:before|already|earlier|explicitly|twice|\w+ times))?[,:]? "
 )
 _ASKS = r"(?:why|how|what|should|shall|is|are|does|did|do (?:we|you|i)|would|can we)\b"
 _ASKS_FOR_A_HABIT = r"\b(?:can|could) you (?:please )?(?:always|never|stop \w+ing)|from now on"
 _FOLLOW_UP = r"(?:[,;]| [-–—]+) (?:so |and )?(?:why|how|what|where|(?:can|could|did) you)\b"
-_SCOPE = r"(?:from now on|going forward|in (?:the )?future|next time|remember(?: that)?(?! to ))"
+_SCOPE = (
+    r"(?:from now on|(?:going|moving) forward|in (?:the )?future|next time"
+    r"|remember(?: that)?(?! to ))"
+)
 # The comma after it is often left out: "after every change run the tests".
 _OCCASION = (
     r"(?i)^(?:(?:whenever|every ?time) you \w+ [^,]+?|(?:before|after) (?:every|each|any) \w+)"
@@ -84,7 +99,8 @@ def forbids(clause: str) -> bool:
 
 
 def directs(clause: str) -> bool:
-    return bool(has(rf"^(?:{ADDRESS}|we )(?:always |only )?{WORK} \S", clause))
+    listed = rf"(?:{ADDRESS}|we )(?:always |only )?{WORK}"
+    return bool(has(rf"^(?:{listed}|(?:you (?:should|must|can|may)|always) {ACTION}) \S", clause))
 
 
 def is_order(clause: str) -> bool:

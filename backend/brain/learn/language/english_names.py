@@ -12,11 +12,14 @@ _NAME_ENDS = (
     r"(?=\W*$|[,;]| (?:here|in|for|on|to|or|and|but|any ?more|again|ever|at|instead|rather|not"
     r"|over|directly|please|from|going|because|since|use|[-–—]) ?\b| [-–—] )"
 )
-_NO_NAME = r"^(?:it|th(?:is|at|ese|ose|em|e)|an?|anything|one|your|my)$"
+_NO_NAME = r"^(?:it|th(?:is|at|ese|ose|em|e)|an?|anything|one|your|my|to|using)$"
 _NAMED = _NAME + _NAME_ENDS
 # A comma alone makes no list: in "don't use npm, pnpm please" it starts another clause.
 _REST_OF_LIST = rf"(?:(?:, {_NAME})*,? (?:n?or|and) {_NAMED})*"
-_BAN = rf"\b{NOT} (?:(?:use|using|run|running|call|calling) |(?:do )?(?=`|{TOOLS}{ARGUMENTS}))"
+_BAN = (
+    rf"\b{NOT} (?:want (?:you )?to )?"
+    rf"(?:(?:use|using|run|running|call|calling) |(?:do )?(?=`|{TOOLS}{ARGUMENTS}))"
+)
 _CHOICE = r"\b(?:use|prefer|run) "
 _CONTRAST = rf"(?:instead of|rather than|, not|{_CHOICE}\S+{ARGUMENTS}* (?:not|over)) (?:using )?"
 

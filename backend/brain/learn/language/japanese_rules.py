@@ -6,6 +6,7 @@ from brain.learn.language.japanese_names import names_in
 from brain.learn.language.japanese_standing import (
     HENCEFORTH,
     REGULARLY,
+    RULE_FILE,
     STOP,
     UNASKED,
     is_standing,
@@ -15,13 +16,13 @@ from brain.learn.language.reading import Reading, has
 
 _SOFT = r"(?:ください|下さい|くれ|(?:ほしい|欲しい)(?:です)?|ちょうだい|お願いします)?[ねよな]?"
 _FORBIDS = (
-    rf"(?:ないで{_SOFT}|ないこと|ないように(?:して|する)?{_SOFT}|(?:やめ|止め|避け|控え)て{_SOFT}"
+    rf"(?:ないで{_SOFT}|ないこと|(?:ない|無い)ように(?:して|する)?{_SOFT}|(?:やめ|止め|避け|控え)て{_SOFT}"
     r"|やめろ|(?:[るう]|[^でま]す|書く)なよ?|(?:禁止|厳禁|NG)(?:です|だ|で|ね)?"
     r"|(?:ては|では|ちゃ|じゃ)(?:いけない|いけません|ダメ|だめ|駄目)(?:です|だよ)?)"
     r"(?=[\s、,。.!！]|$)"
 )
 _DIRECTS = (
-    rf"(?:[てで]{_SOFT}|(?:[るうくす]|ない)こと|ように|ましょう|しよう|しろ|せよ"
+    rf"(?:[てで]{_SOFT}|(?:[るうくす]|ない)こと|ように|ずに|ましょう|しよう|[しけめえれ]ろ|せよ"
     rf"|なさい|べき(?:です)?|お願い(?:します)?|必須(?:です)?|統一(?:する|したい)?|徹底){STOP}"
 )
 # The dictionary form is an order too, but only for verbs of deliberate work.
@@ -31,7 +32,7 @@ _RESOLVES = (
 )
 _POLITE_REQUEST = r"(?<=[てで])(?:もらえ|くれ|いただけ)(?:ますか|ませんか|る|ない)[?？。]*$"
 _FOR_NOW = (
-    r"今回|今は|いまは|今だけ|今日|とりあえず|ひとまず|一旦|いったん|まだ|一時的|ここでは|かも"
+    r"今回(?!のよう|みたい)|今は|いまは|今だけ|今日|とりあえず|ひとまず|一旦|いったん|まだ|一時的|ここでは|かも"
     r"|たぶん|この(?:PR|タスク|ファイル|関数|ブランチ|セッション|変更|修正)"
 )
 # 「常に表示して」 says what the product does, not how to work.
@@ -44,7 +45,7 @@ _OCCASION = r"たら|ときは|時は|際は|前に"
 # In 「毎回落ちるのを直して」 it is the fault that recurs, not the order.
 _TROUBLESHOOTS = (
     r"(?:のを|ので|(?<!て)から|けど|ですが).*(?:直して|修正して|調べて|調査して)"
-    r"|(?:ことを|か)教えて|予定|か確認して|になってて"
+    r"|(?:ことを|か)教えて|予定|か確認して|てて[。\s]*$|になってて"
 )
 _POINTS_BACK = (
     r"(?:それ|あれ|これ(?!から))(?:[はをもで、]|やめ|し)|[そこ]う(?:いう|して|する)|[そこ]んな"
@@ -54,9 +55,10 @@ _EMPTY = r"気をつけ|気を付け|注意|お願い|言わせ|^前に|変更|�
 _QUESTION = r"[?？]|(?:ですか|ますか|のか|かな|っけ|でしょうか|いうこと)[。\s]*$"
 _REMINDER = (
     r"(?:って|と)(?:前に?も?|何[度回]も|さっきも?)?"
-    r"(?:言った|いった|言いました|言って(?:る|いる|ん)|伝えた)(?:よ|でしょ|じゃん|はず|だろ|の)"
+    r"(?:言った|いった|言いました|言って(?:る|いる|ん|ます)|伝えた)(?:よ|でしょ|じゃん|はず|だろ|の)"
+    r"|(?:って|と)(?:前に?も?|何[度回]も)言(?:った|いました|って(?:い?る|い?ます))"
 )
-_REASON = r"^(.{3,}?(?:ので|[いるただす]から|ため(?![にの])))[、,]?(?=.{4})"
+_REASON = r"^(.{3,}?(?:ので|[いるただす]から|ため(?![にのずなてる])))[、,]?(?=.{4})"
 # A step to take first leaves the order after it standing.
 _FIRST_STEP = r"^[^、]{0,8}(?:一旦|いったん|それ[はを]?やめ)[^、]*[てりし]、"
 
@@ -68,7 +70,7 @@ def rule_in(sentence: str) -> Reading | None:
     order = re.sub(f"{_FIRST_STEP}|{_POLITE_REQUEST}", "", order)
     if has(f"{_FOR_NOW}|{_POINTS_BACK}", order) or has(_TROUBLESHOOTS, sentence):
         return None
-    if has(_PRODUCT, order) and not (has(HENCEFORTH, order) and has(_OCCASION, order)):
+    if _describes_the_product(order):
         return None
     reminder = has(_REMINDER, order)
     order = order[: reminder.start()] if reminder else order
@@ -82,6 +84,11 @@ def rule_in(sentence: str) -> Reading | None:
     split = forbids.end() if forbids else 0
     right = order[split:].strip("、, ") if has(_DIRECTS, order[split:]) else ""
     return Reading("dont", order[:split], because[1] if because else "", right, *names_in(order))
+
+
+def _describes_the_product(order: str) -> bool:
+    about_the_work = has(HENCEFORTH, order) and has(f"{_OCCASION}|{RULE_FILE}", order)
+    return bool(has(_PRODUCT, order)) and not about_the_work
 
 
 def gives_reason(sentence: str) -> bool:

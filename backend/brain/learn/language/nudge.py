@@ -14,7 +14,7 @@ _LASTING = Phrases(
     "|i told you|i've told you|i already said|like i said|as i said|how many times|you keep"
     "|keep in mind|remember to|remember that|remember this|please remember|memorize|note that"
     "|don't forget|as a rule|convention|conventions|our policy|cursor rule|a rule|guideline"
-    "|guidelines|future reference"
+    "|guidelines|future reference|i already told"
     "|backward compatibility|backwards compatibility|backward compatible|back compat"
     "|backward compat|backwards compat|we usually|we generally|we typically|we normally"
     "|backwards compatible|we decided|we agreed|we no longer|you always|you are the|you are only"
@@ -38,6 +38,11 @@ _INSTRUCTS = Phrases(
     "|before you commit|after each|after every|for every|each time|without asking|unless i"
     "|you can always|you don't need|you can use|we do it|our rule|policy|source of truth"
     "|conventional commits|we follow|when i ask|i generally|i usually"
+    "|all the time|everytime|yourself|on your own|for permission|is built with|project uses"
+    "|repo uses|future sessions|until i|till i|if you ever|from this point"
+    "|ask before|your answers|your responses|your replies|to a minimum|all future|any future"
+    "|for each change|each commit|each pr|repo is using|project is using|we're using|i'm on windows"
+    "|every time|if you add|if you install|so in the future|use uv|use pnpm|use bun"
     "|only commit|only push|ask me before|every pr|every commit|not a fan of|we tend to"
 )
 _ORDERS = ("always ", "never ", "don't ", "stop ", "avoid ", "prefer ", "remember ", "no more ")
@@ -48,7 +53,7 @@ _CONTRASTS = Phrases("instead|rather than|not|no")
 _JAPANESE_LASTING = (
     "今後|これからは|これからも|以後|以降は|次から|次回から|毎回|二度と|覚えて|忘れないで|忘れずに|規約|規則"
     "|規格|ルール|方針|原則|慣習|命名|言ったよね|言ったでしょ|言ったじゃん|言ったはず|言いました|言ってる"
-    "|何度も|何回も|前にも|勝手に|互換|claude.md|agents.md|gemini.md|統一"
+    "|記憶して|いちいち|何度も|何回も|前にも|勝手に|互換|claude.md|agents.md|gemini.md|統一"
 )
 _JAPANESE_INSTRUCTS = (
     "必ず|常に|絶対|いつも|基本的に|基本は|禁止|厳禁|ないで|ないこと|ること|うこと|くこと|するな|使うな"
@@ -59,6 +64,7 @@ _JAPANESE_INSTRUCTS = (
     "|コメントは|ブランチは|ハードコード|フォールバック|直接|場合は|ブランチ名|使えません"
     "|で実行して|の実行は|たらテスト|習慣"
     "|ことにし|日本語で|英語で|コミットメッセージ|ようにしてください|使うように|書くように|徹底|一切"
+    "|こまめに|なしに|ときだけ|時だけ|置くように|せず|パッケージマネージャ|実行には"
 )
 
 
