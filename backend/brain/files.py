@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def write_atomically(path: Path, data: bytes, *, flush: bool = True) -> None:
                 os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        _replace(draft, path)
+        replace(draft, path)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
@@ -30,17 +31,38 @@ def write_atomically(path: Path, data: bytes, *, flush: bool = True) -> None:
 def move(source: Path, target: Path) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        _replace(source, target)
+        replace(source, target)
     except OSError as error:
         raise StoreError(f"cannot move {source} to {target}: {error.strerror}") from error
 
 
-def _replace(source: Path, target: Path) -> None:
+def replace(source: Path, target: Path) -> None:
+    _patiently(lambda: source.replace(target))
+
+
+def remove(path: Path) -> None:
+    _patiently(lambda: path.unlink(missing_ok=True))
+
+
+def remove_folder(folder: Path) -> None:
+    """Delete what can be deleted, even if it is read-only, as git's objects and Go's cache are."""
+    import shutil  # Hooks import this module.
+
+    shutil.rmtree(folder, ignore_errors=True)
+    for parent, folders, files in () if folder.is_symlink() else os.walk(folder):
+        for name in (os.curdir, *folders, *(files if os.name == "nt" else ())):
+            with suppress(OSError):
+                if not os.path.islink(path := os.path.join(parent, name)):
+                    os.chmod(path, stat.S_IRWXU)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _patiently(change: Callable[[], object]) -> None:
     # Windows refuses while a reader or a virus scanner has the file open, which soon passes.
     for pause in (0.02, 0.1, 0.5) if os.name == "nt" else ():
         try:
-            source.replace(target)
+            change()
             return
         except PermissionError:
             time.sleep(pause)
-    source.replace(target)
+    change()

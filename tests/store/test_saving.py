@@ -1,5 +1,4 @@
 import os
-import resource
 import subprocess
 import sys
 
@@ -171,6 +170,7 @@ def test_a_stale_git_lock_is_cleared(brain):
 
 
 def test_a_full_disk_keeps_the_old_text(brain, project):
+    resource = pytest.importorskip("resource")
     brain.create(Memory("note", "Small"))
 
     def fill_disk():

@@ -6,6 +6,7 @@ import subprocess
 import time
 
 import psutil
+import pytest
 
 
 def run(*arguments, status=0, env=None, **options):
@@ -47,6 +48,8 @@ def eventually(condition, seconds=40):
 
 def stub_program(folder, name, script, monkeypatch):
     """Put a shell script first on PATH."""
+    if os.name == "nt":
+        pytest.skip("Windows does not run shell scripts")
     folder.mkdir(exist_ok=True)
     (folder / name).write_text(f"#!/bin/sh\n{script}\n")
     (folder / name).chmod(0o755)

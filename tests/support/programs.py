@@ -7,6 +7,8 @@ import pytest
 
 from support.environment import TOOLS
 
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX system")
+
 
 def unavailable(reason):
     """Skip the test; or fail it, where every program is supposed to be installed."""

@@ -27,7 +27,7 @@ def violations_of(workspace: Workspace, event: Event) -> list[Violation]:
         return []
     found, written = guards.in_command(tool.command) if tool.command else ([], [])
     for edit in [*tool.edits, *map(Edit, written)]:
-        file = Path(event.folders[0], os.path.expanduser(edit.path))
+        file = Path(event.folders[0], _native(edit.path))
         if path := workspace.relative(file):
             found += [*guards.in_change_of(path), *_in_edit(guards, file, path, edit)]
     first = {violation.memory.name: violation for violation in reversed(found)}
@@ -69,6 +69,12 @@ def _seconds(timestamp: str) -> float:
     if timestamp.isdigit():
         return int(timestamp) / 1000
     return datetime.fromisoformat(timestamp).timestamp()
+
+
+def _native(path: str) -> str:
+    if os.name == "nt" and path[:1] == path[2:3] == "/" and path[1].isalpha():
+        return f"{path[1]}:{path[2:]}"  # Git Bash spells C:/code as /c/code.
+    return os.path.expanduser(path)
 
 
 def _in_edit(guards: Guards, file: Path, path: str, edit: Edit) -> list[Violation]:

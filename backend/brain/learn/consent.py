@@ -1,7 +1,6 @@
 """The only way to an LLM: the one that the user chose, with redaction and a daily cap."""
 
 import math
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 
@@ -11,6 +10,7 @@ from brain.llm.gemini import Gemini
 from brain.llm.interface import Llm, LlmError, LlmQuotaError, LlmUnavailableError, Reply
 from brain.llm.prompts import render_prompt
 from brain.memory.secrets import redact
+from brain.processes import find_program
 from brain.service.health import Finding
 from brain.state.llm_budget import (
     LlmBudget,
@@ -41,7 +41,7 @@ def chosen_llm(workspace: Workspace) -> Llm | None:
         if not (key := settings.text("gemini_api_key")):
             raise LlmError("Gemini is chosen but has no key; run `brain config set gemini_api_key`")
         return _Metered(Gemini(key, settings.text("gemini_model")), budget, cap)
-    if not (program := shutil.which("claude")):
+    if not (program := find_program("claude")):
         raise LlmError("Claude is chosen, but there is no `claude` program on PATH")
     claude = ClaudeCli(program, settings.text("claude_model"), new_own_session_id)
     return _Metered(claude, budget, cap, sole_agent_call)
@@ -49,7 +49,7 @@ def chosen_llm(workspace: Workspace) -> Llm | None:
 
 def available_llms(workspace: Workspace) -> list[str]:
     """The providers that would work if the user chose them."""
-    found = {"gemini": workspace.settings.text("gemini_api_key"), "claude": shutil.which("claude")}
+    found = {"gemini": workspace.settings.text("gemini_api_key"), "claude": find_program("claude")}
     return [provider for provider, means in found.items() if means]
 
 

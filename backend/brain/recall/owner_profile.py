@@ -42,5 +42,5 @@ def _system_locale() -> str:
     if sys.platform == "darwin":
         with suppress(OSError, subprocess.SubprocessError):
             command = ["defaults", "read", "-g", "AppleLocale"]
-            return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL, timeout=5)
+            return subprocess.check_output(command, stderr=subprocess.DEVNULL, timeout=5).decode()
     return ""

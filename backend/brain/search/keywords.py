@@ -15,6 +15,7 @@ from typing import NamedTuple
 from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder
 
 from brain.errors import StoreError
+from brain.files import remove, replace
 from brain.memory.corpus import Corpus, Revision
 from brain.memory.model import Memory
 from brain.search.analysis import heading_of, is_english, query_terms, terms
@@ -126,7 +127,7 @@ class KeywordIndex:
     def discard(self) -> None:
         """Make the next `catch_up` rebuild. The caller holds the folder's write lock."""
         self._manifest = self._index = None
-        (self._folder / "manifest.json").unlink(missing_ok=True)
+        remove(self._folder / "manifest.json")
 
     def _open(self) -> Index | None:
         self._manifest = self._manifest or self._read_manifest()
@@ -180,7 +181,7 @@ class KeywordIndex:
 
         draft = self._folder / "manifest.draft"
         draft.write_text(json.dumps(manifest._asdict()), encoding="utf-8")
-        draft.replace(self._folder / "manifest.json")
+        replace(draft, self._folder / "manifest.json")
         self._manifest, self._index = manifest, None
         for entry in self._folder.iterdir():
             if entry.is_dir() and entry.name != manifest.generation:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from brain.files import remove
 from brain.memory.corpus import Corpus, Revision
 from brain.memory.model import Memory
 from brain.search.embedding import Embedder, Floats, Tokens, embedded_text
@@ -99,7 +100,7 @@ class VectorIndex:
         """Make the next `catch_up` rebuild. The caller holds the folder's write lock."""
         self._forget()
         Path(f"{self._file}-journal").unlink(missing_ok=True)
-        self._file.unlink(missing_ok=True)
+        remove(self._file)
 
     def _forget(self) -> None:
         self._revision: Revision | None = None

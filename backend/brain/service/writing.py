@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from brain.errors import AlreadyExistsError, BrainError, InvalidInputError
-from brain.files import move, write_atomically
+from brain.files import move, remove, write_atomically
 from brain.memory.markdown import parse, renamed, render
 from brain.memory.model import GLOBAL, Memory, Status
 from brain.memory.names import check_name, free_name, name_key, slugify
@@ -92,7 +92,7 @@ class Brain(Reader):
         """Delete a memory whose text lives on in another."""
         with self.changing(name) as memory:
             commit_hand_edits(self.store_of(memory), [Path(memory.path)])
-            Path(memory.path).unlink()
+            remove(Path(memory.path))
             self._record([memory.path], message, memory)
 
     def unarchive(self, name: str, status: Status = "active") -> Saved:

@@ -25,6 +25,8 @@ _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
 }
+# Git for Windows otherwise stops at paths of 260 characters.
+_CONFIG = ("core.longPaths=true",)
 _TIMEOUT_SECONDS = 20.0
 
 # GitPython hands git this process's whole environment, so the variables have to leave it.
@@ -57,7 +59,7 @@ def run_git(
     except ImportError as error:
         raise GitMissingError(f"git is not usable ({error})") from error
 
-    options = [part for setting in config for part in ("-c", setting)]
+    options = [part for setting in (*_CONFIG, *config) for part in ("-c", setting)]
     with ExitStack() as stack:
         input_file = stack.enter_context(tempfile.TemporaryFile()) if stdin else None
         if input_file:

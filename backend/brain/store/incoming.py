@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.errors import InvalidInputError, StoreError
-from brain.files import write_atomically
+from brain.files import remove, write_atomically
 from brain.memory.encoding import decode
 from brain.memory.names import name_key
 from brain.store.folder import FORMAT_VERSION, Store
@@ -166,5 +166,5 @@ def _is_same(file: Path, other: Path | None) -> bool:
 
 def _remove(root: Path, paths: list[str]) -> None:
     for path in paths:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            (root / path).unlink()
+        with suppress(NotADirectoryError):
+            remove(root / path)

@@ -2,12 +2,12 @@
 
 import json
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from brain import processes
 from brain.errors import BrainError
 from brain.llm import LlmUnavailableError
 from brain.llm.claude import failure_of
@@ -45,7 +45,7 @@ class Outcome(NamedTuple):
 
 
 def find_program() -> str:
-    if not (program := shutil.which("claude")):
+    if not (program := processes.find_program("claude")):
         raise BrainError("tasks need Claude Code, and there is no `claude` program on PATH")
     return program
 
@@ -62,7 +62,7 @@ def command(task: Task, worktree: Worktree, settings: Settings) -> list[str]:
         "mcp-config": claude.mcp_config(launcher, worktree.folder),
     }
     for name, content in files.items():
-        (task.home / f"{name}.json").write_text(json.dumps(content))
+        (task.home / f"{name}.json").write_text(json.dumps(content), encoding="utf-8")
     tools, turns = settings.text("task_tools"), int(settings.number("task_max_turns"))
     if task.documents:
         tools, turns = _SPEC_TOOLS, min(turns, _SPEC_TURNS)

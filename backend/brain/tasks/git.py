@@ -1,9 +1,9 @@
 """Git as a task's worktree needs it."""
 
 import os
-import shutil
 from pathlib import Path
 
+from brain.files import remove_folder
 from brain.store.git import GitError, run_git, split_paths
 
 _GIT_SECONDS = 300
@@ -12,7 +12,7 @@ _SUBMODULE_MODE = "160000"
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     # The project's hooks expect a person, and its whole tool chain.
-    config = (f"core.hooksPath={os.devnull}", "core.quotePath=false", "core.longPaths=true")
+    config = (f"core.hooksPath={os.devnull}", "core.quotePath=false")
     return run_git(folder, *arguments, config=config, stdin=stdin, timeout=_GIT_SECONDS)
 
 
@@ -37,7 +37,7 @@ def fill_submodules(top: Path, original: Path) -> None:
                 git(top / path, "checkout", "--quiet", "--detach", commit)
             except GitError:
                 # The user has not fetched that commit. Left empty, it is one that set-up can fill.
-                shutil.rmtree(top / path, ignore_errors=True)
+                remove_folder(top / path)
                 (top / path).mkdir(exist_ok=True)
             else:
                 fill_submodules(top / path, original / path)

@@ -1,6 +1,5 @@
 """Working through the queue. One runner at a time serves a user, with several tasks at once."""
 
-import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +9,7 @@ from contextlib import closing, contextmanager
 from filelock import Timeout
 
 from brain.errors import BrainError
+from brain.files import remove_folder
 from brain.service import Brain
 from brain.state.log import log_failure
 from brain.state.schema import state_database
@@ -180,7 +180,7 @@ class Runner:
                     keep_lesson(task, brain)
         except (BrainError, OSError) as error:
             log_failure(f"tidying after task {task.short_id}", error)
-            shutil.rmtree(task.home / "work", ignore_errors=True)
+            remove_folder(task.home / "work")
         self._queue.update(task, litter=None, is_announced=True)
         if not task.is_announced:
             ending = f"{task.status}{f', on {task.branch}' * bool(task.branch)}. {task.reason}"

@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from pathlib import Path, PurePosixPath
 
 from brain.errors import InvalidInputError
+from brain.files import remove_folder
 from brain.memory.names import slugify
 from brain.store.git import GitError, split_paths
 from brain.store.location import find_checkout
@@ -71,7 +72,7 @@ class Worktree:
                 shutil.rmtree(workspace.cache, ignore_errors=True)
         with _ONE_AT_A_TIME, suppress(GitError):
             git(self.original, "worktree", "remove", "--force", "--force", str(self.top))
-        shutil.rmtree(self.top.parent, ignore_errors=True)
+        remove_folder(self.top.parent)
 
     def litter(self) -> dict[str, str]:
         """What differs from the last commit, and what git ignores, as the agent may change that."""

@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple
 
 from brain import __version__
 from brain.errors import BrainError
-from brain.processes import kill_process_tree
+from brain.processes import apart, kill_process_tree
 from brain.wiring.config import HOOK_TIMEOUT_SECONDS
 
 _HANDSHAKE_SECONDS = 30
@@ -82,7 +82,7 @@ def _start(command: list[str], folder: Path, seconds: float) -> Iterator[_Runnin
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
-                start_new_session=True,
+                **apart(),
             )
         except OSError as error:
             raise BrainError(f"cannot start {command[0]}: {error.strerror}") from error
