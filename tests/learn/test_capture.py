@@ -11,6 +11,7 @@ from brain.recall.briefing import briefing
 from brain.recall.snapshot import Snapshot
 from support.commands import eventually, run, run_json, stub_program
 from support.hooks import Claude, Cursor
+from support.programs import posix_only
 from support.transcripts import (
     WRITERS,
     claude_line,
@@ -233,6 +234,7 @@ def test_our_own_llm_call_never_causes_another(project, transcript, tmp_path, mo
     assert "pnpm" in run("context").stdout
 
 
+@posix_only
 def test_a_huge_transcript_is_read_in_bounded_memory(project, transcript):
     write_claude(transcript, *[ran(f"cat part{n}", output="line\n" * 20_000) for n in range(10)])
     block = transcript.read_bytes()

@@ -17,6 +17,7 @@ from brain.service.syncing import SyncError, sync_all
 from brain.store.remote import Remote, without_credentials
 from support.commands import eventually, git, run, run_json, stub_program
 from support.machines import settle
+from support.programs import posix_only
 
 # Dies as `kill -9` would leave it, once the files are in place or after the first of them.
 KILLED_SYNC = """
@@ -301,6 +302,7 @@ def test_an_incoming_path_that_leaves_the_store_is_refused(pair, remote, folder)
 
 
 @pytest.mark.parametrize("step", ["write_atomically", "_check_out"])
+@posix_only
 def test_a_killed_sync_is_finished_by_the_next(pair, step):
     desk, laptop = pair
     desk.brain.update("deploy", content="Monday")
