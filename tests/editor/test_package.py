@@ -4,6 +4,7 @@ import json
 import re
 from zipfile import ZipFile
 
+from brain import __version__
 from brain.learn.consent import WHAT_IS_SENT
 from brain.state.options import OPTIONS
 from brain.tasks.runner import WHAT_IT_PERMITS
@@ -43,13 +44,19 @@ def test_every_key_of_the_manifest_is_in_both_languages():
     assert_translates(json.loads(read("package.nls.ja.json")), english)
 
 
-def test_the_package_holds_what_the_extension_reads(vsix):
+def test_the_package_holds_what_the_extension_reads_and_nothing_else(vsix):
     with ZipFile(vsix) as package:
         held = {name.removeprefix("extension/") for name in package.namelist()}
-    named = set(re.findall(r'"(media/[^"]+)"', read("package.json")))
+        licences = package.read("extension/LICENSE.txt").decode()
+    named = set(re.findall(r'"(media/[^"]+\.\w+)"', read("package.json")))
     pages = {name.replace(".md", ".nls.ja.md") for name in named if name.endswith(".md")}
     assert pages
-    assert held >= named | pages | {"media/map/map.js", "media/map/map.css"}
-    assert held >= {"dist/extension.js", "l10n/bundle.l10n.ja.json", "package.nls.ja.json"}
-    assert "wheel/constraints.txt" in held
-    assert sum(name.endswith(".whl") for name in held) == 1
+    assert held == named | pages | {
+        *("[Content_Types].xml", "extension.vsixmanifest", "readme.md", "LICENSE.txt"),
+        *("package.json", "dist/extension.js", "media/map/map.js", "media/map/map.css"),
+        *("package.nls.json", "package.nls.ja.json", "l10n/bundle.l10n.ja.json"),
+        *("wheel/constraints.txt", f"wheel/workspace_brain-{__version__}-py3-none-any.whl"),
+    }
+    assert licences.startswith(read("../LICENSE"))
+    for library in json.loads(read("package.json"))["dependencies"]:
+        assert f"Bundled: {library} " in licences
