@@ -79,6 +79,12 @@ for all future releases, sign the tag
 update CLAUDE.md to say that plans need a test section
 I already told you, no mocks
 use uv to run scripts
+always benchmark before optimising
+never silently skip tests
+always remember to bump versions
+please always test
+any new route has to have a test
+you should be using the official SDK
 """.splitlines()
 
 NOT_LESSONS = """\
@@ -135,6 +141,9 @@ I prefer the previous layout
 we usually get a 500 here
 always blank page after login
 never enough space for the title
+always empty list
+always round prices to two decimals
+always go back to the start
 always highlight the selected row
 always sort by date descending
 never let the balance go below zero

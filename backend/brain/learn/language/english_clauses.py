@@ -26,7 +26,8 @@ WORK = (
 _NO_ACTION = (
     r"(?:\w+(?:[^e]ed|[^su]s|ly)|\w{3,}ing|be(?:en)?|ha[ds]|have|got|did|done|seen?|saw|went|made"
     r"|ran|knew|know|thought|said|heard|fe(?:el|lt)|seem|look like|end up|fail|crash|break|happen"
-    r"|mind|give up|show|display|hide|render|appear|return|redirect|navigate|go|scroll|play|load"
+    r"|mind|blank|empty|two|one|true|false|null|same|wrong|good|visible"
+    r"|show|display|hide|render|appear|return|redirect|navigate|scroll|play|load"
     r"|expand|collapse|an?|the|th(?:is|at|ere)|[oi]n|at|to|of|for|with|when|if|and|or|not|again"
     r"|before|after|enough|gonna|errors?|i|we|you|it)\b"
 )

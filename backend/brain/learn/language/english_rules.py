@@ -21,7 +21,7 @@ _EXPLAINS = (
 _FOR_NOW = (
     r"\b(?:for now|right now|this time|today|for the moment|temporar\w+|just this|this once"
     r"|(?:in|for) (?:this|that) (?:case|one|pr|task|step|file|function|test|session|branch|change)"
-    r"|never ?mind|maybe|perhaps|not sure|i wonder|i guess|i thought|might|what if)\b"
+    r"|never ?(?:mind|give up)|maybe|perhaps|not sure|i wonder|i guess|i thought|might|what if)\b"
 )
 _POINTS_BACK = (
     r"^(?:\S+ ){0,4}?(?:do|doing|" + WORK + r"(?:ing)?) (?:it|that|this|these|those|them|so)"

@@ -33,6 +33,7 @@ _DONT = r"(?:do not|don'?t)"
 # Each of these is a standing instruction when a clause starts with it.
 _ALWAYS_OR_NEVER = (
     rf"{ADDRESS}(?:always|never(?: ever)?|{_DONT} ever) {HABIT} \S",
+    rf"{ADDRESS}(?:always|never) (?:\w+ly )?(?:{PUBLISH}|ask|guess|assume|test)$",
     rf"you (?:(?:should|must|need to|have to) (?:always|never)|can never) (?!get ){ACTION} \S",
     rf"you (?:should|must|may) (?!get ){ACTION}.* {OFTEN}$",
     rf"{ADDRESS}{PUBLISH} (?:(?:every|all|your|the|to)\w* (?:\w+ )?)?{OFTEN}$",
@@ -67,6 +68,7 @@ _TEAM_HABITS = (
     r"we (?:always|never|only|usually|generally|typically|normally|tend to) "
     rf"(?!get|set|call|do|pass|start|check|handle|log){WORK} (?!{ONE_THING})\S",
     rf"we (?:{_DONT}|no longer) (?:use|allow|commit|push|mock|write|do|support) {A_KIND}\S",
+    rf"we {_DONT} (?:want to )?{WORK} (?:any(?:body|one)\b|\S+ directly$)",
     rf"we {_DONT} (?:need|want|have) to (?:commit|check in|track) {A_KIND}\S",
     rf"we use {A_KIND}\S+ (?:here|instead of|rather than|for (?:all|every))",
     r"(?:we )?(?:use|follow|do) (?:conventional commits|semver|tdd)|we follow (?!th[aei]|up)",
@@ -86,11 +88,14 @@ _TASTES = (
 )
 _TOOL_CHOICES = (
     rf"(?:you|we) should (?:be using|use) (?:the )?{TOOLS}(?: cli| for | instead|$)",
+    r"(?:you|we) should be using (?!it\b|th(?:is|at|ose|em)\b)(?:\S+ ){1,2}"
+    r"(?:crate|library|package|gem|sdk|cli|framework|mcp|tool|skill)\b",
     rf"use {TOOLS} to (?:run|install|manage) {A_KIND}\S",
     rf"(?:only )?(?:use|run) {COMMAND}(?: \w+)? (?:instead of|rather than|not|over|for (?:all|ev))",
 )
 _RULES_FOR_ARTEFACTS = (
-    r"(?:all|every|any) new \w+ (?:must|should|needs?) ",
+    r"(?:all|every|any) new \w+ (?:must|should|needs?|ha(?:s|ve) to) ",
+    rf"no {A_KIND}(?:\w+ ){{1,2}}(?:in|within|inside) (?:any )?{ARTEFACT}$",
     r"(?:every|each) (?:pr|commit|pull request|release|bug ?fix) (?:must|should|needs?) ",
     rf"(?:(?!the |th[eo]se )\w+ ){{0,2}}{ARTEFACT} (?:should|must|ha(?:ve|s) to|need to) "
     r"(?:always|never|only|be (?:written|named|kept|placed)|be in (?:english|japanese)|follow|use"

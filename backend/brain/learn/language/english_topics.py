@@ -10,7 +10,7 @@ ARTEFACT = (
     r"(?:commits?(?: messages?)?|prs?(?: titles?| descriptions?)?|pull requests|branch names"
     r"|branches|comments|docstrings|docs|documentation|tests|migrations|imports|file ?names"
     r"|dependencies|secrets|functions|components|types|code(?:base)?|skills|scripts|helpers"
-    r"|modules|classes|endpoints|variables|constants|exports|specs|plans|(?:this|our) repo"
+    r"|modules|methods|classes|endpoints|variables|constants|exports|specs|plans|(?:this|our) repo"
     r"|readme|changelog|issues|tickets|responses|replies|answers|fixtures)"
 )
 CODING_HABIT = (
@@ -43,7 +43,15 @@ PRODUCTS_DO_TOO = (
     r"(?:get|sort|open|close|let|set|start|send|post|save|store|pass|group|list|reset|drop|give"
     r"|upload|download|submit|pick|choose|place|move|copy|export|wait|stop)\b"
 )
-HABIT = rf"(?:(?!{PRODUCTS_DO_TOO}){WORK}|{TOOLS}|{THE_WORK}(?!get ){ACTION})"
+_THE_PRODUCT = (
+    r"\b(?:the|(?:user|customer|player|page|screen|row|column|field|item|link|tab|menu|button|title"
+    r"|text|label|icon|image|price|date|number|value|result|email|notification|session)s?)\b"
+)
+# Any verb may name a habit. One that a developer is not known for needs a second sign.
+HABIT = (
+    rf"(?:\w+ly |remember to )?(?:(?!{PRODUCTS_DO_TOO}){WORK}\b|{TOOLS}\b"
+    rf"|(?:{THE_WORK}|(?!.*{_THE_PRODUCT}))(?!get ){ACTION})"
+)
 RULE_FILE = r"(?:(?:claude|agents|gemini)\.md|cursor ?rules?|copilot-instructions|your memory)"
 ABOUT_THE_PRODUCT = (
     r"\bthe (?:\w+ )?(?:button|dialog|modal|sidebar|dropdown|popup|banner|tooltip|navbar|spinner"

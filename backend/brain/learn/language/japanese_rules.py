@@ -27,9 +27,16 @@ _DIRECTS = (
 )
 # The dictionary form is an order too, but only for verbs of deliberate work.
 _RESOLVES = (
-    r"(?:使う|使います|書く|従う|切る|通す|(?:実装|実行|確認|作成|更新|記載|使用|利用)(?:する|します))"
-    + STOP
+    r"(?:使う|使います|書く|従う|切る|通す|勝手に[^、が]+しない"
+    r"|(?:実装|実行|確認|作成|更新|記載|使用|利用|作業)(?:する|します))" + STOP
 )
+# After 「今後は」 any verb resolves, unless it has a subject or names what merely happens.
+_ANY_VERB = rf"(?:[うくぐすつぬぶむる]|ます|[一-鿿][えけせてねべめれ]|ない){STOP}"
+_HAPPENS = (
+    r"が|(?:な|あ|い|れ|でき|え|わ|かか|要|困|減)(?:る|ります|ます|らない|ない)|て(?:い?く|くる|おく)"
+    r"|とく|思う|思います|迷う|です|たい"
+)
+_AFTERTHOUGHT = r"(?:必ず|絶対に?)[。!！]*$"
 _POLITE_REQUEST = r"(?<=[てで])(?:もらえ|くれ|いただけ)(?:ますか|ませんか|る|ない)[?？。]*$"
 _FOR_NOW = (
     r"今回(?!のよう|みたい)|今は|いまは|今だけ|今日|とりあえず|ひとまず|一旦|いったん|まだ|一時的|ここでは|かも"
@@ -67,7 +74,7 @@ def rule_in(sentence: str) -> Reading | None:
     """The standing instruction that `sentence` gives, if it gives one."""
     because = has(_REASON, sentence)
     order = sentence[because.end() :] if because else sentence
-    order = re.sub(f"{_FIRST_STEP}|{_POLITE_REQUEST}", "", order)
+    order = re.sub(f"{_FIRST_STEP}|{_POLITE_REQUEST}|{_AFTERTHOUGHT}", "", order)
     if has(f"{_FOR_NOW}|{_POINTS_BACK}", order) or has(_TROUBLESHOOTS, sentence):
         return None
     if _describes_the_product(order):
@@ -75,15 +82,24 @@ def rule_in(sentence: str) -> Reading | None:
     reminder = has(_REMINDER, order)
     order = order[: reminder.start()] if reminder else order
     substance = re.sub(f"{HENCEFORTH}|{REGULARLY}|{UNASKED}|{_EMPTY}", "", order)
-    if has(_QUESTION, order) or len(substance) < 2:
+    # 「勝手に進めないで」 says enough with a verb alone.
+    if has(_QUESTION, order) or len(substance) < (1 if has(UNASKED, order) else 2):
         return None
     forbids = has(_FORBIDS, order)
-    ordered = forbids or has(f"{_DIRECTS}|{_RESOLVES}", order)
+    ordered = forbids or has(_DIRECTS, order) or _resolves(order)
     if not ((ordered and (reminder or is_standing(order))) or states_a_custom(order)):
         return None
     split = forbids.end() if forbids else 0
     right = order[split:].strip("、, ") if has(_DIRECTS, order[split:]) else ""
     return Reading("dont", order[:split], because[1] if because else "", right, *names_in(order))
+
+
+def _resolves(order: str) -> bool:
+    if has(_RESOLVES, order):
+        return True
+    return bool(has(f"^(?:今後|これからは|次回?から).*{_ANY_VERB}", order)) and not has(
+        _HAPPENS, order
+    )
 
 
 def _describes_the_product(order: str) -> bool:

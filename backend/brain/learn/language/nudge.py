@@ -38,16 +38,16 @@ _INSTRUCTS = Phrases(
     "|before you commit|after each|after every|for every|each time|without asking|unless i"
     "|you can always|you don't need|you can use|we do it|our rule|policy|source of truth"
     "|conventional commits|we follow|when i ask|i generally|i usually"
-    "|all the time|everytime|yourself|on your own|for permission|is built with|project uses"
+    "|all the time|everytime|by yourself|on your own|for permission|is built with|project uses"
     "|repo uses|future sessions|until i|till i|if you ever|from this point"
     "|ask before|your answers|your responses|your replies|to a minimum|all future|any future"
-    "|for each change|each commit|each pr|repo is using|project is using|we're using|i'm on windows"
+    "|for each change|each commit|each pr|repo is using|project is using|i'm on windows"
     "|every time|if you add|if you install|so in the future|use uv|use pnpm|use bun"
-    "|only commit|only push|ask me before|every pr|every commit|not a fan of|we tend to"
+    "|any new|you can never|only commit|only push|ask me before|every pr|every commit|not a fan of|we tend to"
 )
 _ORDERS = ("always ", "never ", "don't ", "stop ", "avoid ", "prefer ", "remember ", "no more ")
 _NOT_ORDERS = ("never mind", "don't know", "don't see", "don't think", "don't worry", "stop the ")
-_FILLERS = {"no", "and", "but", "also", "please", "just", "so", "ok", "yes", "yeah", "let's"}
+_FILLERS = {"no", "and", "but", "also", "please", "pls", "just", "so", "ok", "yes", "yeah", "let's"}
 _CONTRASTS = Phrases("instead|rather than|not|no")
 
 _JAPANESE_LASTING = (
