@@ -4,6 +4,7 @@ Prints a Markdown table, and exits with 1 if a goal is missed. docs/performance.
 """
 
 import argparse
+import sys
 import tempfile
 from pathlib import Path
 
@@ -58,6 +59,9 @@ def main() -> int:
 
 if __name__ == "__main__":
     try:
-        raise SystemExit(main())
-    except BrainError as error:
-        raise SystemExit(str(error)) from error
+        sys.exit(main())
+    except* BrainError as failures:
+        failure: BaseException = failures
+        while isinstance(failure, BaseExceptionGroup):  # Each of the client's tasks wraps it.
+            failure = failure.exceptions[0]
+        sys.exit(str(failure))

@@ -121,10 +121,10 @@ def test_the_local_code_page_does_not_matter(project, encoding):
 
 
 NOISY_AND_STUCK = """
-import os, sys, time, model2vec
+import os, sys, time, safetensors
 def load(*args, **kwargs):
     print("loading"); os.write(1, b"still loading\\n"); time.sleep(600)
-model2vec.StaticModel.from_pretrained = model2vec.StaticModel.__init__ = load
+safetensors.safe_open = load
 sys.argv = ["brain", "mcp"]
 from brain.frontends.main import main
 main()

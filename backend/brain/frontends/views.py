@@ -35,9 +35,10 @@ def index_line(memory: Memory, is_stale: bool) -> Json:
 
 def _summary(memory: Memory) -> str:
     """The description, or else about as much of the opening as a description would take."""
-    if memory.description or len(memory.headline) <= _OPENING_CHARACTERS:
-        return memory.headline[:_MAX_LINE_CHARACTERS]
-    cut = memory.headline[:_OPENING_CHARACTERS]
+    headline = memory.headline
+    if memory.description or len(headline) <= _OPENING_CHARACTERS:
+        return headline[:_MAX_LINE_CHARACTERS]
+    cut = headline[:_OPENING_CHARACTERS]
     whole_words = cut.rpartition(" ")[0]
     return f"{whole_words if len(whole_words) > len(cut) / 2 else cut}…"
 

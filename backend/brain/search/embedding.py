@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from model2vec import StaticModel
+from model2vec_rs import Tokenizer
 from numpy.typing import NDArray
-from safetensors import safe_open
-from tokenizers import Tokenizer
 
 from brain.memory.model import Memory
 from brain.search.analysis import STOP_WORDS, heading_of, is_unspaced, split_identifier, words
+from brain.search.model_files import read_spellings, read_table
 
 Floats = NDArray[np.float32]
 Tokens = NDArray[np.int32]
@@ -22,9 +21,6 @@ _MAX_CHARACTERS = 20_000
 # OpenBLAS shares larger products among threads, which on a busy machine is many times slower.
 _MULTIPLICATIONS_AT_ONCE = 1 << 18
 _GRAMMAR = re.compile("[▁#\u3041-\u309f]*")
-_STATIC_TABLES = ("embeddings", "embedding.weight")
-_STATIC_TENSORS = (*_STATIC_TABLES, "weights", "mapping")
-_TOKEN_TABLE = "embeddings.word_embeddings.weight"
 
 
 class Embedded(NamedTuple):
@@ -36,18 +32,15 @@ class Embedded(NamedTuple):
 
 class Embedder:
     def __init__(self, folder: Path) -> None:
-        model = read_model(folder)
-        self._tokenizer = model.rust_tokenizer
-        self._table = model.embedding
-        self._spellings = model.tokens
-        self.dimensions = model.dim
-        self.vocabulary_size = len(model.tokens)
-        self._rows = (
-            np.arange(self.vocabulary_size) if model.token_mapping is None else model.token_mapping
-        )
+        self._spellings = read_spellings(folder)
+        self.vocabulary_size = len(self._spellings)
+        self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
+        self._table, weights, mapping = read_table(folder, self.vocabulary_size)
+        self.dimensions: int = self._table.shape[1]
+        self._rows = np.arange(self.vocabulary_size) if mapping is None else mapping
         self._weights = np.ones(self.vocabulary_size, np.float32)
-        if model.weights is not None:
-            self._weights = model.weights.astype(np.float32)
+        if weights is not None:
+            self._weights = weights.astype(np.float32)
         squares = np.einsum("ij,ij->i", self._table, self._table, dtype=np.float32)
         self._lengths: Floats = np.maximum(np.sqrt(squares), 1e-9)[self._rows]
         sample = self._table[:: max(1, len(self._table) // 256)].tobytes()
@@ -118,32 +111,3 @@ def fading(positions: Floats) -> Floats:
 
 def _unit(vector: Floats) -> Floats:
     return vector / np.float32(max(float(np.linalg.norm(vector)), 1e-9))
-
-
-def read_model(folder: Path) -> StaticModel:
-    """A static model, or the token table of a transformer. Only safetensors are ever read.
-
-    `StaticModel.from_pretrained` would import the hub's client, which doubles the loading time.
-    """
-    with safe_open(folder / "model.safetensors", framework="numpy") as file:
-        names = file.keys()
-        wanted = [name for name in names if name in _STATIC_TENSORS or name.endswith(_TOKEN_TABLE)]
-        tensors = {name: file.get_tensor(name) for name in wanted}
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    for name, table in tensors.items():
-        if name.endswith(_TOKEN_TABLE):
-            return _from_token_table(table, tokenizer)
-        if name in _STATIC_TABLES:
-            weights, mapping = tensors.get("weights"), tensors.get("mapping")
-            return StaticModel(table, tokenizer, weights=weights, token_mapping=mapping)
-    raise ValueError("model.safetensors holds no table of token embeddings")
-
-
-def _from_token_table(table: Floats, tokenizer: Tokenizer) -> StaticModel:
-    table = table[: tokenizer.get_vocab_size()].astype(np.float32, copy=False)
-    # One byte a number, with a scale for each token, takes a quarter of the memory.
-    scales = np.maximum(np.maximum(table.max(axis=1), -table.min(axis=1)), 1e-9) / 127
-    table /= scales[:, None]
-    return StaticModel(np.rint(table, out=table).astype(np.int8), tokenizer, weights=scales)

@@ -116,7 +116,8 @@ class Models:
         from huggingface_hub import constants, hf_hub_download
         from huggingface_hub.utils.tqdm import disable_progress_bars
 
-        from brain.search.embedding import Embedder, read_model
+        from brain.search.embedding import Embedder
+        from brain.search.model_files import save_as_static
 
         constants.HF_HUB_DISABLE_TELEMETRY = True  # Or it reports which coding agent runs us.
         staging = self._cache / "staging"
@@ -125,7 +126,7 @@ class Models:
             with nullcontext() if progress else disable_progress_bars():
                 for name in _FILES:
                     hf_hub_download(hub_id, name, local_dir=staging / "download")
-            read_model(staging / "download").save_pretrained(staging / "model")
+            save_as_static(staging / "download", staging / "model")
             Embedder(staging / "model")  # An unusable model must fail here, or be fetched for ever.
             shutil.rmtree(self._folder_of(hub_id), ignore_errors=True)
             (staging / "model").rename(self._folder_of(hub_id))

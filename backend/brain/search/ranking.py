@@ -101,7 +101,7 @@ def _telling_tokens(query: str, vectors: VectorIndex) -> Tokens:
 
 def _align(vectors: VectorIndex, tokens: Tokens, shares: Floats, notes: list[Tokens]) -> _Alignment:
     embedder = vectors.embedder
-    used, places = np.unique(np.concatenate(notes), return_inverse=True)
+    used, places = _distinct(np.concatenate(notes), embedder.vocabulary_size)
     to_used = embedder.cosines(tokens, used)
     cosines = to_used.take(places, axis=1)
     lengths = np.array([len(note) for note in notes])
@@ -126,3 +126,13 @@ def _align(vectors: VectorIndex, tokens: Tokens, shares: Floats, notes: list[Tok
         best_early=np.maximum.reduceat(cosines * prominence, starts, axis=1).T,
         topic=products / np.sqrt(np.maximum(note_sizes * query_size, 1e-12)),
     )
+
+
+def _distinct(tokens: Tokens, vocabulary_size: int) -> tuple[Tokens, Tokens]:
+    """What `np.unique` gives with `return_inverse`, without its sort."""
+    is_used = np.zeros(vocabulary_size, bool)
+    is_used[tokens] = True
+    used = np.flatnonzero(is_used).astype(np.int32)
+    places = np.empty(vocabulary_size, np.int32)
+    places[used] = np.arange(len(used))
+    return used, places.take(tokens)
