@@ -68,6 +68,14 @@ def with_includes(files: list[Path], project: Path) -> list[Path]:
     return list(found)
 
 
+def stays_in_project(path: Path, project: Path) -> bool:
+    """Whether `path`, with its links followed, is among the project's files, and not git's."""
+    real = Path(os.path.realpath(path))
+    return real.is_relative_to(project) and ".git" not in map(
+        str.lower, real.relative_to(project).parts
+    )
+
+
 def claude_memory_folder(project: Path) -> Path:
     """Where Claude Code keeps its own notes on the project whose main checkout this is."""
     home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").expanduser()
@@ -88,5 +96,5 @@ def _includes(file: Path, project: Path) -> Iterator[Path]:
     prose = re.sub(r"`[^`\n]*`", "", "".join(text_as_loaded(file).split("```")[::2]))
     for name in re.findall(r"(?<!\S)@([^\s\0]{1,200}\.md)\b", prose):
         path = Path(os.path.realpath(file.parent / name))
-        if path.is_relative_to(project) and os.path.isfile(path):
+        if stays_in_project(path, project) and os.path.isfile(path):
             yield path

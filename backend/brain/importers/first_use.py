@@ -28,7 +28,7 @@ def waiting_folders(workspace: Workspace) -> list[Path]:
     folders = [
         folder
         for folder in (memory_folder(_root(workspace)), global_folder())
-        if any((folder / name).exists() for name in _SIGNS_OF_A_STORE)
+        if folder and any((folder / name).exists() for name in _SIGNS_OF_A_STORE)
     ]
     for folder in folders:
         if not _target(workspace, folder).exists:  # A deleted store has lost what it took in.

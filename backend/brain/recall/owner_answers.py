@@ -48,7 +48,8 @@ def changed_answers(store_root: Path) -> list[str]:
 def _read(path: Path) -> str:
     try:
         status = path.lstat()
-        if stat.S_ISREG(status.st_mode) and status.st_size <= _MAX_BYTES:
+        is_plain = stat.S_ISREG(status.st_mode) and not path.parent.is_symlink()
+        if is_plain and status.st_size <= _MAX_BYTES:
             return decode(path.read_bytes())
     except (OSError, InvalidInputError):
         pass
@@ -62,7 +63,7 @@ def _questions(text: str) -> list[tuple[str, list[str]]]:
     sections: list[tuple[str, list[str]]] = [("", [])]
     in_free_text = False
     for line in map(str.strip, text.splitlines()):
-        marks, _, title = line.partition(" ")
+        marks, _, title = " ".join(line.split()).partition(" ")
         if marks in ("##", "###", "####"):
             if marks == "##":
                 in_free_text = any(name in title.lower() for name in _FREE_TEXT_HEADINGS)

@@ -199,7 +199,7 @@ def _check_programs(remote: Remote, record: SyncRecord, *, by_hand: bool) -> Non
         elif not record.accepts_programs(digest):
             key = remote.programs[0].partition("=")[0]
             raise StoreError(
-                f"the store's .git/config names a program in {key}; "
+                f"the store's .git/config names a program or a place in {key}; "
                 "if you put it there, run `brain sync` once"
             )
 

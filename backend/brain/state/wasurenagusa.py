@@ -4,6 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from brain.errors import InvalidInputError
+from brain.memory.encoding import decode
+
 _VARIABLES = ("GEMINI_API_KEY", "MEMORY_DIR", "SLACK_WEBHOOK_URL")
 _ASSIGNMENT = r"""(?m)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*(?:(["'`])(.*?)\2|([^#\n]*))"""
 
@@ -22,13 +25,17 @@ def global_folder() -> Path:
 def variables() -> dict[str, str]:
     """Each of its variables, from the environment or else `~/.wasurenagusa/.env`. "" is unset."""
     try:
-        text = (user_folder() / ".env").read_text(encoding="utf-8-sig", errors="replace")
-    except OSError:
+        text = decode((user_folder() / ".env").read_bytes())
+    except (OSError, InvalidInputError):
         text = ""
     in_file = {name: quoted or bare for name, _, quoted, bare in re.findall(_ASSIGNMENT, text)}
     return {name: os.environ.get(name, in_file.get(name, "")).strip() for name in _VARIABLES}
 
 
-def memory_folder(project_root: Path) -> Path:
+def memory_folder(project_root: Path) -> Path | None:
+    """None where a link in the project, which anyone may have committed, leads out of it."""
     named = os.path.expanduser(variables()["MEMORY_DIR"] or FOLDER_NAME)
-    return Path(os.path.realpath(project_root / named))
+    spelled = Path(os.path.normpath(project_root / named))
+    real = Path(os.path.realpath(project_root / named))
+    escapes = spelled.is_relative_to(project_root) and not real.is_relative_to(project_root)
+    return None if escapes else real

@@ -1,5 +1,6 @@
 """The store's folder: its scaffold, its format version and its lock."""
 
+import os
 import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -9,13 +10,12 @@ from filelock import FileLock, Timeout
 
 from brain.errors import InvalidInputError, StoreError
 from brain.files import write_atomically
-from brain.memory.encoding import decode
 from brain.memory.model import Status
 from brain.store.exclude import set_excluded
 from brain.store.git import GitError
 from brain.store.layout import Layout
 from brain.store.location import find_checkout
-from brain.store.notes import holds_secret
+from brain.store.notes import holds_secret, read_text
 from brain.store.repository import Repository
 from brain.store.scan import Area
 from brain.store.team import TeamRepository
@@ -150,13 +150,14 @@ class Store:
     def format_version(self) -> int:
         path = self.root / "config.toml"
         try:
-            found = tomllib.loads(decode(path.read_bytes())).get("format", 1)
-        except (FileNotFoundError, NotADirectoryError):
-            return FORMAT_VERSION
-        except (OSError, InvalidInputError, tomllib.TOMLDecodeError) as error:
+            settings = tomllib.loads(read_text(path)) if os.path.lexists(path) else {}
+            found = settings.get("format", FORMAT_VERSION)
+        except (InvalidInputError, ValueError, RecursionError) as error:
             raise StoreError(f"cannot read {path}: {error}") from error
         if not isinstance(found, int):
             raise StoreError(f"cannot read {path}: `format` must be a whole number")
+        if found <= FORMAT_VERSION and settings.get("mode", "team") not in ("team", "own"):
+            raise StoreError(f'cannot read {path}: `mode` must be "team", or be left out')
         return found
 
     def _is_tracked_by_project(self) -> bool:

@@ -1,10 +1,13 @@
 """Which folder of a store holds which memories."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from brain.memory.model import Status
+from brain.errors import InvalidInputError
+from brain.memory.encoding import decode
+from brain.memory.model import MAX_NOTE_BYTES, Status
 from brain.store.scan import Area
 
 PROFILE_NAME = "owner-profile.md"
@@ -66,7 +69,9 @@ class Layout(NamedTuple):
 def _declares_team(root: Path) -> bool:
     # Hooks come here, and have no time to import a TOML parser.
     config = root / "config.toml"
-    if config.is_symlink() or not config.is_file():
+    if root.is_symlink() or config.is_symlink() or not config.is_file():
         return False
-    with config.open("rb") as file:
-        return re.search(rb"""(?m)^mode\s*=\s*["']team["']""", file.read(4096)) is not None
+    with suppress(OSError, InvalidInputError), config.open("rb") as file:
+        text = decode(file.read(MAX_NOTE_BYTES))
+        return re.search(r"""(?m)^[ \t]*mode[ \t]*=[ \t]*["']team["']""", text) is not None
+    return False

@@ -35,6 +35,7 @@ class Mirror:
     @classmethod
     def of(cls, store: Store, mirrors: Path) -> "Mirror":
         """The store's mirror among `mirrors`. Hold the store's lock."""
+        store.repository.vet()
         id_file = _id_file(store)
         if not (identity := _read_id(id_file)):
             identity = os.urandom(8).hex()

@@ -21,6 +21,8 @@ _QUIET = ("credential.interactive=false", "advice.pushUpdateRejected=false")
 _NAMES_A_PROGRAM = re.compile(
     r"core\.(sshcommand|gitproxy|alternaterefscommand)|credential\.(.*\.)?helper"
     r"|remote\..*\.(uploadpack|receivepack|vcs)|protocol\.(.*\.)?allow"
+    r"|url\..*|remote\..*\.(pushurl|proxy)|(fetch|transfer)\.bundleuri"
+    r"|http\.(.*\.)?(proxy.*|cookiefile|sslcert|sslkey)"
 )
 
 
@@ -35,7 +37,8 @@ class Remote:
         for scope, item in zip(items[::2], items[1::2], strict=True):
             key, _, value = item.partition("\n")
             self._config[key] = value
-            if scope in ("local", "worktree") and _NAMES_A_PROGRAM.fullmatch(key):
+            is_carried = key == "remote.origin.url" and _may_have_come_along(value, self._root)
+            if scope in ("local", "worktree") and (is_carried or _NAMES_A_PROGRAM.fullmatch(key)):
                 self.programs.append(f"{key}={value}")
         self._local = self._checked_out()
         self._branch = ""
@@ -138,8 +141,20 @@ def checked_url(text: str, folder: Path) -> str:
     url = text.strip()
     if not url or url.startswith("-") or not url.isprintable():
         raise InvalidInputError(f"{without_credentials(text)[:80]!r} is not a git URL or a path")
-    is_address = ":" in url.partition("/")[0] and not Path(url).drive
-    return url if is_address else os.path.normpath(folder / os.path.expanduser(url))
+    return url if _is_address(url) else os.path.normpath(folder / os.path.expanduser(url))
+
+
+def _is_address(url: str) -> bool:
+    return ":" in url.partition("/")[0] and not Path(url).drive
+
+
+def _may_have_come_along(url: str, root: Path) -> bool:
+    """Whether it may be a repository that was copied with the store. A push runs its hooks."""
+    path = unquote(re.sub("^file://[^/]*", "", url))
+    if _is_address(path):
+        return False
+    is_relative = not os.path.isabs(path) or re.search("/(proc|dev)/", path) is not None
+    return is_relative or Path(os.path.realpath(path)).is_relative_to(root)
 
 
 def without_credentials(text: str, url: str = "") -> str:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from brain.store.git import GitError, run_git, split_paths
 from brain.store.location import find_checkout
+from brain.store.vetting import check_repository
 
 # A store's repository may have come from someone else, so nothing in it gets to run a program.
 _OWN_CONFIG = (
@@ -19,6 +20,7 @@ _OWN_CONFIG = (
     "core.safecrlf=false",
     "commit.gpgSign=false",
     "log.showSignature=false",
+    "safe.bareRepository=explicit",
 )
 _FALLBACK_IDENTITY = {
     f"GIT_{role}_{part}": value
@@ -56,10 +58,15 @@ class Repository:
     def exists(self) -> bool:
         return (self.root / ".git").exists()
 
+    def vet(self) -> None:
+        """Raise GitError if the repository would have git run a program or leave the store."""
+        check_repository(self.root)
+
     def create(self) -> None:
         self.git("init", "--quiet", "--template=", config=("init.defaultBranch=main",))
 
     def git(self, *arguments: str, config: tuple[str, ...] = (), **options: Any) -> bytes:
+        self.vet()
         # The ceiling keeps git from falling back on the project's repository if ours is broken.
         options["environment"] = {
             "GIT_CEILING_DIRECTORIES": str(self.root.parent),
@@ -99,6 +106,7 @@ class Repository:
 
     def check_idle(self) -> None:
         """Raise GitError while the user is in the middle of something in this repository."""
+        self.vet()
         checkout = find_checkout(self.root)
         if checkout is None:
             raise GitError(f"{self.root} is not a git repository")

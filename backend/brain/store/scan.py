@@ -21,11 +21,11 @@ class Area(NamedTuple):
 
 def scan(folder: Path) -> Iterator[tuple[str, int]]:
     """The path and signature of each note below `folder`. Symbolic links are never entered."""
-    pending = [] if folder.is_symlink() or folder.parent.is_symlink() else [str(folder)]
+    pending = [] if is_linked(folder) else [str(folder)]
     while pending:
         with suppress(OSError), os.scandir(pending.pop()) as entries:
             for entry in entries:
-                if entry.name[0] == "." or not (entry.name.isascii() or _is_text(entry.name)):
+                if entry.name[0] == "." or not (entry.name.isascii() or is_text(entry.name)):
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     pending.append(entry.path)
@@ -36,10 +36,22 @@ def scan(folder: Path) -> Iterator[tuple[str, int]]:
                         continue
 
 
+def misnamed(folder: Path) -> Iterator[Path]:
+    """What `scan` passes over because its name is not UTF-8."""
+    for parent, folders, files in () if is_linked(folder) else os.walk(folder):
+        yield from (Path(parent, name) for name in (*folders, *files) if not is_text(name))
+
+
+def is_linked(folder: Path) -> bool:
+    """Whether an area, or a folder between it and its store's parent, is a symbolic link."""
+    depth = 2 if folder.parent.name == "inbox" else 1
+    return any(map(os.path.islink, (folder, *folder.parents[:depth])))
+
+
 def signature_of(path: str) -> int | None:
     try:
         return _signature(os.lstat(path))
-    except OSError:
+    except (OSError, ValueError):
         return None
 
 
@@ -48,5 +60,5 @@ def _signature(stat: os.stat_result) -> int:
     return hash((stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size))
 
 
-def _is_text(name: str) -> bool:
+def is_text(name: str) -> bool:
     return not any("\ud800" <= character <= "\udfff" for character in name)

@@ -1,10 +1,11 @@
 """Writing the reviewed rules into AGENTS.md, for agents that have neither hooks nor MCP."""
 
 import codecs
+import os
 from pathlib import Path
 from typing import NamedTuple
 
-from brain.agents.rule_files import AGENTS_FILE
+from brain.agents.rule_files import AGENTS_FILE, rule_file, stays_in_project
 from brain.errors import InvalidInputError
 from brain.files import write_atomically
 from brain.importers.rules.block import BEGIN, END, find_block, without_markers
@@ -25,13 +26,20 @@ class Exported(NamedTuple):
 
 
 def export_rules(brain: Brain) -> Exported:
-    path = (brain.workspace.folder / AGENTS_FILE).resolve()
-    own_name = brain.workspace.relative(path)
-    if own_name is None:
+    folder = brain.workspace.folder
+    path = Path(os.path.realpath(folder / AGENTS_FILE))
+    if not stays_in_project(path, folder):
         raise InvalidInputError(f"{AGENTS_FILE} is a link that leads out of the project")
+    if os.path.lexists(path) and not path.is_file():
+        raise InvalidInputError(f"{AGENTS_FILE} is not an ordinary file")
+    if not (path.suffix.lower() == ".md" or rule_file(path.as_posix())):
+        raise InvalidInputError(f"{AGENTS_FILE} is a link to {path.name}, which is not Markdown")
+    own_name = path.relative_to(folder).as_posix()
     data = path.read_bytes() if path.exists() else b""
     try:
         before = data.decode("utf-8-sig")
+        if "\0" in before:  # UTF-16 without a byte order mark.
+            raise InvalidInputError("save it as UTF-8")
         span = find_block(before)
     except UnicodeDecodeError as error:
         raise InvalidInputError(f"{AGENTS_FILE} is left as it is: save it as UTF-8") from error

@@ -9,6 +9,7 @@ from brain.agents.rule_files import (
     CLAUDE_LOCAL_FILE,
     claude_memory_folder,
     rule_file,
+    stays_in_project,
     with_includes,
 )
 from brain.anchors.repository import Repository
@@ -48,7 +49,7 @@ def project_sources(workspace: Workspace) -> list[Source]:
         if rule_file(path.relative_to(root).as_posix())
         if _OTHER_PEOPLES.isdisjoint(path.relative_to(root).parts) and os.path.isfile(path)
         # A cloned project must not make us read the user's other files.
-        if path.resolve().is_relative_to(root)
+        if stays_in_project(path, root)
     ]
     notes = sorted(claude_memory_folder(workspace.location.project).glob("*.md"))
     return sources_for(workspace, [*found, *notes])
@@ -116,4 +117,4 @@ def _walk(folder: Path) -> Iterator[Path]:
             if name in (".claude", ".cursor", ".github") or not name.startswith(".")
         )
         paths = (Path(parent, name) for name in sorted(files))
-        yield from (path for path in paths if path.resolve().is_relative_to(folder))
+        yield from (path for path in paths if stays_in_project(path, folder))

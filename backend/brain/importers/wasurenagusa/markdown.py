@@ -81,7 +81,7 @@ def _typed_by_hand(text: str, category: str) -> Iterator[Entry]:
 
 
 def _read(path: Path) -> str:
-    if path.is_symlink():
+    if path.is_symlink() or path.parent.is_symlink():
         raise InvalidInputError("it is a symbolic link, and is not read")
     try:
         return decode(path.read_bytes())

@@ -43,7 +43,7 @@ def is_store(folder: Path) -> bool:
 def stores_below(folder: Path) -> list[Path]:
     """The store of the project in `folder`, and of each project directly inside it."""
     found = [folder / FOLDER_NAME, *sorted(folder.glob(f"*/{FOLDER_NAME}"))]
-    return [store for store in found if store.is_dir()]
+    return [store for store in found if store.is_dir() and store.resolve().is_relative_to(folder)]
 
 
 def import_store(
