@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from brain.database import IN_MEMORY, Database
+from brain.errors import InvalidInputError
 from brain.memory.model import Memory
 from brain.search.query import Filters
 from brain.state.activity import Activity
@@ -19,7 +21,7 @@ from brain.state.settings import Settings
 from brain.store.catalog import Catalog
 from brain.store.layout import Layout
 from brain.store.location import locate
-from brain.store.scan import Area
+from brain.store.scan import Area, is_text
 
 _MIXES_PROJECTS = "mixes_projects"
 _OVERRULED = "overruled_personal_memories"
@@ -30,6 +32,8 @@ class Workspace:
 
     def __init__(self, start: Path) -> None:
         self.location = locate(start)
+        if not is_text(str(self.folder)):
+            raise InvalidInputError(f"{os.fsencode(self.folder)!r} is not UTF-8; rename the folder")
         self.state = state_database()
         self.settings = Settings(self.state, str(self.location.project))
         self.jobs = Jobs(self.state)
@@ -85,6 +89,12 @@ class Workspace:
         for spelling in (Path(os.path.normpath(path)), path.resolve()):
             if spelling.is_relative_to(self.folder):
                 return spelling.relative_to(self.folder).as_posix()
+        # macOS takes a folder's name in any case and Unicode form, and `resolve` mends neither.
+        for parent in spelling.parents:
+            if len(parent.parts) == len(self.folder.parts):
+                with suppress(OSError):
+                    if parent.samefile(self.folder):
+                        return spelling.relative_to(parent).as_posix()
         return None
 
     def set_busy_timeout(self, seconds: float) -> None:

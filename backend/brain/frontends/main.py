@@ -2,8 +2,11 @@
 
 import sys
 
+from brain.frontends.utf8 import restart_in_utf8_mode
+
 
 def main() -> None:
+    restart_in_utf8_mode()
     # What programs start is dispatched first, so that it never pays for loading the CLI.
     match sys.argv[1:2]:
         case ["hook"]:

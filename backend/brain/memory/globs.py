@@ -3,6 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from unicodedata import normalize
 
 _MAX_ALTERNATIVES = 64
 
@@ -17,13 +18,14 @@ def glob_matches(glob: str, path: str) -> bool:
 
     A glob with no slash inside it matches at any depth.
     """
-    parts = path.split("/")
+    # macOS may spell が as か and a combining mark.
+    parts = normalize("NFC", path).split("/")
     return any(_segments_match(segments, parts) for segments in _parsed(glob))
 
 
 @lru_cache(maxsize=1024)
 def _parsed(glob: str) -> list[list[str]]:
-    pending = [glob.replace("\\", "/").strip()]
+    pending = [normalize("NFC", glob).replace("\\", "/").strip()]
     expanded: list[list[str]] = []
     while pending and len(pending) + len(expanded) <= _MAX_ALTERNATIVES:
         text = pending.pop()

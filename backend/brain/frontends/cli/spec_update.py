@@ -9,6 +9,7 @@ from pathlib import Path
 
 from brain.errors import BrainError
 from brain.frontends.cli.shared import print_in_utf8, say, warn
+from brain.frontends.utf8 import restart_in_utf8_mode
 from brain.state.log import log_failure
 from brain.state.paths import data_folder
 from brain.state.schema import state_database
@@ -40,6 +41,7 @@ Usage: {_COMMAND} [--run | --status | --setup]
 
 
 def main() -> None:
+    restart_in_utf8_mode()
     print_in_utf8()
     modes = {"--run": _run, "--status": _status, "--setup": _setup}
     if not (mode := modes.get(sys.argv[1] if sys.argv[1:] else "--run")):

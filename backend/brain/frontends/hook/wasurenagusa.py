@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from brain.frontends.hook import Answer, read_payload, run
+from brain.frontends.utf8 import restart_in_utf8_mode
 
 if TYPE_CHECKING:
     from brain.agents.events import Event
@@ -18,10 +19,12 @@ _IMPORTING = "This project's memories are being imported, and can be searched in
 
 
 def context() -> NoReturn:
+    restart_in_utf8_mode()
     run(lambda answer: _respond(answer, "SessionStart"))
 
 
 def analyze() -> NoReturn:
+    restart_in_utf8_mode()
     run(lambda answer: _respond(answer, "Stop"))
 
 

@@ -7,8 +7,11 @@ from pathlib import Path
 # The newest first.
 _MCP_BRAIN_DEFAULTS = ("~/pj/my/mcp-brain-storage", "~/.mcp-brain")
 
+from brain.frontends.utf8 import restart_in_utf8_mode
+
 
 def mcp_brain() -> None:
+    restart_in_utf8_mode()
     parser = ArgumentParser("mcp-brain", description="Serve an MCP Brain store in place (stdio).")
     parser.add_argument("directory", nargs="?", default="", help="unless MCP_BRAIN_DIR is set")
     argument = parser.parse_known_args()[0].directory
@@ -26,6 +29,7 @@ def mcp_brain() -> None:
 
 
 def wasurenagusa_mcp() -> None:
+    restart_in_utf8_mode()
     description = "Serve the project's memory, with its wasurenagusa store imported (stdio)."
     ArgumentParser("wasurenagusa-mcp", description=description).parse_known_args()
 
