@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from brain.errors import InvalidInputError
 from brain.llm.interface import LlmError
+from brain.memory.encoding import decode
 
 _PLACE = re.compile(r"\{\{(\w+)\}\}")
 _PACKAGE = Path(__file__).parents[1]
@@ -22,8 +24,8 @@ def render_prompt(name: str, overrides: Path, /, **values: str) -> str:
     if path is None:
         raise LlmError(f"the prompt {name}.txt is missing; install Brain again")
     try:
-        template = path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
+        template = decode(path.read_bytes())
+    except (OSError, InvalidInputError) as error:
         raise LlmError(f"cannot read {path}: {error}") from error
     if missing := values.keys() - set(_PLACE.findall(template)):
         raise LlmError(f"{path} must contain {{{{{min(missing)}}}}}")

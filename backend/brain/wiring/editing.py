@@ -90,7 +90,7 @@ class Editor:
         return document.text
 
     def _survey(self) -> _Receipt:
-        containers = {slot[:n] for slot in self._file.slots() for n in range(1, len(slot) + 1)}
+        containers = {slot[:n] for slot in self._file.slots() for n in range(len(slot) + 1)}
         return _Receipt(
             existed=self._text is not None,
             blank_text=self._text if self._is_blank else None,
@@ -121,11 +121,13 @@ class Editor:
         """Remove an entry, and the containers that were there only to hold it."""
         self._document.remove(keys)
         parent = keys[:-1]
-        if not parent or self._document.get(parent):
+        if self._document.get(parent):
             return
+        source = self._document.source(parent)
         if original := receipt.empty_containers.get(json.dumps(parent)):
-            self._document.set_source(parent, original)
-        elif not self._document.source(parent)[1:-1].strip():
+            if "".join(source.split()) == "".join(original.split()):  # No comment has been added.
+                self._document.set_source(parent, original)
+        elif parent and not source[1:-1].strip():
             self._remove(parent, receipt)
 
     def _write(self, text: str) -> None:
@@ -152,8 +154,11 @@ def _receipt_key(file: ConfigFile) -> str:
 
 def _read(path: Path) -> str | None:
     try:
-        return path.read_bytes().decode(errors="surrogateescape")
+        data = path.read_bytes()
     except FileNotFoundError:
         return None
     except OSError as error:
         raise InvalidInputError(f"it cannot be read ({error.strerror})") from error
+    if b"\0" in data:
+        raise InvalidInputError("it is not UTF-8, as JSON has to be; save it as UTF-8")
+    return data.decode(errors="surrogateescape")

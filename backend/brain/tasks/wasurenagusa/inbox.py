@@ -16,6 +16,8 @@ _OUTCOME = ("status", "error", "reason")
 _FIELD = re.compile(r"- +(\w+) *:(.*)")
 # Examples live in comments and code blocks.
 _INERT = re.compile(r"(?ms)^[ \t]*<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)")
+# Outcomes are written back in place, so we do not guess at an encoding.
+_MISREAD = re.compile(r"(?m)\x00|\r[#-]|^- +\w+ *:.*[\udc80-\udcff]")
 _ACTIONS = {"cancelled": "cancel", "completed": "complete"}
 
 
@@ -116,7 +118,13 @@ class Inbox:
         self._takeover.set_mark(entry.key, f"{task.id} {status}")
 
     def _text(self) -> str:
-        return self._path.read_bytes().decode(errors="surrogateescape")
+        text = self._path.read_bytes().decode(errors="surrogateescape")
+        if found := _MISREAD.search(text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise InvalidInputError(
+                f"line {line} cannot be read; save it as UTF-8, with LF or CRLF"
+            )
+        return text
 
 
 def _entries(text: str) -> list[_Entry]:
