@@ -16,7 +16,7 @@ unexport FOLDER QUERY
 demo: export DEMO_FOLDER := $(value FOLDER)
 demo: export DEMO_QUERY := $(value QUERY)
 
-.PHONY: help demo test lint fmt dev vsix wheel screenshots deps lock doctor
+.PHONY: help demo test fuzz lint fmt dev dist vsix wheel screenshots deps lock doctor
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
@@ -27,10 +27,15 @@ demo: $(PYTHON_DEPS) vsix ## Set up, then import and search a folder's notes: [F
 test: lint wheel ## Run every check and every test
 	$(BIN)/python -m pytest -n 2 -ra --durations=15
 
+fuzz: $(PYTHON_DEPS) ## Run the property tests for long, with random seeds: [EXAMPLES=5000]
+	$(BIN)/python -m pytest -m hypothesis --hypothesis-profile=fuzz
+
 lint: deps ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
+	$(BIN)/ruff check --quiet --preview --select unspecified-encoding backend
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/mypy scripts
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(NPM) run --silent lint
@@ -43,6 +48,11 @@ fmt: deps ## Format the code and apply safe fixes
 
 dev: deps ## Rebuild the extension on every change
 	$(NPM) run watch
+
+dist: vsix ## Build the wheel, the sdist and the extension into dist/
+	rm -f dist/*.whl dist/*.tar.gz
+	$(UV) build --quiet --no-create-gitignore --out-dir dist
+	@ls dist/*
 
 vsix: wheel $(NODE_DEPS) ## Package the extension as dist/brain.vsix
 	@mkdir -p dist

@@ -4,6 +4,9 @@ import subprocess
 import pytest
 
 from support.environment import isolated_environment, wait_for_worker
+from support.fuzzing import register_profiles
+
+register_profiles()
 
 
 @pytest.fixture(autouse=True)

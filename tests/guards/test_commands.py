@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, seed, settings
+from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from brain.errors import InvalidInputError
@@ -261,7 +261,6 @@ SCRIPTS = joined(
 
 
 @seed(5)
-@settings(max_examples=500, deadline=None, database=None)
 @given(PATTERNS, st.lists(SCRIPTS, min_size=3, max_size=3))
 def test_the_cheap_tests_never_rule_out_a_match(pattern, scripts):
     try:

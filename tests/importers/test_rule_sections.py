@@ -1,7 +1,7 @@
 """How one rule file becomes memories."""
 
 import pytest
-from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from brain.importers.rules.finding import Source
@@ -146,12 +146,6 @@ LINES = st.one_of(
 
 
 @seed(7)
-@settings(
-    max_examples=300,
-    deadline=None,
-    database=None,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
 @given(lines=st.lists(LINES, max_size=40), newline=st.sampled_from(["\n", "\r\n"]))
 def test_no_line_is_lost_or_repeated(tmp_path, lines, newline):
     def visible(lines):

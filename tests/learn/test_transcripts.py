@@ -5,7 +5,7 @@ import re
 import tracemalloc
 
 import pytest
-from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from brain.agents.transcripts import past
@@ -255,7 +255,6 @@ RECORDS = st.builds(
 
 
 @seed(4)
-@settings(max_examples=100, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(RECORDS | VALUES, max_size=5))
 def test_arbitrary_json_never_raises(path, records):
     for write in WRITERS.values():

@@ -1,4 +1,4 @@
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -18,7 +18,6 @@ def token_types(markdown):
     return {token.type for block in blocks for token in [block, *(block.children or [])]}
 
 
-@settings(max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=15).map("".join))
 def test_any_text_renders_as_text_or_code(text):
     assert token_types(inert_text(text)) <= HARMLESS | CODE

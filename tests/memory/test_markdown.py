@@ -1,6 +1,6 @@
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from brain.errors import InvalidInputError
@@ -116,14 +116,12 @@ def test_a_broken_header_is_named_and_never_rewritten(header, cause):
 TEXT = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"))
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
 @given(TEXT, TEXT, st.lists(TEXT, max_size=4))
 def test_any_memory_survives_a_round_trip(description, content, tags):
     memory = validated(Memory("n", description, content, tags=tuple(tags)))
     assert parse(decode(render(memory).encode()), "n") == (memory, [])
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.text())
 def test_any_text_gives_a_legal_name(text):
     assert check_name(slugify(text))

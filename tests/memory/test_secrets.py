@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from brain.memory.secrets import redact
@@ -89,7 +89,6 @@ def test_a_repetition_of_a_secret_goes_too():
     assert "fake-pass-123" not in redact("DB_PASSWORD=fake-pass-123, so type fake-pass-123").text
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.text(), st.text())
 def test_a_token_is_found_in_any_surroundings(before, after):
     assert RANDOM not in redact(f"{before} ghp_{RANDOM} {after}").text

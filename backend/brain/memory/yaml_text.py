@@ -107,3 +107,8 @@ class _Builder:
 class _IndentingDumper(yaml.SafeDumper):
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, False)
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        # YAML takes these for line breaks, and keeps them only as escapes.
+        needs_escapes = re.search("[\x85\u2028\u2029]", value)
+        return super().represent_scalar(tag, value, '"' if needs_escapes else style)
