@@ -79,7 +79,7 @@ for all future releases, sign the tag
 update CLAUDE.md to say that plans need a test section
 I already told you, no mocks
 use uv to run scripts
-always benchmark before optimising
+always benchmark your changes
 never silently skip tests
 always remember to bump versions
 please always test
@@ -142,6 +142,9 @@ we usually get a 500 here
 always blank page after login
 never enough space for the title
 always empty list
+always dark mode
+never rounded corners
+never flat icons
 always round prices to two decimals
 always go back to the start
 always highlight the selected row

@@ -21,12 +21,12 @@ WORK = (
     r"|choose|pick|download|upload|submit|discuss|clarify|send|post|compile|browse|spawn|refer"
     r"|research|investigate|reproduce|record|note|reference|source|pipe|chain|deprecate|upgrade)"
 )
-# After "always", "never" or "you should", the next word is a verb, so no list of verbs is needed.
+# After "always", "never" or "you should" comes a verb, often one that is not listed above.
 # It gives no order if it is inflected, names a state, or is what a product does.
 _NO_ACTION = (
     r"(?:\w+(?:[^e]ed|[^su]s|ly)|\w{3,}ing|be(?:en)?|ha[ds]|have|got|did|done|seen?|saw|went|made"
     r"|ran|knew|know|thought|said|heard|fe(?:el|lt)|seem|look like|end up|fail|crash|break|happen"
-    r"|mind|blank|empty|two|one|true|false|null|same|wrong|good|visible"
+    r"|mind|should|must"
     r"|show|display|hide|render|appear|return|redirect|navigate|scroll|play|load"
     r"|expand|collapse|an?|the|th(?:is|at|ere)|[oi]n|at|to|of|for|with|when|if|and|or|not|again"
     r"|before|after|enough|gonna|errors?|i|we|you|it)\b"

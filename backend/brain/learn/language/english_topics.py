@@ -43,14 +43,10 @@ PRODUCTS_DO_TOO = (
     r"(?:get|sort|open|close|let|set|start|send|post|save|store|pass|group|list|reset|drop|give"
     r"|upload|download|submit|pick|choose|place|move|copy|export|wait|stop)\b"
 )
-_THE_PRODUCT = (
-    r"\b(?:the|(?:user|customer|player|page|screen|row|column|field|item|link|tab|menu|button|title"
-    r"|text|label|icon|image|price|date|number|value|result|email|notification|session)s?)\b"
-)
-# Any verb may name a habit. One that a developer is not known for needs a second sign.
+# An unlisted word may be no verb at all ("always dark mode"), so it needs the work as its topic.
 HABIT = (
     rf"(?:\w+ly |remember to )?(?:(?!{PRODUCTS_DO_TOO}){WORK}\b|{TOOLS}\b"
-    rf"|(?:{THE_WORK}|(?!.*{_THE_PRODUCT}))(?!get ){ACTION})"
+    rf"|{THE_WORK}(?!get ){ACTION})"
 )
 RULE_FILE = r"(?:(?:claude|agents|gemini)\.md|cursor ?rules?|copilot-instructions|your memory)"
 ABOUT_THE_PRODUCT = (
