@@ -15,7 +15,8 @@ export interface RunOptions {
 /** Also looks where uv and pipx install, which a desktop session's PATH often lacks. */
 export async function findProgram(name: string): Promise<string | undefined> {
   const folders = [process.env.PATH, path.join(homedir(), ".local", "bin")].filter(Boolean);
-  return (await which(name, { nothrow: true, path: folders.join(path.delimiter) })) ?? undefined;
+  // Node cannot start the batch files that Windows would also take for programs.
+  return (await which(name, { nothrow: true, path: folders.join(path.delimiter), pathExt: ".EXE" })) ?? undefined;
 }
 
 /** Settles only once the program has ended, even when cancelled. Fails with its last line. */
