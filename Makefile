@@ -16,7 +16,7 @@ unexport FOLDER QUERY
 demo: export DEMO_FOLDER := $(value FOLDER)
 demo: export DEMO_QUERY := $(value QUERY)
 
-.PHONY: help demo test fuzz lint fmt dev dist vsix wheel screenshots deps lock doctor
+.PHONY: help demo test fuzz lint fmt dev dist vsix wheel screenshots bench deps lock doctor
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
@@ -64,6 +64,9 @@ wheel: | $(NEEDS_UV) ## Build the backend into extension/wheel, for the extensio
 
 screenshots: $(PYTHON_DEPS) vsix ## Remake docs/images in real VS Code
 	PYTHONPATH=tests $(BIN)/python scripts/screenshots.py
+
+bench: $(PYTHON_DEPS) | $(NEEDS_UV) ## Measure speed beside the peers: DATA=folder [PARTS="start peers memory scale"]
+	$(BIN)/python benchmarks/peers.py "$(DATA)" $(PARTS)
 
 deps: $(PYTHON_DEPS) $(NODE_DEPS) ## Install the locked dependencies
 

@@ -49,11 +49,9 @@ def main() -> int:
     check_optional("chromium", BROWSERS, "install it with your package manager")
     for name in ("crontab", "systemd-analyze"):
         check_optional(name, (name,), "install it with your package manager")
-    check_optional(
-        "code-server",
-        (str(TOOLS / "code-server" / "bin" / "code-server"), "code-server"),
-        "run scripts/install-test-programs.sh",
-    )
+    for name in ("code-server", "actionlint"):
+        own = str(TOOLS / name / "bin" / name)
+        check_optional(name, (own, name), "run scripts/install-test-programs.sh")
     check_optional(
         "claude-code",
         (str(TOOLS / "claude-code" / "node_modules" / ".bin" / "claude"),),

@@ -3,11 +3,16 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-if [[ ! -x .tools/code-server/bin/code-server ]]; then
-    micromamba create --yes --quiet --root-prefix "$PWD/.tools/mamba" \
-        --prefix "$PWD/.tools/code-server" --override-channels --channel conda-forge \
-        code-server=4.114
-fi
+from_conda_forge() {
+    local name=$1 version=$2
+    if [[ ! -x .tools/$name/bin/$name ]]; then
+        micromamba create --yes --quiet --root-prefix "$PWD/.tools/mamba" \
+            --prefix "$PWD/.tools/$name" --override-channels --channel conda-forge "$name=$version"
+    fi
+}
+
+from_conda_forge code-server 4.114
+from_conda_forge actionlint 1.7
 
 claude_version=2.1.358
 if ! grep -qsF "\"$claude_version\"" \
