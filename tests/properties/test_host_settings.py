@@ -61,6 +61,7 @@ def test_a_put_adds_one_value_and_keeps_every_comment(original, added):
 
 
 @given(spelled(OBJECTS.filter(bool)), st.integers(0, 2))
+@example(({"a": 1}, '{ // note\n"a":1/*note\n*/,\n}'), 0)
 def test_a_removal_takes_one_value(original, index):
     value, text = original
     key = list(value)[index % len(value)]

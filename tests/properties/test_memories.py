@@ -76,6 +76,8 @@ def test_a_memory_reads_back_and_other_yaml_readers_agree(changes, encoding, new
 
 
 @given(HEADERS, st.lists(CHANGES, min_size=1, max_size=2))
+@example("description: Old  # kept 1\n", [{"description": "Two\nlines"}])
+@example("", [{"tags": ("# #", "##a")}])
 def test_rewrites_keep_comments_and_unknown_keys(header, edits):
     text = original = f"---\n{header}---\n\nBody\n"
     for changes in edits:
@@ -136,6 +138,7 @@ def test_secrets_go_and_the_lines_around_them_stay(leaks):
 
 
 @given(st.lists(TALK | st.builds(str.format, st.sampled_from(LEAKS), SECRETS | TALK)).map("".join))
+@example("password://:は@2")
 def test_redacted_text_holds_no_secret(text):
     """Or else a note that we saved would be held back from git for ever."""
     assert find_secrets(redact(text).text) == []

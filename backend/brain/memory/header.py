@@ -50,7 +50,8 @@ class Header:
             self._lines += lines
         for entry in reversed(entries):
             comments = yaml_text.comments_in(self._lines[entry.start : entry.stop])
-            if lines and 0 in comments and not _is_hashtags(entry.key, self._lines[entry.start]):
+            has_room = len(lines) == 1 or lines[:1] == [f"{key}:"]  # Not within a quoted text.
+            if has_room and 0 in comments and not _is_hashtags(key, self._lines[entry.start]):
                 lines[0] += f"  {comments.pop(0)}"
             self._lines[entry.start : entry.stop] = [*lines, *comments.values()]
             lines = []

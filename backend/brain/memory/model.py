@@ -110,7 +110,7 @@ def parse_tags(value: str | Iterable[str]) -> tuple[str, ...]:
     """Tags from a list, or from one string divided by commas or else by spaces."""
     if isinstance(value, str):
         value = re.split("[,、，;]", value) if re.search("[,、，;]", value) else value.split()
-    tags = (" ".join(tag.split()).removeprefix("#") for tag in value)
+    tags = (" ".join(tag.split()).lstrip("# ") for tag in value)
     return tuple(dict.fromkeys(tag for tag in tags if tag))
 
 

@@ -6,6 +6,8 @@ from brain.memory.secret_rules import Secret, candidates, looks_random
 
 REDACTED = "[REDACTED]"
 
+_MAX_PASSES = 5
+
 
 class Redaction(NamedTuple):
     text: str
@@ -14,6 +16,17 @@ class Redaction(NamedTuple):
 
 def redact(text: str, *, context: str = "") -> Redaction:
     """`text` without its secrets, nor any repetition of those or of the ones in `context`."""
+    labels: tuple[str, ...] = ()
+    # Taking one secret out can bring another's name and value together.
+    for _ in range(_MAX_PASSES):
+        text, found = _redact_once(text, context)
+        if not found:
+            break
+        labels, context = labels + found, ""
+    return Redaction(text, tuple(dict.fromkeys(labels)))
+
+
+def _redact_once(text: str, context: str) -> Redaction:
     secrets = find_secrets(text)
     known = {text[s.start : s.end]: s.label for s in secrets[:50]}
     known |= {context[s.start : s.end]: s.label for s in find_secrets(context)[:50]}
@@ -26,7 +39,7 @@ def redact(text: str, *, context: str = "") -> Redaction:
         if len(value) >= 8 and looks_random(value) and value in text:
             text = text.replace(value, REDACTED)
             labels.append(label)
-    return Redaction(text, tuple(dict.fromkeys(labels)))
+    return Redaction(text, tuple(labels))
 
 
 def find_secrets(text: str) -> list[Secret]:

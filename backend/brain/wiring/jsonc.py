@@ -61,16 +61,16 @@ class Document:
     def remove(self, keys: Keys) -> None:
         node, siblings = self._node(keys), list(self._node(keys[:-1]).children.values())
         text = self.text
-        following = text[node.end if node.comma is None else node.comma + 1 :]
+        following = text[node.end :]
+        if node.comma is not None:
+            following = text[node.end : node.comma] + text[node.comma + 1 :]
         start = len(text[: node.lead].rstrip(" \t"))
         if text[start - 1] == "\n":
             # The line break goes too, unless what follows could slide into a comment above.
             above = text[: start - 1].removesuffix("\r")
             is_safe = following[0] in "\r\n" or "//" not in above.rpartition("\n")[2]
             start = len(above) if is_safe else node.lead
-        if node.comma is not None:
-            self._load(text[:start] + text[node.end : node.comma] + following)
-        elif len(siblings) > 1 and (comma := siblings[-2].comma):
+        if node.comma is None and len(siblings) > 1 and (comma := siblings[-2].comma):
             self._load(text[:comma] + text[comma + 1 : start] + following)
         else:
             self._load(text[:start] + following)

@@ -4,10 +4,10 @@ import os
 from argparse import ArgumentParser
 from pathlib import Path
 
+from brain.frontends.utf8 import restart_in_utf8_mode
+
 # The newest first.
 _MCP_BRAIN_DEFAULTS = ("~/pj/my/mcp-brain-storage", "~/.mcp-brain")
-
-from brain.frontends.utf8 import restart_in_utf8_mode
 
 
 def mcp_brain() -> None:
