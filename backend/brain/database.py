@@ -23,7 +23,7 @@ class Database:
     """One lazily opened connection, safe to share between threads.
 
     `migrations` are SQL scripts. A file records how many of them it has had, so entries are
-    only ever appended.
+    only ever appended. A file that has had more is a newer Brain's, and is only read.
     """
 
     def __init__(self, path: Path, migrations: Sequence[str], *, durable: bool) -> None:
@@ -46,6 +46,8 @@ class Database:
     def execute(self, sql: str, *parameters: Any) -> int:
         """Run one statement, and return how many rows it changed."""
         with self._connected() as connection:
+            if not connection.in_transaction:
+                self._check_not_newer(connection)
             return connection.execute(sql, parameters).rowcount
 
     def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
@@ -60,11 +62,14 @@ class Database:
                 return
             connection.execute("BEGIN IMMEDIATE")
             with connection:
+                self._check_not_newer(connection)
                 yield
 
     def reopen_if_replaced(self) -> None:
         """Let go of a file that was deleted, emptied or replaced under this process."""
         with self._mutex:
+            if self._connection is None or self.path == IN_MEMORY:
+                return
             try:
                 stat = self.path.stat()
             except OSError:
@@ -90,6 +95,8 @@ class Database:
                     self._set_aside()
                     raise DamagedDatabaseError(f"{self.path} was damaged; try again") from error
                 if isinstance(error, sqlite3.OperationalError):
+                    if self._connection and not self._connection.in_transaction:
+                        self.reopen_if_replaced()
                     raise StoreError(f"cannot use {self.path}: {error}") from error
                 raise
 
@@ -117,7 +124,7 @@ class Database:
 
     def _prepare(self) -> sqlite3.Connection:
         self._connection = connection = sqlite3.connect(
-            self.path, self.timeout_seconds, isolation_level=None, check_same_thread=False
+            self.path, timeout=self.timeout_seconds, isolation_level=None, check_same_thread=False
         )
         connection.execute(f"PRAGMA synchronous = {'NORMAL' if self._durable else 'OFF'}")
         if self._applied(connection) < len(self._migrations):
@@ -133,9 +140,17 @@ class Database:
     def _applied(self, connection: sqlite3.Connection) -> int:
         return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
+    def _check_not_newer(self, connection: sqlite3.Connection) -> None:
+        if self._applied(connection) > len(self._migrations):
+            raise StoreError(
+                f"{self.path} was written by a newer Brain; upgrade Brain to change it"
+            )
+
     def _set_aside(self) -> None:
         self.close()
         with suppress(OSError):
+            if self.path.stat().st_ino != self._inode:
+                return  # Another process was first, and this is already the new file.
             self.path.replace(self.path.with_suffix(".damaged"))
         with suppress(OSError):
             Path(f"{self.path}-journal").unlink()
