@@ -21,12 +21,19 @@ class AlreadyLoaded:
 
     def __contains__(self, memory: Memory) -> bool:
         source = source_file(memory)
+        if not (source or self._may_be_told_at_start(memory)):
+            return False
         # A section's description is ours. Any other memory's may be all that it says.
         said = _lines(memory.content if source else f"{memory.description}\n{memory.content}")
         said = {line for line in said if _REDACTED not in line} or said
         if not said:
             return False
         return said <= self._at_start or (bool(source) and said <= self._loaded_from(source))
+
+    def _may_be_told_at_start(self, memory: Memory) -> bool:
+        """The first line rules out nearly every memory, at a fraction of the cost."""
+        first = (memory.description or memory.content).partition("\n")[0]
+        return _REDACTED in first or _lines(first) <= self._at_start
 
     @cached_property
     def _at_start(self) -> set[str]:

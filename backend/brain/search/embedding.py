@@ -66,12 +66,13 @@ class Embedder:
         return self._lengths[tokens] * self._weights[tokens]
 
     def cosines(self, rows: Tokens, columns: Tokens) -> Floats:
-        directions = np.ascontiguousarray(self._vectors(rows).T / self._lengths[rows])
+        directions = self._vectors(rows).T / self._lengths[rows]
+        vectors = self._table.take(self._rows[columns], axis=0)
         products = np.empty((len(columns), len(rows)), np.float32)
         step = max(1, _MULTIPLICATIONS_AT_ONCE // max(1, directions.size))
         for start in range(0, len(columns), step):
             block = slice(start, start + step)
-            products[block] = self._vectors(columns[block]) @ directions
+            np.dot(vectors[block].astype(np.float32, copy=False), directions, out=products[block])
         return products.T / self._lengths[columns]
 
     def whole_words(self, tokens: Tokens, text: str) -> NDArray[np.bool_]:

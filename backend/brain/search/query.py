@@ -22,6 +22,8 @@ class Filters(NamedTuple):
     archived: bool = False
 
     def accepts(self, memory: Memory) -> bool:
+        if not any(self):  # The usual case, which a hook asks of hundreds of memories.
+            return memory.status != "archived"
         labels = labels_of(memory)
         return all(any(label in labels for label in choice) for choice in self.requirements())
 

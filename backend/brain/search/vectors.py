@@ -24,6 +24,7 @@ from brain.search.wording import Wording, wording_of
 FORMAT = 3
 
 _BATCH = 128
+_MAX_RECENT = 1000
 _UNUSED_AFTER_SECONDS = 7 * 24 * 3600
 _SCHEMA = """
 CREATE TABLE state (epoch TEXT, number INTEGER, documents INTEGER, frequencies BLOB);
@@ -52,16 +53,12 @@ class VectorIndex:
         return self._sketches.nearest(vector, filters, limit)
 
     def read(self, paths: list[str]) -> dict[str, Stored]:
-        with self._connect() as database:
-            rows = database.execute(
-                "SELECT path, tokens, wording FROM vectors"
-                " WHERE path IN (SELECT value FROM json_each(?))",
-                (json.dumps(paths, ensure_ascii=False),),
-            )
-            return {
-                path: Stored(np.frombuffer(tokens, np.int32), np.frombuffer(wording, np.uint32))
-                for path, tokens, wording in rows
-            }
+        # A conversation's searches, and the hops of one `get`, keep meeting the same notes.
+        if len(self._recent) > _MAX_RECENT:
+            self._recent.clear()
+        if unread := [path for path in paths if path not in self._recent]:
+            self._recent |= self._select(unread)
+        return {path: self._recent[path] for path in paths if path in self._recent}
 
     def rarity(self, tokens: Tokens) -> Floats:
         """Each token's inverse document frequency in this store."""
@@ -102,9 +99,22 @@ class VectorIndex:
         Path(f"{self._file}-journal").unlink(missing_ok=True)
         remove(self._file)
 
+    def _select(self, paths: list[str]) -> dict[str, Stored]:
+        with self._connect() as database:
+            rows = database.execute(
+                "SELECT path, tokens, wording FROM vectors"
+                " WHERE path IN (SELECT value FROM json_each(?))",
+                (json.dumps(paths, ensure_ascii=False),),
+            )
+            return {
+                path: Stored(np.frombuffer(tokens, np.int32), np.frombuffer(wording, np.uint32))
+                for path, tokens, wording in rows
+            }
+
     def _forget(self) -> None:
         self._revision: Revision | None = None
         self._documents = 0
+        self._recent: dict[str, Stored] = {}
         self._frequencies = np.zeros(self.embedder.vocabulary_size, np.int32)
         self._sketches = Sketches(self.embedder.dimensions)
 
@@ -120,6 +130,7 @@ class VectorIndex:
             database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
 
     def _load(self) -> None:
+        self._recent.clear()
         with self._connect() as database:
             database.execute("BEGIN")
             state = database.execute("SELECT * FROM state").fetchone()

@@ -149,4 +149,5 @@ def decode_memory(text: str) -> Memory:
 
 
 def _frozen(items: list[Any]) -> tuple[Any, ...]:
-    return tuple([_frozen(item) if type(item) is list else item for item in items]) if items else ()
+    # Most lists are empty, and are spared the call.
+    return tuple([(_frozen(it) if it else ()) if type(it) is list else it for it in items])

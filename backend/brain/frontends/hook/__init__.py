@@ -5,6 +5,7 @@ get in the way: whatever happens, it ends in time, with exit status 0 and a harm
 """
 
 import _thread
+import gc
 import json
 import os
 import sys
@@ -17,6 +18,7 @@ _MAX_INPUT_BYTES = 10_000_000
 
 
 def run(respond: "Callable[[Answer], None] | None" = None) -> NoReturn:
+    gc.disable()  # The process is gone before a collection could pay.
     answer = Answer()
     _thread.start_new_thread(answer.send_at_deadline, ())
     try:
