@@ -35,7 +35,7 @@ lint: deps ## Check style, types and the direction of imports
 	$(BIN)/ruff check --quiet --preview --select unspecified-encoding backend
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
+	$(BIN)/mypy --platform win32 --python-version 3.15 --cache-dir .mypy_cache/win32
 	$(BIN)/mypy scripts
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(NPM) run --silent lint
