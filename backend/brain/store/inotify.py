@@ -10,7 +10,7 @@ import re
 import struct
 import sys
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,6 +26,10 @@ _LOCAL_FILE_SYSTEMS = {"bcachefs", "btrfs", "ext4", "f2fs", "overlay", "tmpfs", 
 
 class Inotify:
     """Watches `folders` and their visible subfolders. Raises OSError if it could miss a change."""
+
+    _libc: ctypes.CDLL
+    _queue: int
+    close: Callable[[], object]
 
     def __init__(self, folders: list[str]) -> None:
         if sys.platform != "linux" or not all(map(_is_local, folders)):
