@@ -9,6 +9,8 @@ from pathlib import Path
 
 from brain.errors import StoreError
 
+DRAFT_PATTERN = f".{'[0-9a-f]' * 12}.tmp"
+
 
 def write_atomically(path: Path, data: bytes, *, flush: bool = True) -> None:
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")

@@ -101,8 +101,13 @@ class Workspace:
         for database in self._databases:
             database.timeout_seconds = seconds
 
+    def reopen_if_replaced(self) -> None:
+        self.state.reopen_if_replaced()
+        self.activity.database.reopen_if_replaced()
+
     def leave_no_trace(self) -> None:
         """From now on, record no activity and queue no jobs."""
+        self.activity.database.close()
         self.activity.database.path = IN_MEMORY
         self.jobs.accepting = False
 

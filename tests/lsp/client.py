@@ -53,13 +53,16 @@ class Client:
 
     def request(self, method, **params):
         self._send({"id": next(self._ids), "method": method, "params": params or None})
-        response = self._responses.get(timeout=PATIENCE_SECONDS)
+        response = self.next_response()
         if "error" in response:
             raise RequestError(response["error"]["message"])
         return response["result"]
 
     def notify(self, method, **params):
         self._send({"method": method, "params": None if method == "exit" else params})
+
+    def next_response(self):
+        return self._responses.get(timeout=PATIENCE_SECONDS)
 
     def next_notification(self):
         return self._notifications.get(timeout=PATIENCE_SECONDS)["method"]

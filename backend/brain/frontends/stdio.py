@@ -1,10 +1,20 @@
-"""Keeping stray output off a protocol's streams."""
+"""Keeping stray output off a protocol's streams, and oversized input out of memory."""
 
+import json
 import os
+import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
+
+CHUNK_BYTES = 1 << 20
+
+_EDGE_BYTES = 200
+_ID = rb'"id"\s*:\s*(-?\d+|"[^"\\]*")\s*'
+_PLAIN_MEMBER = rb'"\w+"\s*:\s*"[^"]*"\s*'
+_ID_AT_START = re.compile(rb"^\s*\{\s*(?:%b,\s*)*%b," % (_PLAIN_MEMBER, _ID))
+_ID_AT_END = re.compile(rb"%b(?:,\s*%b)*\}\s*$" % (_ID, _PLAIN_MEMBER))
 
 
 @contextmanager
@@ -18,3 +28,19 @@ def protocol_streams() -> Iterator[tuple[BinaryIO, BinaryIO]]:
     finally:
         sys.stdout.flush()
         os.dup2(wire, 1)
+
+
+def skip_message(chunks: Iterable[bytes]) -> int | str | None:
+    """Read past a JSON-RPC message. Returns its id, which clients put before or after the rest."""
+    start = end = b""
+    for chunk in chunks:
+        start, end = start or chunk[:_EDGE_BYTES], (end + chunk[-_EDGE_BYTES:])[-_EDGE_BYTES:]
+    if found := _ID_AT_START.search(start) or _ID_AT_END.search(end):
+        with suppress(ValueError):
+            request_id: int | str = json.loads(found[1])
+            return request_id
+    return None
+
+
+def too_large(limit: int) -> str:
+    return f"the message is over the limit of {limit // 1_000_000} MB"

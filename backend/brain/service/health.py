@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from brain.errors import BrainError
 from brain.service.writing import Brain
 from brain.state.log import log_path, recent_failures
+from brain.state.paths import data_folder
 from brain.state.syncs import SyncRecord
 from brain.store.scan import misnamed
 from brain.sync_requests import with_remotes
@@ -105,5 +106,9 @@ def _jobs(brain: Brain) -> Iterator[Finding]:
     for job in brain.workspace.jobs.waiting(brain.workspace.folder):
         if job.error:
             yield Finding("warning", "jobs", f"{job.kind} will be tried again: {job.error}")
+    for copy in sorted(data_folder().glob("*.damaged")):
+        detail = f"{copy.stem}.db was damaged, and Brain has started an empty one"
+        remedy = f"Check `brain config get` and `brain task list`, then delete {copy}"
+        yield Finding("warning", "state", detail, remedy)
     for line in recent_failures():
         yield Finding("warning", "log", line, f"More in {log_path()}")

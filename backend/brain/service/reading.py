@@ -104,6 +104,7 @@ class Reader:
         A server asks the system what changed, unless it is to be `thorough`.
         """
         with self.mutex:
+            self.workspace.reopen_if_replaced()
             asks = self._long_running and not thorough
             paths = self._feed.take(self._cataloguer.file_count) if asks else None
             try:
@@ -115,7 +116,7 @@ class Reader:
                 changed = self._cataloguer.refresh(None, progress)
             is_first, self._has_refreshed = not self._has_refreshed, True
             if (changed or (is_first and is_commit_due(self.workspace))) and self.exists:
-                self.workspace.queue("commit")
+                self._queue_commit()
 
     @property
     def exists(self) -> bool:
@@ -216,10 +217,15 @@ class Reader:
 
         return Models(cache_folder() / "models")
 
+    def _queue_commit(self) -> None:
+        with suppress(StoreError):  # A full disk must not stop a read. A later job commits it too.
+            self.workspace.queue("commit")
+
     def _ask_for_model(self) -> None:
         if not self._has_asked_for_model and self.index.lacks_model():
             self._has_asked_for_model = True
-            self.workspace.queue("model")
+            with suppress(StoreError):
+                self.workspace.queue("model")
 
     def _find(self, name: str, *, archived: bool = False) -> Memory:
         name = name.encode(errors="replace").decode()

@@ -143,7 +143,8 @@ class Brain(Reader):
             # Always the project's first, so that two processes cannot wait for each other.
             for held in (self.store, store):
                 locks.enter_context(held.locked())
-            store.prepare()
+            if locks.enter_context(store.changing()):
+                self._queue_commit()
             self.refresh()
             yield
 

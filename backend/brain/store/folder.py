@@ -15,7 +15,7 @@ from brain.store.exclude import set_excluded
 from brain.store.git import GitError
 from brain.store.layout import Layout
 from brain.store.location import find_checkout
-from brain.store.notes import holds_secret, read_text
+from brain.store.notes import holds_secret, is_oversized, read_text
 from brain.store.repository import Repository
 from brain.store.scan import Area
 from brain.store.team import TeamRepository
@@ -46,6 +46,7 @@ class Store:
         self.profile = layout.profile
         self._lock_path = lock_path
         self._lock = FileLock(lock_path, timeout=_LOCK_SECONDS)
+        self._is_changing = False
 
     @property
     def exists(self) -> bool:
@@ -89,6 +90,29 @@ class Store:
         finally:
             self._lock.release()
 
+    @contextmanager
+    def changing(self) -> Iterator[bool]:
+        """Prepare the store for a change. Gives whether the last one was cut off. Hold the lock."""
+        if self._is_changing:
+            self.prepare()
+            yield False
+            return
+        # Only a killed process leaves this file behind.
+        mark = self._lock_path.with_suffix(".changing")
+        if was_cut_off := mark.exists():
+            self.check_writable()
+            self._recover(since=mark.stat().st_mtime)
+        with suppress(OSError):
+            mark.touch()
+        self._is_changing = True
+        try:
+            self.prepare()
+            yield was_cut_off
+        finally:
+            self._is_changing = False
+            with suppress(OSError):
+                mark.unlink()
+
     def prepare(self) -> None:
         """Make the store ready for a write, creating what is missing. Hold the lock."""
         self.check_writable()
@@ -130,7 +154,8 @@ class Store:
         if not repository.exists:
             repository.create()
         held = [path for path in paths if holds_secret(path)]
-        repository.commit(set(paths) - set(held), message)
+        # What is too large to be checked for secrets would also burden history for ever.
+        repository.commit({path for path in paths if not is_oversized(path)} - set(held), message)
         return held
 
     def check_writable(self) -> None:
@@ -159,6 +184,23 @@ class Store:
         if found <= FORMAT_VERSION and settings.get("mode", "team") not in ("team", "own"):
             raise StoreError(f'cannot read {path}: `mode` must be "team", or be left out')
         return found
+
+    def _recover(self, since: float) -> None:
+        from brain.store import leftovers  # Rarely needed, and psutil is slow to import.
+
+        for folder in {self.root, self.layout.local}:
+            leftovers.remove_drafts(folder)
+        if self.is_team:
+            if checkout := find_checkout(self.root.parent):
+                git_dirs = {checkout.git_dir, checkout.common_dir}
+                leftovers.remove_git_locks(checkout.top, git_dirs, since)
+        elif (git_dir := self.root / ".git").is_dir() and not git_dir.is_symlink():
+            leftovers.remove_git_locks(self.root, [git_dir], since)
+            with suppress(GitError):
+                if not (git_dir / "objects").exists():  # What `git init` makes last.
+                    self.repository.create()
+                if not self.repository.git("rev-list", "--all", "--max-count=1"):
+                    self.start_own_repository()
 
     def _is_tracked_by_project(self) -> bool:
         """Whether someone has committed the folder by hand, which makes it a team's."""

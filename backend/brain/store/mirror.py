@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.errors import InvalidInputError
-from brain.files import write_atomically
+from brain.files import move, remove_folder, write_atomically
 from brain.store.folder import Store
 from brain.store.git import GitError, run_git
 from brain.store.location import Location, origin_url
-from brain.store.notes import holds_secret, read_text
+from brain.store.notes import holds_secret, is_oversized, read_text
 from brain.store.repository import Repository
 from brain.store.scan import scan
 
@@ -89,14 +89,27 @@ class Mirror:
             Repository(root).git("update-ref", "-d", "refs/remotes/origin/main")
 
     def _fetch_history(self, store: Store) -> None:
+        try:
+            self._fetch_into(self.history, store)
+        except GitError:
+            # The copy may be damaged, but so may the store. It goes only once a new one is whole.
+            fresh = self.folder / "fresh.git"
+            try:
+                self._fetch_into(fresh, store)
+                remove_folder(self.history)
+                move(fresh, self.history)
+            finally:
+                remove_folder(fresh)
+
+    def _fetch_into(self, history: Path, store: Store) -> None:
         def git(*arguments: str) -> None:
             config = ("init.defaultBranch=main", f"core.hooksPath={os.devnull}")
-            run_git(self.folder, f"--git-dir={self.history}", *arguments, config=config)
+            run_git(self.folder, f"--git-dir={history}", *arguments, config=config)
 
-        if not (self.history / "HEAD").exists():
+        if not (history / "HEAD").exists():
             self.folder.mkdir(exist_ok=True)
             git("init", "--quiet", "--bare", "--template=")
-        (self.history / "refs/heads/main.lock").unlink(missing_ok=True)  # A killed fetch's.
+        (history / "refs/heads/main.lock").unlink(missing_ok=True)  # A killed fetch's.
         git("fetch", "--quiet", "--no-tags", str(store.root), "+HEAD:refs/heads/main")
 
     def _copy_files(self, store: Store) -> None:
@@ -114,7 +127,7 @@ class Mirror:
         for copy, source in sources.items():
             if source.is_symlink() or not source.is_file():
                 copy.unlink(missing_ok=True)
-            elif _is_newer(source, copy) and not holds_secret(source):
+            elif _is_newer(source, copy) and not (is_oversized(source) or holds_secret(source)):
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(source, copy)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from brain.errors import InvalidInputError
 from brain.memory.encoding import decode
 from brain.memory.markdown import parse
-from brain.memory.model import Memory, Problem
+from brain.memory.model import MAX_NOTE_BYTES, Memory, Problem
 from brain.memory.sanitize import check_size, redacted
 from brain.memory.secrets import find_secrets
 from brain.store.scan import Area
@@ -62,6 +62,13 @@ def holds_secret(path: Path) -> bool:
     try:
         return bool(find_secrets(read_text(path)))
     except InvalidInputError:
+        return False
+
+
+def is_oversized(path: Path) -> bool:
+    try:
+        return os.lstat(path).st_size > MAX_NOTE_BYTES
+    except OSError:
         return False
 
 

@@ -17,6 +17,9 @@ TIMEOUT_SECONDS = 45.0
 _TRACKING = "refs/remotes/origin/"
 # Git already has no terminal. These keep it and ssh from opening a window instead.
 _NO_DIALOGS = {"GIT_ASKPASS": "", "SSH_ASKPASS": "false", "SSH_ASKPASS_REQUIRE": "never"}
+# Our own time-out ends with us, so git and ssh are also told to give up by themselves.
+_GIVE_UP = ("http.lowSpeedLimit=1", "http.lowSpeedTime=60")
+_SSH = "ssh -o BatchMode=yes -o ConnectTimeout=60 -o ServerAliveInterval=20"
 _QUIET = ("credential.interactive=false", "advice.pushUpdateRejected=false")
 _NAMES_A_PROGRAM = re.compile(
     r"core\.(sshcommand|gitproxy|alternaterefscommand)|credential\.(.*\.)?helper"
@@ -67,6 +70,8 @@ class Remote:
 
     def fetch(self) -> str | None:
         """The newest commit of the remote's branch, if it has that branch yet."""
+        if not self.url:  # Git would take "origin" for a folder in the store.
+            raise GitError("the store's remote has no address")
         self._clear_stale_locks()
         self._over_network(
             *("fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head"),
@@ -119,9 +124,9 @@ class Remote:
         return self._local
 
     def _over_network(self, *arguments: str) -> bytes:
-        config: tuple[str, ...] = (*_QUIET, f"init.defaultBranch={self._local}")
+        config: tuple[str, ...] = (*_QUIET, *_GIVE_UP, f"init.defaultBranch={self._local}")
         if not ("core.sshcommand" in self._config or os.environ.get("GIT_SSH")):
-            config += ("core.sshCommand=ssh -o BatchMode=yes",)  # GIT_SSH_COMMAND wins over it.
+            config += (f"core.sshCommand={_SSH}",)  # GIT_SSH_COMMAND wins over it.
         try:
             return self._git(
                 *arguments, config=config, environment=_NO_DIALOGS, timeout=TIMEOUT_SECONDS

@@ -11,6 +11,7 @@ from brain.learn.journal import note_failure
 from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.recall.moments import Recall, candidates
 from brain.recall.snapshot import Snapshot
+from brain.state.log import log_failure
 from brain.sync_requests import request_pulls
 from brain.workspace import Workspace
 
@@ -28,6 +29,13 @@ def respond(event: Event, *, is_probe: bool) -> Reply:
                 return _respond(Snapshot(workspace, event.host), event._replace(folders=(folder,)))
             except DamagedDatabaseError:
                 workspace.queue("commit")
+                return _respond(Snapshot(workspace, event.host), event._replace(folders=(folder,)))
+            except StoreError as error:
+                # With nowhere to note what was told, any later moment would repeat itself.
+                if event.moment != "start" or is_probe:
+                    raise
+                log_failure("hook", error)
+                workspace.leave_no_trace()
                 return _respond(Snapshot(workspace, event.host), event._replace(folders=(folder,)))
     return Reply()
 

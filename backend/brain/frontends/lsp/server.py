@@ -6,6 +6,7 @@ from brain.frontends.lsp import (
     curating,
     diagnostics,
     hover,
+    limits,
     mcp_endpoint,
     memory_map,
     note_editing,
@@ -26,6 +27,7 @@ FEATURES = (
     curating,
     diagnostics,
     hover,
+    limits,
     mcp_endpoint,
     memory_map,
     note_editing,
@@ -45,4 +47,4 @@ def serve() -> None:
     for feature in FEATURES:
         feature.register(session)
     with protocol_streams() as (stdin, stdout), session.resources:
-        session.start_io(stdin, stdout)
+        session.start_io(limits.bounded(stdin), stdout)

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import anyio
 from mcp import types
@@ -15,6 +15,7 @@ from mcp.server.stdio import stdio_server
 
 from brain import __version__
 from brain.errors import BrainError, NotFoundError
+from brain.frontends.mcp.lines import Lines
 from brain.importers.first_use import import_waiting
 from brain.state.log import log_failure
 from brain.sync_requests import request_pulls_in
@@ -56,7 +57,9 @@ def serve(
 
     async def run() -> None:
         server = build_server(open_brain, core_only=core_only, name=name)
-        async with stdio_server() as (incoming, outgoing):
+        lines = Lines()
+        async with stdio_server(cast("anyio.AsyncFile[str]", lines)) as (incoming, outgoing):
+            lines.reply = outgoing.send
             # The SDK diverts the descriptor; this also keeps Python's buffer off the wire.
             sys.stdout = sys.stderr
             await server.run(incoming, outgoing, server.create_initialization_options())

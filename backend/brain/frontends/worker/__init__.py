@@ -6,6 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from brain.errors import StoreError
 from brain.state.jobs import Job, Jobs, worker_lock_path
 from brain.state.log import log_failure
 from brain.state.schema import state_database
@@ -21,6 +22,9 @@ def drain() -> None:
                     while job := jobs.next_due():
                         _run(jobs, job)
             except Timeout:
+                return
+            except StoreError as error:  # The table cannot be written. Its jobs keep.
+                log_failure("worker", error)
                 return
 
 
