@@ -8,6 +8,7 @@ from brain.frontends.worker import drain
 from brain.memory.model import Memory
 from brain.service import Brain
 from support.commands import eventually, git, subjects
+from support.programs import posix_only
 
 
 @pytest.fixture
@@ -105,6 +106,7 @@ def test_symbolic_links_are_not_followed(brain, knowledge, tmp_path):
         brain.create(Memory("a", "x"))
 
 
+@posix_only  # Windows lets nobody replace a file that is in use.
 @pytest.mark.parametrize("damage", ["deleted", "truncated", "garbled"])
 def test_a_damaged_cache_rebuilds_under_a_running_process(brain, damage):
     brain.create(Memory("note", "Survives damage"))
