@@ -32,6 +32,7 @@ def hub(tmp_path, monkeypatch):
             hub_id, _, name = self.path[1:].partition("/resolve/main/")
             server.asked.append(hub_id)
             body = (folder / name).read_bytes() if hub_id in server.offered else b""
+            body = body[: len(body) // 2] if name in server.cut_off else body
             self.send_response(200 if body else 403)
             self.send_header("Content-Length", str(len(body)))
             self.send_header("ETag", f'"{hashlib.sha256(body).hexdigest()}"')
@@ -47,7 +48,7 @@ def hub(tmp_path, monkeypatch):
     script += "Models(pathlib.Path(sys.argv[1])).fetch(False, False)"
     command = [sys.executable, "-c", script, tmp_path / "models"]
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.offered, server.asked = [], []
+        server.offered, server.asked, server.cut_off = [], [], []
         server.fetch = lambda: subprocess.run(command, capture_output=True, text=True)
         monkeypatch.delenv("BRAIN_MODEL")
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
@@ -76,6 +77,21 @@ def test_a_failed_download_is_not_retried_for_a_while(hub, tmp_path):
     long_ago = time.time() - RETRY_AFTER_SECONDS - 1
     os.utime(next((tmp_path / "models").glob("*.failed")), (long_ago, long_ago))
     assert models.status(False).state == "missing"
+
+
+def test_half_a_download_is_never_installed(hub, corpus, find, tmp_path):
+    corpus.save("fleet", "lock the vehicle")
+    hub.offered, hub.cut_off = [ENGLISH[1]], ["model.safetensors"]
+    assert "cannot download the model" in hub.fetch().stderr.splitlines()[-1]
+    assert (find("vehicle"), find("truck")) == (["fleet"], [])
+
+    os.utime(next((tmp_path / "models").glob("*.failed")), (0, 0))
+    left_by_a_kill = tmp_path / "models/staging/download/model.safetensors"
+    left_by_a_kill.parent.mkdir(parents=True)
+    left_by_a_kill.write_bytes(b"half")
+    hub.cut_off = []
+    assert hub.fetch().returncode == 0
+    assert find("truck") == ["fleet"] and not left_by_a_kill.exists()
 
 
 def test_a_tenth_in_another_language_asks_for_the_other_model(install, corpus, find, open_index):
