@@ -24,10 +24,22 @@ def protocol_streams() -> Iterator[tuple[BinaryIO, BinaryIO]]:
     wire = os.dup(1)
     os.dup2(2, 1)
     try:
-        yield sys.stdin.buffer, os.fdopen(wire, "wb", closefd=False)
+        yield take_stdin(), os.fdopen(wire, "wb", closefd=False)
     finally:
         sys.stdout.flush()
         os.dup2(wire, 1)
+
+
+def take_stdin() -> BinaryIO:
+    """Standard input, for the caller alone.
+
+    No child process may read from it. On Windows, a library that touches it as it loads would also
+    hang for as long as another thread is waiting for a message.
+    """
+    wire = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return wire
 
 
 def skip_message(chunks: Iterable[bytes]) -> int | str | None:

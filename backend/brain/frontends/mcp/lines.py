@@ -1,13 +1,12 @@
 """Standard input for the SDK, which by itself would hold a line of any length in memory."""
 
-import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 
 import anyio
 from mcp import types
 from mcp.shared.message import SessionMessage
 
-from brain.frontends.stdio import CHUNK_BYTES, skip_message, too_large
+from brain.frontends.stdio import CHUNK_BYTES, skip_message, take_stdin, too_large
 
 # The largest note fits, even with every character escaped.
 MAX_MESSAGE_BYTES = 10_000_000
@@ -19,10 +18,7 @@ class Lines:
     reply: Callable[[SessionMessage], Awaitable[None]]
 
     def __init__(self) -> None:
-        self._wire = os.fdopen(os.dup(0), "rb")
-        # No child process may read from the wire.
-        with open(os.devnull, "rb") as nothing:
-            os.dup2(nothing.fileno(), 0)
+        self._wire = take_stdin()
 
     async def __aiter__(self) -> AsyncIterator[str]:
         while line := await anyio.to_thread.run_sync(self._wire.readline, MAX_MESSAGE_BYTES + 1):
