@@ -78,6 +78,8 @@ def wired(project):
 
 @given(spelled(SETTINGS), st.booleans())
 @example(({}, "{ }"), False)
+@example(({"url": "http://x"}, '{\n  "url": "http://x"}'), False)
+@example(({"a": 1}, '{\n"a": 1 /* // */}'), False)
 def test_wiring_twice_is_wiring_once_and_withdrawing_gives_back_every_byte(wired, original, hooks):
     value, text = original
     path, command = wired.folder / "settings.json", wired.hook_command(shared=False)

@@ -31,6 +31,8 @@ CALLS = st.builds(
 )
 # In each of these, bash runs every command once.
 ONE = (
+    *(': "${{u:-$( {} )}}"', "v=( $( {} ) )", "[[ -z $( {} ) ]] || :", ": $(( 1$( {} ) ))"),
+    *("while :; do {}\nbreak; done", "{} # it's say no\n:", ": <<< $( {} )", "export v=$( {} )"),
     *("( {} )", "{{ {}\n}}", ": $( {} )", ': "$( {} )"', "v=$( {} )", "for i in 1; do {}\ndone"),
     *("case a in a) {}\n;; esac", "# say no\n{}", ": <<'EOF'\nsay no\nEOF\n{}", "f() {{ {}\n}}; f"),
 )

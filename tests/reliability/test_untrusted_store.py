@@ -299,6 +299,18 @@ def test_a_background_sync_runs_nothing(store, outside, tmp_path, setting):
     assert "run `brain sync` once" in str(findings)
 
 
+def test_a_remote_with_no_address_is_not_looked_for_in_the_store(store, outside):
+    configure(store, outside, '[remote "origin"]\nnote = \\\nurl = /only/part/of/the/note')
+    git(store, "init", "-q", "--bare", "-b", "main", "origin")
+    shutil.copy(outside.program, store / "origin/hooks/pre-receive")
+    with Brain.open(store.parent) as brain:
+        request_pulls(brain.workspace)
+        drain()
+        findings = list(check_health(brain))
+    outside.assert_untouched(findings)
+    assert "has no address" in str(findings)
+
+
 @pytest.mark.parametrize("how", ["worktree", "submodule"])
 def test_a_store_that_git_itself_linked_keeps_its_history(project, tmp_path, how):
     source = write(tmp_path / "source/config.toml", "format = 1\n").parent

@@ -10,6 +10,7 @@ Keys = tuple[str | int, ...]
 
 _GAP = re.compile(r"(?:[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*", re.DOTALL)
 _REST_OF_LINE = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*.*?\*/))*(?:[ \t]+(?=[\r\n]))?", re.DOTALL)
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _INDENT = re.compile(r"[ \t]*")
 _DECODER = json.JSONDecoder()
 
@@ -59,8 +60,8 @@ class Document:
             self.put(keys[:-1], {keys[-1]: value} if isinstance(keys[-1], str) else [value])
 
     def remove(self, keys: Keys) -> None:
-        node, siblings = self._node(keys), list(self._node(keys[:-1]).children.values())
-        text = self.text
+        node, parent = self._node(keys), self._node(keys[:-1])
+        text, siblings = self.text, list(parent.children.values())
         following = text[node.end :]
         if node.comma is not None:
             following = text[node.end : node.comma] + text[node.comma + 1 :]
@@ -68,7 +69,8 @@ class Document:
         if text[start - 1] == "\n":
             # The line break goes too, unless what follows could slide into a comment above.
             above = text[: start - 1].removesuffix("\r")
-            is_safe = following[0] in "\r\n" or "//" not in above.rpartition("\n")[2]
+            gap = max([parent.start, *(s.end for s in siblings if s.end <= node.lead)])
+            is_safe = following[0] in "\r\n" or not _ends_in_line_comment(above[gap:])
             start = len(above) if is_safe else node.lead
         if node.comma is None and len(siblings) > 1 and (comma := siblings[-2].comma):
             self._load(text[:comma] + text[comma + 1 : start] + following)
@@ -159,6 +161,10 @@ def _parse_key(text: str, start: int) -> tuple[str | int, int]:
     if not text.startswith(":", colon):
         raise json.JSONDecodeError("Expecting ':'", text, colon)
     return key, _end_of(_GAP, text, colon + 1)
+
+
+def _ends_in_line_comment(gap: str) -> bool:
+    return any(c[0].startswith("//") and c.end() == len(gap) for c in _COMMENT.finditer(gap))
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
