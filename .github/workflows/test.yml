@@ -46,7 +46,8 @@ jobs:
         include:
           - os: macos-latest
             python: "3.14"
-            tests: tests --ignore tests/editor
+            # The second leans on Linux's resource limits and file names.
+            tests: tests --ignore tests/editor --ignore tests/reliability
           - os: windows-latest
             python: "3.12"
             tests: >-
