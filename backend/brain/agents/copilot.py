@@ -17,14 +17,14 @@ def read_event(payload: Payload) -> Event:
     output = text_at(payload.get("tool_result"), "text_result_for_llm")
     output = output or text_at(payload, "tool_response")
     has_failed = tool is not None and tool.action == "run" and re.search(_FAILURE, output[-300:])
-    is_subagent = name == "SubagentStart"
+    subagent = text_at(payload, "agent_id") or str(payload["timestamp"])
     return Event(
         host="copilot",
         name=name,
         moment=PASCAL_CASE_MOMENTS.get(name, "other"),
         session=text_at(payload, "session_id", "sessionId"),
         folders=(text_at(payload, "cwd"),),
-        subagent=(text_at(payload, "agent_id") or str(payload["timestamp"])) * is_subagent,
+        subagent=subagent if name == "SubagentStart" else "",
         transcript=text_at(payload, "transcript_path", "transcriptPath"),
         prompt=text_at(payload, "prompt"),
         tool=tool,

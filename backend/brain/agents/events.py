@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from brain.agents.tools import ToolCall
+from brain.text import well_formed
 
 Payload = dict[str, Any]
 Moment = Literal[
@@ -57,7 +58,7 @@ def text_at(payload: Any, *keys: str) -> str:
     """The first of `keys` that holds text. Hosts omit fields, and send null or other types."""
     values = (payload.get(key) for key in keys) if isinstance(payload, dict) else ()
     found = next((value for value in values if value and isinstance(value, str)), "")
-    return found.encode(errors="replace").decode()
+    return well_formed(found)
 
 
 def nested_output(event: Event, reply: Reply) -> Payload:

@@ -71,9 +71,9 @@ def with_includes(files: list[Path], project: Path) -> list[Path]:
 def stays_in_project(path: Path, project: Path) -> bool:
     """Whether `path`, with its links followed, is among the project's files, and not git's."""
     real = Path(os.path.realpath(path))
-    return real.is_relative_to(project) and ".git" not in map(
-        str.lower, real.relative_to(project).parts
-    )
+    if not real.is_relative_to(project):
+        return False
+    return all(part.lower() != ".git" for part in real.relative_to(project).parts)
 
 
 def claude_memory_folder(project: Path) -> Path:

@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any, Literal, NamedTuple
 
+from brain.text import well_formed
+
 Action = Literal["run", "read", "edit", "other"]
 
 _RUNNERS = {"bash", "shell", "powershell", "run_in_terminal", "run_terminal_cmd"}
@@ -85,4 +87,4 @@ def _marked_lines(hunks: str, mark: str) -> str:
 
 def _text(arguments: dict[str, Any], *keys: str) -> str:
     found = next((value for key in keys if isinstance(value := arguments.get(key), str)), "")
-    return found.encode(errors="replace").decode()
+    return well_formed(found)

@@ -110,8 +110,8 @@ class Judge:
 
     def _glob(self, anchor: str, glob: str, last: Verdict) -> Verdict | None:
         if (
-            glob_matches(glob, last.witness)
-            and last.witness
+            last.witness
+            and glob_matches(glob, last.witness)
             and status_of(self._folder, last.witness)
         ):
             return Verdict("fresh", anchor, witness=last.witness)

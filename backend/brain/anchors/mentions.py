@@ -42,8 +42,11 @@ def _unless_member(name: re.Match[str]) -> str:
 def _only_file(repository: Repository, name: str) -> str | None:
     name = name.removeprefix(f"{repository.folder.as_posix()}/")
     found = [path for path in repository.files if f"/{path}".endswith(f"/{name}")]
-    path = name if name in found else found[0] if len(found) == 1 else None
-    return path if path and not is_glob(path) and not split_anchor(path)[1] else None
+    if name not in found and len(found) != 1:
+        return None
+    path = name if name in found else found[0]
+    # As an anchor, such a name would read as a glob, or as a symbol in another file.
+    return None if is_glob(path) or split_anchor(path)[1] else path
 
 
 def _only_definitions(repository: Repository, identifiers: list[str]) -> list[str]:

@@ -47,7 +47,8 @@ def anchor_for(path: str, text: str, selection: Span) -> str:
     """The innermost symbol around a selection; else a line of it, quoted; else the file."""
     lines = text.split("\n")[selection.start_line : selection.end_line + 1]
     first = next((n for n, line in enumerate(lines) if line.strip()), 0) + selection.start_line
-    last = max(first, selection.end_line - (selection.end_character == 0))
+    # A selection that ends at the start of a line holds nothing of that line.
+    last = max(first, selection.end_line if selection.end_character else selection.end_line - 1)
     around = [
         symbol
         for symbol in symbols_in(path, text) or []

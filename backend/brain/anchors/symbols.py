@@ -94,8 +94,11 @@ class Outline:
             is_trivial = all(map(self._is_trivial, group))
             is_broken = any(map(_is_broken, group))
             for one in group:
-                spans = self._span(one.parts[0], one.parts[-1]), self._span(*[one.name_node] * 2)
-                symbols.append(Symbol(name, one.kind, fingerprint, *spans, is_trivial, is_broken))
+                span = self._span(one.parts[0], one.parts[-1])
+                name_span = self._span(one.name_node, one.name_node)
+                symbols.append(
+                    Symbol(name, one.kind, fingerprint, span, name_span, is_trivial, is_broken)
+                )
         return sorted(symbols, key=lambda symbol: symbol.name_span)
 
     def _words(self, definition: Definition) -> list[str]:
@@ -110,7 +113,8 @@ class Outline:
         for index, word in enumerate(words):
             if word == name:
                 is_member = index > 1 and words[index - 1] in (".", "::", "?.")
-                if words[index - 2] in owners if is_member else bare_is_own:
+                is_own = words[index - 2] in owners if is_member else bare_is_own
+                if is_own:
                     words[index] = OWN_NAME
         return words
 

@@ -97,7 +97,9 @@ def _searched_text(words: Words) -> tuple[bytes, tuple[int, ...]]:
     edges: list[int] = []
     for index, word in enumerate(words):
         start = len(text)
-        text += b" " * bool(index) + word.replace("\n", " ").encode(errors="surrogatepass")
+        if index:
+            text += b" "
+        text += word.replace("\n", " ").encode(errors="surrogatepass")
         if index >= quoted_from or any(map(str.isspace, word)):
             edges += (max(start, 1), max(len(text), 1))
     return bytes(text), tuple(edges)

@@ -106,6 +106,6 @@ def _fix(guard: Guard, match: re.Match[str]) -> str | None:
 
     def group(reference: re.Match[str]) -> str:
         number = int(reference[1])
-        return match.group(number) or "" if number <= len(match.groups()) else reference[0]
+        return (match.group(number) or "") if number <= len(match.groups()) else reference[0]
 
     return guard.replacement and re.sub(r"[\\$]([1-9])", group, guard.replacement)

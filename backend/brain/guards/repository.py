@@ -44,12 +44,9 @@ def check_changes(
             continue
         violations += [violation for side in paths for violation in guards.in_change_of(side)]
         if not is_deleted and guards.watch_code_in(path):
-            is_staged = since is None
-            text = (
-                _staged_text(workspace, path)
-                if is_staged
-                else _working_text(workspace.folder / path)
-            )
+            file = workspace.folder / path
+            text = _staged_text(workspace, path) if since is None else _working_text(file)
+            # Git is asked which lines are new only if some line is at fault.
             if guards.in_code(path, text):
                 violations += guards.in_code(path, text, _added_lines(workspace, base, paths))
     return violations

@@ -10,6 +10,7 @@ from brain.memory.model import Memory, Problem
 from brain.memory.sanitize import redacted
 from brain.service import Brain, Draft
 from brain.store.cataloguer import Progress
+from brain.text import one_line
 
 
 @dataclass
@@ -90,4 +91,4 @@ def _placed(brain: Brain, draft: Draft) -> Draft | None:
 def _wording(memory: Memory) -> str:
     """A checksum that tells whether a memory has been edited since it was imported."""
     saved = redacted(memory)[0]
-    return digest(" ".join(f"{saved.description} {saved.content}".split()))[:6]
+    return digest(one_line(f"{saved.description} {saved.content}"))[:6]

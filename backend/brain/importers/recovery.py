@@ -25,11 +25,12 @@ def count_lost(brain: Brain) -> int:
     Answers in the owner profile count as one.
     """
     lost: set[str] = set()
+    has_lost_profile = False
     for mirror, copy in _copies(brain):
         lost |= {draft.memory.name for draft in _missing(brain, mirror, copy)}
         lost |= {path.stem for path in _missing_rejections(brain, copy)}
-        lost |= {""} if _has_better_profile(brain, copy) else set()
-    return len(lost)
+        has_lost_profile |= _has_better_profile(brain, copy)
+    return len(lost) + (1 if has_lost_profile else 0)
 
 
 def check_lost(brain: Brain) -> list[Finding]:

@@ -12,12 +12,22 @@ from brain.learn.lesson import Lesson, Signal
 from brain.llm import Llm, LlmError
 from brain.llm.prompts import json_lines
 from brain.memory.model import Kind, Memory, parse_tags
+from brain.text import one_line, shortened
 
 Verdict = Literal["same", "replaces", "different"]
 
 _USERS_KINDS = ("dont", "config", "decision")
-_MAX_LESSONS, _MAX_TAGS, _MAX_SIGNALS, _MAX_CANDIDATES, _MAX_PRINCIPLES = 8, 5, 30, 8, 6
-_DESCRIPTION, _CONTENT, _LINE, _TERM, _PRINCIPLE = 160, 2000, 300, 60, 240
+_MAX_LESSONS = 8
+_MAX_TAGS = 5
+_MAX_SIGNALS = 30
+_MAX_CANDIDATES = 8
+_MAX_PRINCIPLES = 6
+# The most characters that each kind of text may have.
+_DESCRIPTION = 160
+_CONTENT = 2000
+_LINE = 300
+_TERM = 60
+_PRINCIPLE = 240
 # In bytes, because three Japanese characters say as much as two short English words.
 _SHORTEST_QUOTE = 8
 _RULES_CHARACTERS = 60_000
@@ -160,9 +170,8 @@ def _summary(note: Lesson | Memory, limit: int) -> str:
 
 
 def _line(text: str, limit: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= limit else f"{line[: limit - 1]}…"
+    return shortened(one_line(text), limit)
 
 
 def _comparable(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    return one_line(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))

@@ -115,10 +115,14 @@ class Capture:
                     continue
             date = turn.at or datetime.now().astimezone().isoformat(timespec="seconds")
             lesson = lesson._replace(last_command=redact(stretch.command_before(lesson.turn)).text)
-            how = {"host": stretch.host, "date": date}
             try:
                 filed = file_lesson(
-                    self._brain, _redacted(lesson), **how, llm=self._llm, dry_run=self._dry_run
+                    self._brain,
+                    _redacted(lesson),
+                    host=stretch.host,
+                    date=date,
+                    llm=self._llm,
+                    dry_run=self._dry_run,
                 )
             except InvalidInputError as error:
                 self._warn(error)

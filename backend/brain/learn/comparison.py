@@ -64,7 +64,9 @@ def judge(lesson: Lesson, candidates: list[Memory]) -> tuple[Verdict, Memory | N
 
 def contradicts(first: Memory, second: Memory) -> bool:
     new, old = _gist_of_memory(first), _gist_of_memory(second)
-    return _is_reversal(new, old) or (first.kind == "config" and _revalues(new, old, False))
+    return _is_reversal(new, old) or (
+        first.kind == "config" and _revalues(new, old, has_changed=False)
+    )
 
 
 def is_same_lesson(first: Lesson, second: Lesson) -> bool:
@@ -76,9 +78,8 @@ def is_covered_by(lesson: Lesson, memory: Memory) -> bool:
     """A loose test, for a memory that was saved in answer to the lesson's own message."""
     gist = _gist(lesson.description, lesson.avoid, lesson.prefer)
     wanted = gist.subject | set(content_terms(" ".join(gist.values)))
-    return 2 * len(wanted & set(content_terms(f"{memory.description} {memory.content}"))) > len(
-        wanted
-    )
+    held = wanted.intersection(content_terms(f"{memory.description} {memory.content}"))
+    return len(held) > len(wanted) / 2
 
 
 def _is_same(new: _Gist, old: _Gist) -> bool:

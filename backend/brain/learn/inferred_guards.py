@@ -3,7 +3,7 @@
 import re
 import shutil
 from contextlib import suppress
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from brain.errors import InvalidInputError
 from brain.guards.commands import matches
@@ -81,10 +81,10 @@ def _is_command(words: list[str], last_command: str) -> bool:
 
 def _pattern(words: list[str]) -> str:
     """The leading words in order. An option may come anywhere after them."""
-    pattern = "" if words[0].startswith("-") else "^"
-    for index, word in enumerate(words):
-        gap = " (.* )?" if word.startswith("-") or words[index - 1].startswith("-") else " "
-        pattern += gap * (index > 0) + _spellings(word)
+    pattern = ("" if words[0].startswith("-") else "^") + _spellings(words[0])
+    for previous, word in pairwise(words):
+        gap = " (.* )?" if word.startswith("-") or previous.startswith("-") else " "
+        pattern += gap + _spellings(word)
     return f"{pattern}( |$)"
 
 

@@ -15,6 +15,7 @@ from brain.agents.transcripts.shell import (
 from brain.agents.transcripts.turns import Turn
 from brain.learn.lesson import Lesson, Signal
 from brain.memory.secrets import redact
+from brain.text import one_line, shortened
 
 SAME_CALLS = 3
 SAME_ERRORS = 3
@@ -184,5 +185,4 @@ def _count(counter: Counter[str], key: str) -> int:
 
 
 def _clip(text: str, limit: int) -> str:
-    line = " ".join(redact(text).text.split())
-    return line if len(line) <= limit else f"{line[: limit - 1]}…"
+    return shortened(one_line(redact(text).text), limit)

@@ -7,6 +7,7 @@ from brain.learn import saving
 from brain.memory.model import Memory
 from brain.memory.names import slugify
 from brain.service import Brain, Saved
+from brain.text import one_line
 
 _FAILURES_HEADING = "## When it failed"
 
@@ -49,7 +50,7 @@ def renamed_to_fit(brain: Brain, before: Memory, after: Memory) -> Memory:
 def record_outcome(brain: Brain, name: str, success: bool, note: str = "") -> Saved:
     """Count how following a memory went. A failure's note becomes part of the memory."""
     saved = Saved(memory := brain.get(name))
-    if not success and (note := " ".join(note.split())):
+    if not success and (note := one_line(note)):
         with brain.changing(name) as current:
             content = _with_failure(saving.as_proposed(brain, current).content, note)
             saved = saving.update_as_agent(brain, name, content=content)

@@ -53,9 +53,8 @@ def _frustration(turns: list[Turn]) -> Iterator[Signal]:
         lengths = [*lengths, len(message)][-_RECENT_MESSAGES:]
         mood = frustration_in(message)
         since_positive = 0 if is_positive(message) and not mood else since_positive + 1
-        has_dropped = len(lengths) > 2 and len(message) <= _SUDDEN_DROP * sum(lengths) / len(
-            lengths
-        )
+        usual_length = sum(lengths) / len(lengths)
+        has_dropped = len(lengths) > 2 and len(message) <= _SUDDEN_DROP * usual_length
         if mood:
             yield Signal("frustration", mood, index)
         elif has_dropped and len(message) <= _CURT_CHARACTERS and since_positive >= _CURT_STRETCH:

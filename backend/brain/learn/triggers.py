@@ -33,7 +33,7 @@ def wants_nudge(workspace: Workspace, prompt: str) -> bool:
 
 
 def nudge(conversation: Conversation, prompt: str) -> str:
-    is_allowed = conversation.count("nudge:") < _MAX_NUDGES
-    return (
-        _NUDGE if is_allowed and conversation.claim(f"nudge:{zlib.crc32(prompt.encode())}") else ""
-    )
+    """At most once for a prompt, and a few times in a conversation."""
+    if conversation.count("nudge:") >= _MAX_NUDGES:
+        return ""
+    return _NUDGE if conversation.claim(f"nudge:{zlib.crc32(prompt.encode())}") else ""

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from brain.errors import BrainError
+from brain.text import one_line
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -22,7 +23,7 @@ class LlmError(BrainError):
 
     def __init__(self, message: str) -> None:
         # A provider's own words are often part of the message, and can be a whole page.
-        super().__init__(" ".join(message.split())[:300])
+        super().__init__(one_line(message)[:300])
 
 
 class LlmUnavailableError(LlmError):

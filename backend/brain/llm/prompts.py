@@ -8,6 +8,7 @@ from pathlib import Path
 from brain.errors import InvalidInputError
 from brain.llm.interface import LlmError
 from brain.memory.encoding import decode
+from brain.text import well_formed
 
 _PLACE = re.compile(r"\{\{(\w+)\}\}")
 _PACKAGE = Path(__file__).parents[1]
@@ -35,4 +36,4 @@ def render_prompt(name: str, overrides: Path, /, **values: str) -> str:
 def json_lines(records: Iterable[Mapping[str, object]]) -> str:
     """One record a line, so that no text can pose as another record or as the prompt itself."""
     lines = "\n".join(json.dumps(record, ensure_ascii=False) for record in records)
-    return lines.translate(_LINE_BREAKS).encode(errors="replace").decode()
+    return well_formed(lines.translate(_LINE_BREAKS))

@@ -5,6 +5,7 @@ from functools import cached_property
 from brain.agents import rule_files
 from brain.memory.model import Memory
 from brain.memory.origins import CLAUDE_MEMORY, source_file
+from brain.text import one_line
 from brain.workspace import Workspace
 
 # Spelled out, because hooks have no time to import the rules that find secrets.
@@ -58,4 +59,4 @@ class AlreadyLoaded:
 
 
 def _lines(text: str) -> set[str]:
-    return {" ".join(line.split()).removeprefix("- ") for line in text.split("\n")} - {""}
+    return {one_line(line).removeprefix("- ") for line in text.split("\n")} - {""}

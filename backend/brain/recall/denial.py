@@ -22,5 +22,6 @@ def denial(violations: list[Violation]) -> str:
 
 
 def _quoted(name: str) -> str:
+    """For a shell. `shlex.quote` would also put quotes around every Japanese name."""
     is_plain = all(character.isalnum() or character in "-_." for character in name)
     return name if is_plain else "'" + name.replace("'", "'\\''") + "'"

@@ -77,7 +77,8 @@ class Candidate:
             return prominence + _IN_HEADING
         if clue.weight <= COMMONPLACE:
             return _MENTIONED  # "Run" and "check" open many a note without being its subject.
-        return prominence + _IN_OPENING * (places[0] < self._body_start + _OPENING_TERMS)
+        is_in_opening = places[0] < self._body_start + _OPENING_TERMS
+        return prominence + _IN_OPENING if is_in_opening else prominence
 
     def _has_together(self, first: Clue, second: Clue) -> bool:
         starts = set(self._places[second.terms[0]])

@@ -2,6 +2,8 @@
 
 import re
 
+from brain.text import without_colours
+
 _PROMPT_CHARACTERS = 1000
 _OUTPUT_CHARACTERS = 12_000
 _LINE_CHARACTERS = 240
@@ -15,7 +17,6 @@ _WRAPPER = (
 )
 _TAG_OR_ADDRESS = r"</?(?:user_query|command-args)>|https?://\S+"
 
-_COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
 _SCAFFOLDING = ("at ", 'File "', "Traceback ", "Exit code ", "Command exited with ")
 # Paths, places in files, addresses, counts and the shell's own name differ from run to run.
 _INCIDENTAL = r"[/\\]|\.\w+[:(]\d|^0x|^\W*\d{1,2}\W*$|^(?:ba|z)?sh:$"
@@ -44,7 +45,7 @@ def sentences(text: str) -> list[str]:
 
 def complaints(output: str) -> list[str]:
     """The few lines that say what went wrong. Tools put them first or last."""
-    plain = re.sub(_COLOUR, "", _ends(output, _OUTPUT_CHARACTERS))
+    plain = without_colours(_ends(output, _OUTPUT_CHARACTERS))
     cut = (line[:_LINE_CHARACTERS] for line in plain.splitlines())
     lines = [line for line in cut if line.strip() and not _is_scaffolding(line)]
     telling = [line for line in lines if re.search(_COMPLAINT, line.lower())] or lines

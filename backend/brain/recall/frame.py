@@ -25,7 +25,7 @@ def framed(body: str) -> str:
 
 def entry(memory: Memory, *, is_stale: bool = False) -> str:
     """One memory as a list item. Its lines are indented, so that none can pose as a heading."""
-    lines = [_heading(memory, memory.description and memory.headline, is_stale)]
+    lines = [_heading(memory, memory.headline if memory.description else "", is_stale)]
     if memory.content != memory.description:
         lines += [f"  {line}" for line in memory.content.splitlines() if line.strip()]
     return "\n".join(lines)
@@ -51,6 +51,11 @@ def length(text: str) -> int:
 
 
 def _heading(memory: Memory, title: str, is_stale: bool) -> str:
-    marks = " (unreviewed)" * (memory.status == "inbox") + f" ({STALE_NOTE})" * is_stale
-    marks += " (personal: the project's notes come first)" * memory.personal
-    return f"- [{memory.name}] {title}".rstrip() + marks
+    heading = f"- [{memory.name}] {title}".rstrip()
+    if memory.status == "inbox":
+        heading += " (unreviewed)"
+    if is_stale:
+        heading += f" ({STALE_NOTE})"
+    if memory.personal:
+        heading += " (personal: the project's notes come first)"
+    return heading

@@ -10,7 +10,9 @@ from brain.recall.snapshot import Snapshot
 from brain.search.query import Filters
 from brain.service import Brain
 
-_STALE = _OVERRULED = 0.6
+# What a score is multiplied by.
+_STALE = 0.6
+_OVERRULED = 0.6
 _PERSONAL = 0.98
 _ABOUT_AN_OPEN_FILE = 1.25
 # Reordering can lift a memory from just beyond the limit.

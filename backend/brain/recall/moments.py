@@ -65,7 +65,9 @@ class Recall:
             return ""
         self._snapshot.workspace.activity.count("recalled", [memory.name for memory in fresh])
         lines = [entry_within(m, _MAX_ENTRY_CHARACTERS, is_stale=is_stale(m)) for m in fresh]
-        return framed("\n".join(lines + [OUTCOME_REQUEST] * any(map(is_how_to, fresh))))
+        if any(map(is_how_to, fresh)):
+            lines.append(OUTCOME_REQUEST)
+        return framed("\n".join(lines))
 
     def _briefing(self) -> str:
         from brain.recall.briefing import briefing

@@ -13,6 +13,7 @@ from pathlib import Path
 from brain.errors import InvalidInputError
 from brain.memory.encoding import decode
 from brain.store.layout import PROFILE_NAME
+from brain.text import one_line, shortened
 
 _MAX_BYTES = 64_000
 _MAX_ANSWER_LENGTH = 400
@@ -42,7 +43,8 @@ def changed_answers(store_root: Path) -> list[str]:
     from brain.memory.secrets import redact
 
     # Together, because a secret such as a private key can span several lines.
-    return [_shortened(line) for line in redact("\n".join(answers)).text.split("\n")]
+    lines = redact("\n".join(answers)).text.split("\n")
+    return [shortened(line, _MAX_ANSWER_LENGTH) for line in lines]
 
 
 def _read(path: Path) -> str:
@@ -63,7 +65,7 @@ def _questions(text: str) -> list[tuple[str, list[str]]]:
     sections: list[tuple[str, list[str]]] = [("", [])]
     in_free_text = False
     for line in map(str.strip, text.splitlines()):
-        marks, _, title = " ".join(line.split()).partition(" ")
+        marks, _, title = one_line(line).partition(" ")
         if marks in ("##", "###", "####"):
             if marks == "##":
                 in_free_text = any(name in title.lower() for name in _FREE_TEXT_HEADINGS)
@@ -115,7 +117,3 @@ def _filled_rows(rows: list[str]) -> Iterator[str]:
 
 def _prose(line: str) -> str:
     return line.lstrip("> ").removeprefix("- ").removeprefix("* ").strip()
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) <= _MAX_ANSWER_LENGTH else line[: _MAX_ANSWER_LENGTH - 1] + "…"

@@ -74,9 +74,9 @@ class Snapshot:
 
     def _newest(self, memory: Memory) -> Memory:
         proposal = self._replacements.get(memory.name)
-        return (
-            memory if proposal is None or is_before(proposal.updated, memory.updated) else proposal
-        )
+        if proposal is None or is_before(proposal.updated, memory.updated):
+            return memory
+        return proposal
 
     def is_stale(self, memory: Memory) -> bool:
         return bool(memory.anchors) and self.freshness.is_stale(memory)

@@ -20,6 +20,7 @@ from brain.tasks.model import MAX_TRIES, Status, Task, now
 from brain.tasks.prompt import prompt_for
 from brain.tasks.queue import Queue
 from brain.tasks.worktree import Worktree
+from brain.text import capitalized, one_line
 
 _KEPT_BYTES = 8000
 _TIMED_OUT = 124
@@ -167,7 +168,7 @@ class Execution:
 
     def _note(self, step: str) -> None:
         self._tell(step)
-        write_log(self.task, step[0].upper() + step[1:])
+        write_log(self.task, capitalized(step))
 
     def _save(self, **fields: Any) -> None:
         """A cancellation stands, whatever was about to be saved."""
@@ -196,5 +197,4 @@ def _postponed(cause: str, seconds: float) -> dict[str, Any]:
 
 
 def _sentence(cause: str) -> str:
-    line = " ".join(cause.split())
-    return f"{line[:1].upper()}{line[1:].rstrip('.: ')}."
+    return capitalized(one_line(cause)).rstrip(".: ") + "."

@@ -51,7 +51,7 @@ def judge(task: Task, project: Project, brain: Brain, diff: str) -> Verdict:
 def _failed_check(task: Task, reviewed: Verdict | None = None) -> Verdict:
     """An LLM may add advice, or call for a person, but cannot pass a failed check."""
     reason = f"The check `{task.check}` exited with {task.check_status}."
-    printed = f"It printed:\n{task.check_output[-_SAID_CHARACTERS:]}" * bool(task.check_output)
+    printed = f"It printed:\n{task.check_output[-_SAID_CHARACTERS:]}" if task.check_output else ""
     if not reviewed or reviewed.result == "ok":
         return Verdict(result="ng", reason=reason, suggestion=f"Make it pass. {printed}".strip())
     suggestion = f"{reviewed.suggestion}\n{printed}".strip()

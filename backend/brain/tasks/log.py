@@ -1,6 +1,5 @@
 """What happened in a task, for its owner to read. Secrets are removed."""
 
-import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -8,8 +7,7 @@ from pathlib import Path
 from brain.memory.secrets import redact
 from brain.tasks import agent
 from brain.tasks.model import Task
-
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+from brain.text import well_formed, without_colours
 
 
 def write_log(task: Task, heading: str, text: str = "") -> None:
@@ -42,4 +40,4 @@ def agent_output(task: Task) -> Path:
 
 
 def cleaned(output: str) -> str:
-    return redact(_COLOUR.sub("", output).encode(errors="replace").decode()).text
+    return redact(well_formed(without_colours(output))).text

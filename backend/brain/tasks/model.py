@@ -8,10 +8,13 @@ from typing import Literal, get_args
 from pydantic import BaseModel, Field
 
 from brain.state.paths import data_folder
+from brain.text import shortened
 
 Status = Literal["pending", "in-progress", "completed", "failed", "human-required", "cancelled"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 MAX_TRIES = 3
+
+_TITLE_CHARACTERS = 72
 
 
 def now() -> str:
@@ -73,8 +76,7 @@ class Task(BaseModel, frozen=True):
 
     @property
     def title(self) -> str:
-        line = self.what.strip().partition("\n")[0]
-        return line if len(line) <= 72 else f"{line[:71]}…"
+        return shortened(self.what.strip().partition("\n")[0], _TITLE_CHARACTERS)
 
     @property
     def is_open(self) -> bool:

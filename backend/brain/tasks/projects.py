@@ -11,6 +11,7 @@ from brain.errors import InvalidInputError, NotFoundError
 from brain.store.location import locate
 from brain.tasks.model import Task, now
 from brain.tasks.standards import checked_answers
+from brain.text import one_line
 
 
 class Project(NamedTuple):
@@ -63,7 +64,7 @@ class Projects:
         self, folder: Path, name: str = "", answers: Mapping[str, str] | None = None
     ) -> Project:
         """Answers that are not given stay as they were. Registering permits nothing."""
-        name = " ".join(name.split())
+        name = one_line(name)
         if len(name) > 200:
             raise InvalidInputError("a project's name may have at most 200 characters")
         with self._database.transaction():

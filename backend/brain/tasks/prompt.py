@@ -12,21 +12,21 @@ _MEMORIES = 6
 _MEMORY_CHARACTERS = 1200
 _QUERY_CHARACTERS = 2000
 _VERDICTS = 6
+_EARLIER_TRIES = "Earlier tries. Their work is in this folder, unless the owner threw it away"
 
 
 def prompt_for(task: Task, project: Project, brain: Brain, *, was_interrupted: bool) -> str:
     check = f"This command must then succeed: {task.check}" if task.check else ""
     earlier = [_told(verdict) for verdict in task.verdicts[-_VERDICTS:]]
-    earlier += ["- The last run was interrupted before it ended."] * was_interrupted
+    if was_interrupted:
+        earlier.append("- The last run was interrupted before it ended.")
     sections = {
         "The only files that you may change": _listed(task.documents),
         "What changed in the code": task.context,
         "The project's standards": standards_of(project),
         "How the owner decides": owner_profile(brain),
         "What the project remembers": _memories(task, brain),
-        "Earlier tries. Their work is in this folder, unless the owner threw it away": "\n".join(
-            earlier
-        ),
+        _EARLIER_TRIES: "\n".join(earlier),
     }
     background = "\n\n".join(f"## {title}\n{text}" for title, text in sections.items() if text)
     done = f"{task.done}\n{check}".strip()

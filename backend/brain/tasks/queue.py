@@ -14,6 +14,7 @@ from brain.store.location import find_checkout
 from brain.tasks.model import STATUSES, Status, Task, Verdict, now
 from brain.tasks.projects import Project, Projects, refuse_inside_task
 from brain.tasks.schema import tasks_database
+from brain.text import well_formed
 
 ACTIONS = ("retry", "complete", "cancel")
 
@@ -117,7 +118,7 @@ class Queue:
     def get(self, task_id: str) -> Task:
         """By its id, or the first four or more characters of it."""
         sql = "SELECT task FROM tasks WHERE id = ?1 OR (?2 > 3 AND substr(id, 1, ?2) = ?1)"
-        wanted = task_id.strip().encode(errors="replace").decode()
+        wanted = well_formed(task_id.strip())
         rows = self.database.query(sql, wanted, len(wanted))
         if not rows:
             raise NotFoundError(f"there is no task {wanted[:60]!r}")
@@ -149,6 +150,11 @@ def actions_for(task: Task) -> list[str]:
     return [action for action in ACTIONS if task.status in _RESOLVABLE[action]]
 
 
+def as_stored(text: str) -> str:
+    """A task's words as the queue keeps them: valid text, with no secrets."""
+    return redact(well_formed(text.replace("\0", "")).strip()).text
+
+
 def _linked_worktree(here: Path, project: Project) -> Path | None:
     checkout, of_project = find_checkout(here.resolve()), find_checkout(project.folder)
     if checkout and of_project and checkout.top != checkout.main == of_project.top:
@@ -161,7 +167,7 @@ def _checked(key: str, text: str) -> str:
         raise InvalidInputError(f"a task's `{key}` cannot be empty")
     if len(text) > _MAX_CHARACTERS:
         raise InvalidInputError(f"a task's `{key}` is over {_MAX_CHARACTERS:,} characters long")
-    return redact(text.replace("\0", "").encode(errors="replace").decode().strip()).text
+    return as_stored(text)
 
 
 def _command(check: str) -> str:

@@ -22,6 +22,7 @@ from brain.tasks.model import Task, now
 from brain.tasks.projects import Project, refuse_inside_task
 from brain.tasks.queue import Queue, runner_lock
 from brain.tasks.worktree import Worktree
+from brain.text import capitalized
 
 Tell = Callable[[str], None]
 
@@ -183,7 +184,8 @@ class Runner:
             remove_folder(task.home / "work")
         self._queue.update(task, litter=None, is_announced=True)
         if not task.is_announced:
-            ending = f"{task.status}{f', on {task.branch}' * bool(task.branch)}. {task.reason}"
-            write_log(task, ending[0].upper() + ending[1:])
+            where = f", on {task.branch}" if task.branch else ""
+            ending = f"{task.status}{where}. {task.reason}"
+            write_log(task, capitalized(ending))
             self._tell(f"{task.short_id} {ending}")
             slack.announce(settings, task)

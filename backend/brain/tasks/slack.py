@@ -11,12 +11,14 @@ from brain.memory.secrets import redact
 from brain.state.log import log_failure
 from brain.state.settings import Settings
 from brain.tasks.model import MAX_TRIES, Task
+from brain.text import local_time
 
 _HEADERS = {
     "completed": "✅ Task Completed",
     "failed": "❌ Task Failed",
     "human-required": "🙋 Human Decision Required",
 }
+# Slack's limits on each part of a message, in UTF-16 units.
 _FIELD, _SECTION, _TEXT = 2000, 3000, 4000
 _ATTEMPTS = 4
 _LONGEST_WAIT_SECONDS = 120
@@ -50,7 +52,7 @@ def send_digest(settings: Settings, tasks: list[Task], pending: int) -> None:
     listed = "\n".join(f"• {task.project}: {task.title} ({task.status})" for task in tasks)
     blocks = [_fields({label: str(n) for label, n in counts.items()}), _section("Tasks", listed)]
     summary = ", ".join(f"{n} {label.lower()}" for label, n in counts.items())
-    _send(settings, f"📊 Run Report: {time.strftime('%Y-%m-%d %H:%M')}", summary, blocks)
+    _send(settings, f"📊 Run Report: {local_time(time.time())}", summary, blocks)
 
 
 def _fields(values: dict[str, str]) -> Block:

@@ -10,6 +10,7 @@ from brain.learn.consent import chosen_llm, load_prompt
 from brain.llm import LlmError
 from brain.llm.prompts import json_lines
 from brain.state.log import log_failure
+from brain.text import one_line
 from brain.workspace import Workspace
 
 _MAX_ANSWER_CHARACTERS = 500
@@ -112,7 +113,7 @@ def questions_for(workspace: Workspace, name: str, about: str) -> list[Question]
 def checked_answers(answers: Mapping[str, str]) -> dict[str, str]:
     """The answers that are not blank. Raises InvalidInputError for one that cannot be right."""
     questions = {question.key: question for question in QUESTIONS}
-    given = {key: " ".join(answer.split()) for key, answer in answers.items() if answer.strip()}
+    given = {key: one_line(answer) for key, answer in answers.items() if answer.strip()}
     for key, answer in given.items():
         if key not in questions:
             raise InvalidInputError(f"{key[:40]!r} is none of {', '.join(questions)}")

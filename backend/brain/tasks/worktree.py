@@ -183,9 +183,8 @@ class Worktree:
 
     def _has_branch(self, name: str = "") -> bool:
         ref = f"refs/heads/{name or self.branch}"
-        return (
-            ref.encode() in git(self.original, "for-each-ref", "--format=%(refname)", ref).split()
-        )
+        listed = git(self.original, "for-each-ref", "--format=%(refname)", ref)
+        return ref.encode() in listed.split()
 
     def _is_checked_out(self) -> bool:
         asked = ("for-each-ref", "--format=%(worktreepath)", f"refs/heads/{self.branch}")

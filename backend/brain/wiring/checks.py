@@ -1,6 +1,5 @@
 """Whether each host is wired, whether that works, and whether the host makes use of it."""
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from brain.importers.recovery import check_lost
 from brain.learn.consent import check_llm
 from brain.service import Brain
 from brain.service.health import Finding, check_health
+from brain.text import local_time
 from brain.wiring.config import ConfigFile, HookFile, Host, is_wanted
 from brain.wiring.editing import Editor
 from brain.wiring.hosts import HOSTS, detect_hosts
@@ -50,8 +50,7 @@ def _check_host(project: Project, host: Host) -> Iterator[Finding]:
         elif is_wanted(file):
             yield _probe(project, host, file)
     if called := project.workspace.activity.last_calls().get(host.name):
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(called))
-        yield Finding("ok", host.name, f"last called {when}")
+        yield Finding("ok", host.name, f"last called {local_time(called)}")
     else:
         yield Finding("warning", host.name, "has not called yet", f"{host.title}: {next_step}")
 

@@ -106,7 +106,7 @@ class Editor:
         document = self._document
         while ours := self._file.ours(document):
             self._remove(ours[-1], receipt)
-        has_comments = "/" in document.text
+        has_comments = "/" in document.text  # A document with no values has no other slash.
         if document.get() in ({}, json.loads(self._file.blank)) and not has_comments:
             if not receipt.existed:
                 self._path.unlink()

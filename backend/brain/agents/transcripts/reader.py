@@ -12,6 +12,7 @@ from brain.agents.transcripts.lines import parse, reaches, read_lines
 from brain.agents.transcripts.records import Call, Entry, Record, Result
 from brain.agents.transcripts.turns import Turn
 from brain.errors import InvalidInputError, NotFoundError
+from brain.text import well_formed, without_colours
 
 BATCH_TURNS = 400
 LONGEST_PROMPT = 20_000
@@ -19,7 +20,6 @@ LONGEST_OUTPUT = 2_000
 
 # How far a batch may run over while it waits for the results of its last calls.
 _GRACE_TURNS = 30
-_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 class Batch(NamedTuple):
@@ -101,7 +101,7 @@ class _Gathered:
             self.turns.append(entry._replace(text=text, at=_cut(entry.at, 64), tool=tool))
 
     def _answer(self, result: Result) -> None:
-        text = _cut(_TERMINAL_CODES.sub("", result.text), LONGEST_OUTPUT)
+        text = _cut(without_colours(result.text), LONGEST_OUTPUT)
         index = self._unanswered.pop(result.call_id, None)
         if index is not None:
             self.turns[index] = self.turns[index]._replace(
@@ -127,4 +127,4 @@ def _cut(text: str, limit: int) -> str:
         head, tail = text[:kept], text[-kept:]
         # Whole lines where possible: half a secret would slip past redaction.
         text = (head.rpartition("\n")[0] or head) + "\n…\n" + (tail.partition("\n")[2] or tail)
-    return text.encode(errors="replace").decode()
+    return well_formed(text)

@@ -12,6 +12,7 @@ from brain.importers.rules.block import BEGIN, END, find_block, without_markers
 from brain.memory.model import Memory
 from brain.memory.origins import source_file
 from brain.service import Brain
+from brain.text import one_line
 
 _OPENING = (
     "<!-- Written by `brain export`. Edit the memories: changes made here are replaced. -->\n\n"
@@ -47,7 +48,7 @@ def export_rules(brain: Brain) -> Exported:
         raise InvalidInputError(f"{AGENTS_FILE} is left as it is: {error}") from error
 
     head, tail = (before[: span[0]], before[span[1] :]) if span else (before, "")
-    outside = " ".join(f"{head} {tail}".split())
+    outside = one_line(f"{head} {tail}")
     rules = [rule for rule in _reviewed_rules(brain) if not _is_in_file(rule, own_name, outside)]
     if not rules and not span:
         return Exported(path, [], changed=False)
@@ -77,7 +78,7 @@ def _reviewed_rules(brain: Brain) -> list[Memory]:
 def _is_in_file(rule: Memory, name: str, text: str) -> bool:
     """Whether it came from the file, or from another that the file has the same section as."""
     source = source_file(rule)
-    return source == name or (bool(source) and " ".join(rule.content.split()) in text)
+    return source == name or (bool(source) and one_line(rule.content) in text)
 
 
 def _block(rules: list[Memory]) -> str:

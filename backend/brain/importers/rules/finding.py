@@ -91,7 +91,7 @@ def summarize(sources: list[Source]) -> str:
         for name in (source.name for source in sources if source.name.isprintable())
     ]
     names = list(dict.fromkeys(names))
-    listed = ", ".join(names[:_NAMED_FILES]) + ", …" * (len(names) > _NAMED_FILES)
+    listed = ", ".join(names if len(names) <= _NAMED_FILES else [*names[:_NAMED_FILES], "…"])
     return listed.replace(f"{CLAUDE_MEMORY}/", "~/.claude/projects/…/memory/")
 
 
@@ -105,6 +105,7 @@ def _ignored(root: Path, names: list[str]) -> list[str]:
 
 
 def _is_claudes_note(path: Path) -> bool:
+    """Whether it lies at `projects/SLUG/memory/NAME.md`."""
     return path.suffix == ".md" and path.parts[-4:-1:2] == ("projects", "memory")
 
 

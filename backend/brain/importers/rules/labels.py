@@ -4,6 +4,7 @@ import re
 
 from brain.importers.rules.sections import Section
 from brain.memory.model import Kind
+from brain.text import one_line
 
 _SHORT_TITLE = 24
 _LONGEST_GIST = 90
@@ -100,7 +101,7 @@ def _statements(text: str) -> list[str]:
     prose = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", _FENCED.sub("", text))
     prose = re.sub(r"(?m)^(?:.+\n(?:=+|-+)$|[ \t]*(?:#{1,6} |\||</?\w+>$).*)", "", prose)
     pieces = re.split(rf"(?m)^(?:{_ITEM}|[ \t]*$)|(?<=[.。])$", prose)
-    return [" ".join(piece.split()) for piece in pieces if re.search(r"\w", piece)]
+    return [one_line(piece) for piece in pieces if re.search(r"\w", piece)]
 
 
 def _gist(statement: str) -> str:
@@ -118,7 +119,7 @@ def _plain(text: str) -> str:
     text = re.sub(r"\*\*(?=[\w`])(.+?)\*\*", r"\1", text)
     text = re.sub(r"`|\\(?=\W)|^[\u25a0-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]+", "", text)
     text = re.sub(r"^[\s>]*(?:\d+[.)]|\d+(?:\.\d+)+\.?)\s+", "", text)
-    return " ".join(text.split()).strip(">:： ")
+    return one_line(text).strip(">:： ")
 
 
 def _width(text: str) -> int:

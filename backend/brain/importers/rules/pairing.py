@@ -7,6 +7,7 @@ from typing import NamedTuple
 from brain.importers.batch import digest
 from brain.memory.model import Memory
 from brain.memory.sanitize import redacted
+from brain.text import one_line
 
 _ALIKE = 0.5
 
@@ -26,7 +27,7 @@ class Stamp(NamedTuple):
     @classmethod
     def of(cls, memory: Memory) -> "Stamp":
         saved = redacted(memory)[0]
-        content, description = (" ".join(t.split()) for t in (saved.content, saved.description))
+        content, description = (one_line(t) for t in (saved.content, saved.description))
         anchors = digest(" ".join(saved.anchors))[:4]
         return cls(digest(content), digest(description)[:4], saved.kind, anchors)
 
@@ -47,7 +48,8 @@ def pair_up(sections: list[Memory], earlier: list[Memory]) -> dict[int, str]:
         for memory, was, its_phrases in known:
             likeness = 2 * len(phrases & its_phrases) / (len(phrases) + len(its_phrases) or 1)
             score = 2 if stamp.content == was.content else likeness
-            score += _ALIKE * (section.imported_from == memory.imported_from)
+            if section.imported_from == memory.imported_from:
+                score += _ALIKE
             if score >= _ALIKE:
                 scored.append((-score, index, memory.imported_from))
     pairs: dict[int, str] = {}

@@ -17,6 +17,7 @@ from brain.memory.names import slugify
 from brain.memory.origins import CLAUDE_MEMORY
 from brain.memory.secrets import redact
 from brain.store.notes import read_text
+from brain.text import capitalized
 
 _INDEX = re.compile(r"(?:\s*^(?:#.*|[-*] \[.+\]\([^/()]+\.md\).*)$)+\s*", re.MULTILINE)
 _INCLUDES = re.compile(r"\s*(?:@\S+(?:\s+|\Z))+")
@@ -67,11 +68,14 @@ def _without_title(
     if len(tops) == 1 and any(len(section.headings) > 1 for section in sections):
         title = title_of(Section((*tops,), ""), "")
         subject = "" if is_general else title or subject
+        # With no subject to stand in for it, the title still names the text directly under it.
         sections = [
-            section._replace(headings=section.headings[1:] or section.headings * bool(is_general))
+            section
+            if is_general and len(section.headings) == 1
+            else section._replace(headings=section.headings[1:])
             for section in sections
         ]
-    return sections, subject[:1].upper() + subject[1:] or source.folder.rstrip("/")
+    return sections, capitalized(subject) or source.folder.rstrip("/")
 
 
 def _anchors(header: FrontMatter, source: Source) -> tuple[tuple[str, ...], list[Problem]]:
@@ -81,9 +85,8 @@ def _anchors(header: FrontMatter, source: Source) -> tuple[tuple[str, ...], list
             if glob.startswith("!"):
                 raise InvalidInputError(f"an anchor cannot exclude files, as {glob!r} does")
             is_anywhere = source.folder and is_glob(glob) and "/" not in glob
-            anchors.append(
-                check_anchor(source.folder + "**/" * bool(is_anywhere) + glob.lstrip("/"))
-            )
+            below = "**/" if is_anywhere else ""
+            anchors.append(check_anchor(source.folder + below + glob.lstrip("/")))
         except InvalidInputError as error:
             problems.append(Problem(f"a glob is ignored: {error}", path=source.name))
     if source.folder and not anchors:

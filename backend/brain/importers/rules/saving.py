@@ -195,4 +195,4 @@ def _says_the_same(was: Stamp, now: Stamp) -> bool:
 def _opening(header: FrontMatter) -> str:
     """The start of a new file, which keeps the rule file's own header as comments."""
     comments = "".join(f"# {' '.join(line.split())}\n" for line in header.lines)
-    return comments and f"---\n{comments}---\n"
+    return f"---\n{comments}---\n" if comments else ""

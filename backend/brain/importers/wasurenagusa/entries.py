@@ -41,11 +41,11 @@ class Entry(NamedTuple):
         is_unusable = bool(self.id and name_fault(self.id))
         return Memory(
             name=slugify(self.id) if is_unusable else self.id,
-            aliases=(self.id,) * is_unusable,
+            aliases=(self.id,) if is_unusable else (),
             description=self.title,
             content=self._body(),
             kind=_LATER_CATEGORIES.get(self.category) or parse_kind(self.category),
-            tags=self.tags + (self.category,) * is_later,
+            tags=(*self.tags, self.category) if is_later else self.tags,
             scope=self.scope,
             project=GLOBAL if self.project in ("", "unknown") else self.project,
             weight=min(max(self.intensity, 1), _MAX_INTENSITY),

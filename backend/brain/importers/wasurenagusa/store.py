@@ -24,6 +24,7 @@ from brain.store.cataloguer import Progress
 from brain.store.git import GitError
 from brain.store.layout import PROFILE_NAME
 from brain.store.notes import read_text
+from brain.text import one_line
 from brain.workspace import Workspace
 
 _SOURCE = "wasurenagusa"
@@ -152,8 +153,8 @@ def _import_principles(brain: Brain, folder: Path) -> None:
         workspace.principles.save(
             [
                 Principle(
-                    _one_line(item["theme"]),
-                    _one_line(item["rule"]),
+                    _safe_line(item["theme"]),
+                    _safe_line(item["rule"]),
                     {name: checksums[name] for name in item["sourceIds"]},
                 )
                 for item in written
@@ -162,5 +163,5 @@ def _import_principles(brain: Brain, folder: Path) -> None:
         )
 
 
-def _one_line(text: object) -> str:
-    return " ".join(redact(str(text)).text.split())
+def _safe_line(text: object) -> str:
+    return one_line(redact(str(text)).text)

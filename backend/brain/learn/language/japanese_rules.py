@@ -97,9 +97,8 @@ def rule_in(sentence: str) -> Reading | None:
 def _resolves(order: str) -> bool:
     if has(_RESOLVES, order):
         return True
-    return bool(has(f"^(?:今後|これからは|次回?から).*{_ANY_VERB}", order)) and not has(
-        _HAPPENS, order
-    )
+    henceforth = has(f"^(?:今後|これからは|次回?から).*{_ANY_VERB}", order)
+    return bool(henceforth) and not has(_HAPPENS, order)
 
 
 def _describes_the_product(order: str) -> bool:

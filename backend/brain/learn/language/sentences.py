@@ -2,6 +2,8 @@
 
 import re
 
+from brain.text import one_line
+
 _END = r"(?<=[。！？])|(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)\s+|(?<=[!?])(?=[^ -~])"
 _BULLET = r"^(?:[-*•]\s+|・|\d{1,2}[.)]\s+)"
 
@@ -21,7 +23,7 @@ def sentences(text: str) -> list[str]:
                 found.append(pending)
                 pending = ""
         found.append(pending)
-    return [" ".join(sentence.split()) for sentence in found if sentence.strip()]
+    return [one_line(sentence) for sentence in found if sentence.strip()]
 
 
 def without_quotations(sentence: str) -> str:

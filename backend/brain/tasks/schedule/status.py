@@ -16,7 +16,8 @@ from brain.tasks.queue import Queue
 from brain.tasks.runner import RunnerBusyError
 from brain.tasks.schedule.cycle import sole_cycle
 from brain.tasks.schedule.timers import installed_timer
-from brain.tasks.schedule.timing import Cycle, clock, describe, why_not_start
+from brain.tasks.schedule.timing import Cycle, describe, why_not_start
+from brain.text import local_time
 from brain.wiring.launcher import Launcher
 
 
@@ -38,7 +39,7 @@ class Status(NamedTuple):
         if not (last := self.last_cycle):
             return "none yet"
         unfinished = "under way" if self.is_running else "interrupted; the next carries on"
-        return f"{clock(last.started_at)}, {last.result if last.finished_at else unfinished}"
+        return f"{local_time(last.started_at)}, {last.result if last.finished_at else unfinished}"
 
 
 def status_of(settings: Settings, queue: Queue) -> Status:

@@ -1,6 +1,5 @@
 """When a cycle may work: the night, the user's absence, and how the last cycle went."""
 
-import time
 from contextlib import closing
 from datetime import datetime
 
@@ -10,6 +9,7 @@ from brain.state.activity import last_hook_call
 from brain.state.schema import activity_database
 from brain.state.settings import Settings
 from brain.tasks.queue import Queue
+from brain.text import local_time
 
 # Just over Claude's five-hour usage window, so that each cycle meets a fresh one.
 CYCLE_SECONDS = 305 * 60
@@ -63,7 +63,8 @@ def why_not_idle(minutes: float, now: float, last_seen_elsewhere: float = 0) -> 
     if last < last_seen_elsewhere < soon:
         last = last_seen_elsewhere
     if minutes and now < (away := last + minutes * 60):
-        return f"you used an agent at {clock(last)}, and count as away from {clock(away)}"
+        used, counted_away = local_time(last), local_time(away)
+        return f"you used an agent at {used}, and count as away from {counted_away}"
     return ""
 
 
@@ -74,10 +75,6 @@ def is_within(window: str, moment: float) -> bool:
     return start <= hour < end if start < end else hour >= start or hour < end
 
 
-def clock(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
-
-
 def _why_too_soon(last: Cycle | None, queue: Queue, now: float) -> str:
     if not (last and last.finished_at and 0 <= now - last.started_at < CYCLE_SECONDS):
         return ""
@@ -86,4 +83,4 @@ def _why_too_soon(last: Cycle | None, queue: Queue, now: float) -> str:
         is_ready = task.not_before <= now and not queue.projects.needs_approval(task)
         if task.id in last.left and task.folder in allowed and is_ready:
             return ""
-    return f"the next cycle is not due before {clock(last.started_at + CYCLE_SECONDS)}"
+    return f"the next cycle is not due before {local_time(last.started_at + CYCLE_SECONDS)}"

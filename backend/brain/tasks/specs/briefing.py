@@ -39,7 +39,7 @@ def _heading(change: Change, is_uncommitted: bool) -> str:
     what = "new" if change.before is None else "deleted" if change.after is None else "changed"
     if change.old_path != change.path:
         what = f"renamed from {change.old_path}"
-    caveat = "; not committed, so trust this diff over the folder" * is_uncommitted
+    caveat = "; not committed, so trust this diff over the folder" if is_uncommitted else ""
     return f"### {change.path} ({what}{caveat})"
 
 

@@ -54,8 +54,11 @@ class Spellings:
         self._counts = Counter(tail for path in self._files for tail in _tails(path))
 
     def of(self, *paths: str) -> set[str]:
-        unique = (t for p in paths for t in _tails(p) if self._counts[t] <= (p in self._files))
-        return {*paths, *unique}
+        spellings = set(paths)
+        for path in paths:
+            itself = 1 if path in self._files else 0
+            spellings.update(tail for tail in _tails(path) if self._counts[tail] <= itself)
+        return spellings
 
 
 def changed_names(change: Change) -> set[str]:

@@ -63,19 +63,16 @@ class Surveyor:
         """Those that have waited longest come first, so that none waits for ever."""
         ledger = self._ledger
         ledger.settle()
-        for baseline, paths in self._history.first_baselines(
-            {*self._mentions} - {*ledger.standings()}
-        ):
+        unseen = self._mentions.keys() - ledger.standings().keys()
+        for baseline, paths in self._history.first_baselines(unseen):
             ledger.enter(paths, baseline)
         standings, baselines = ledger.standings(), ledger.baselines()
         groups = defaultdict(list)
         for path in sorted(self._mentions):
             groups[standings[path].baseline_id].append(path)
 
-        unmerged, found = (
-            self._history.unmerged(ledger.updates()),
-            Survey(untracked=self._untracked),
-        )
+        unmerged = self._history.unmerged(ledger.updates())
+        found = Survey(untracked=self._untracked)
         for key, group in groups.items():
             marks = {
                 change: (self._spellings.of(change.path, change.old_path), self._names_in(change))

@@ -66,7 +66,7 @@ def _task(project: Project, survey: Survey, rotated: list[str], surveyor: Survey
     changed = [one for one in survey.pending if not one.waits_for][:MAX_CHANGED]
     if not (documents := (*(one.path for one in changed), *rotated)):
         return None
-    others = f" and {len(documents) - 1} more" * (len(documents) > 1)
+    others = f" and {len(documents) - 1} more" if len(documents) > 1 else ""
     cause = "describe code that has changed" if changed else "have gone unchecked for a week"
     return Task(
         project=project.name,

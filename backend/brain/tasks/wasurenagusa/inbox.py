@@ -9,6 +9,7 @@ from brain.files import write_atomically
 from brain.tasks.model import Task
 from brain.tasks.projects import Project
 from brain.tasks.wasurenagusa.takeover import Takeover
+from brain.text import one_line, well_formed
 
 _NAME = "tasks.md"
 _REQUIRED = ("project", "why", "what", "done")
@@ -131,7 +132,7 @@ def _entries(text: str) -> list[_Entry]:
     """Of several with one project and `what`, the last counts: it is the newest request."""
     visible = _INERT.sub(lambda hidden: "\n" * hidden[0].count("\n"), text.removeprefix("\ufeff"))
     entries: list[_Entry] = []
-    for number, line in enumerate(visible.encode(errors="replace").decode().split("\n")):
+    for number, line in enumerate(well_formed(visible).split("\n")):
         if line.startswith("## "):
             entries.append(_Entry(line[3:].strip()))
         elif entries and (found := _FIELD.match(line)):
@@ -149,11 +150,10 @@ def _shown(task: Task) -> str:
 def _record(lines: list[str], entry: _Entry, task: Task) -> None:
     outcome = {"status": _shown(task)}
     if task.status in ("failed", "human-required") and task.reason:
-        outcome["error" if task.status == "failed" else "reason"] = " ".join(task.reason.split())
+        outcome["error" if task.status == "failed" else "reason"] = one_line(task.reason)
     ending = "\r" if lines[entry.last_line].endswith("\r") else ""
     after = entry.last_line + 1
     lines[after:after] = [f"- {key}: {text[:500]}{ending}" for key, text in outcome.items()]
-    for number in sorted(
-        (entry.lines[key] for key in _OUTCOME if key in entry.lines), reverse=True
-    ):
+    outdated = [entry.lines[key] for key in _OUTCOME if key in entry.lines]
+    for number in sorted(outdated, reverse=True):
         del lines[number]

@@ -7,12 +7,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from brain.errors import BrainError, InvalidInputError
-from brain.memory.secrets import redact
 from brain.state.options import OPTIONS
 from brain.state.wasurenagusa import variables
 from brain.tasks.model import MAX_TRIES, Task, Verdict, now
 from brain.tasks.projects import Project
-from brain.tasks.queue import Queue
+from brain.tasks.queue import Queue, as_stored
 from brain.tasks.runner import Tell, what_it_permits
 from brain.tasks.specs import note_changes
 from brain.tasks.standards import DEFAULTS, checked_answers
@@ -51,7 +50,7 @@ class Takeover:
                     self._take_change(change)
 
     def untaken(self) -> int:
-        keys = [*(f"task {task.id}" for task in self.files.tasks())]
+        keys = [f"task {task.id}" for task in self.files.tasks()]
         keys += map(_key, self.files.changes())
         return sum(not self.mark(key) for key in keys)
 
@@ -79,7 +78,7 @@ class Takeover:
 
     def twin(self, folder: Path, what: str) -> Task | None:
         waiting = self.queue.tasks(folder, ("pending", "in-progress", "human-required"))
-        return next((task for task in waiting if task.what == _clean(what)), None)
+        return next((task for task in waiting if task.what == as_stored(what)), None)
 
     @contextmanager
     def attempt(self, name: str) -> Iterator[None]:
@@ -131,11 +130,11 @@ class Takeover:
             created_at=old.created_at or now(),
             project=project.name,
             folder=project.folder,
-            why=_clean(old.why) + (f"\nThis concerns {where.as_posix()}/." if where else ""),
-            what=_clean(old.what),
-            done=_clean(old.done),
+            why=as_stored(old.why) + (f"\nThis concerns {where.as_posix()}/." if where else ""),
+            what=as_stored(old.what),
+            done=as_stored(old.done),
             status="human-required" if needs_person else "pending",
-            reason=_clean(old.human_required_reason or "") if needs_person else "",
+            reason=as_stored(old.human_required_reason or "") if needs_person else "",
             # That tool's retry kept the count, and still gave one more try.
             tries=max(0, min(old.retry_count, MAX_TRIES if needs_person else MAX_TRIES - 1)),
             verdicts=tuple(_verdicts(old)),
@@ -162,9 +161,5 @@ def _key(change: Change) -> str:
 def _verdicts(old: AutonomousTask) -> Iterator[Verdict]:
     for said in old.evaluation_history:
         result = said.result if said.result in ("ok", "human-required") else "ng"
-        words = {"reason": _clean(said.reason), "suggestion": _clean(said.suggestion or "")}
+        words = {"reason": as_stored(said.reason), "suggestion": as_stored(said.suggestion or "")}
         yield Verdict.model_validate({"result": result, "timestamp": said.timestamp} | words)
-
-
-def _clean(text: str) -> str:
-    return redact(text.replace("\0", "").strip()).text
