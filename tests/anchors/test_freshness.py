@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from brain.anchors.attach import anchors_named_in, confirm, fingerprinted
+from brain.anchors.attach import confirm, fingerprinted
 from brain.anchors.freshness import Freshness
+from brain.anchors.mentions import anchors_named_in
 from brain.errors import InvalidInputError
 from brain.memory.model import Memory
 

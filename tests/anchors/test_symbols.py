@@ -1,6 +1,7 @@
 import pytest
 
-from brain.anchors.symbols import find_snippet, symbols_in
+from brain.anchors.snippets import find_snippet
+from brain.anchors.symbols import symbols_in
 
 
 def fingerprint(extension, text):

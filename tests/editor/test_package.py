@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from brain import __version__
 from brain.learn.consent import WHAT_IS_SENT
 from brain.state.options import OPTIONS
-from brain.tasks.runner import WHAT_IT_PERMITS
+from brain.tasks.projects import WHAT_IT_PERMITS
 from brain.tasks.standards import QUESTIONS
 from support.environment import REPOSITORY
 

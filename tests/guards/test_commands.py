@@ -8,7 +8,8 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from brain.errors import InvalidInputError
-from brain.guards.commands import matches, may_match, required_literal
+from brain.guards.commands import matches, may_match
+from brain.guards.literals import required_literal
 from brain.guards.shell import simple_commands
 from brain.memory.guard import compile_pattern
 

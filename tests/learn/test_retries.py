@@ -1,8 +1,8 @@
 import pytest
 
 from brain.agents.transcripts.reader import read_batches
-from brain.agents.transcripts.shell import error_line
 from brain.learn.retries import retry_signals, what_finally_worked
+from brain.learn.shell_commands import error_line
 from support.transcripts import edited, ran, said, user, write_claude, write_cursor
 
 REFUSED = "Error: connect ECONNREFUSED 127.0.0.1:5432"

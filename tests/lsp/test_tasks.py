@@ -3,8 +3,8 @@
 import pytest
 
 from brain.tasks.log import write_log
+from brain.tasks.projects import what_it_permits
 from brain.tasks.queue import Queue, runner_lock
-from brain.tasks.runner import what_it_permits
 from lsp.client import RequestError
 from support.commands import git
 

@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brain.wiring.config import HookFile, ServerFile
-from brain.wiring.editing import Editor
+from brain.wiring.editing import ConfigEditor
 from brain.wiring.jsonc import Document
 from brain.wiring.project import Project
 from brain.workspace import Workspace
@@ -86,12 +86,12 @@ def test_wiring_twice_is_wiring_once_and_withdrawing_gives_back_every_byte(wired
     entry = {"command": command}
     file = HookFile(path, command, {"Stop": entry}) if hooks else ServerFile(path, entry)
     path.write_bytes(text.encode())
-    assert [Editor(wired, file).add() for _ in range(2)] == ["updated", "unchanged"]
+    assert [ConfigEditor(wired, file).add() for _ in range(2)] == ["updated", "unchanged"]
     now = Document(path.read_bytes().decode()).get()
     if hooks:
         theirs = value.get("hooks", {})
         assert now == value | {"hooks": theirs | {"Stop": [*theirs.get("Stop", []), entry]}}
     else:
         assert now == value | {"mcpServers": value.get("mcpServers", {}) | {"brain": entry}}
-    Editor(wired, file).withdraw()
+    ConfigEditor(wired, file).withdraw()
     assert path.read_bytes().decode() == text

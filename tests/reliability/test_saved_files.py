@@ -14,7 +14,7 @@ from brain.tasks.wasurenagusa.files import SchedulerFiles
 from brain.tasks.wasurenagusa.inbox import Inbox
 from brain.tasks.wasurenagusa.takeover import Takeover
 from brain.wiring.config import ServerFile
-from brain.wiring.editing import Editor
+from brain.wiring.editing import ConfigEditor
 from brain.wiring.project import Project
 
 JAPANESE = "返金の処理は、必ず日本語で説明してください。"
@@ -67,4 +67,4 @@ def test_files_that_we_edit_in_place_must_be_utf8(brain, project, encoding):
     with pytest.raises(BrainError, match="save it as UTF-8"):
         export_rules(brain)
     with pytest.raises(BrainError, match="save it as UTF-8"):
-        Editor(Project(brain.workspace), ServerFile(project / ".mcp.json", {}))
+        ConfigEditor(Project(brain.workspace), ServerFile(project / ".mcp.json", {}))

@@ -1,4 +1,4 @@
-"""Tying a memory to code: when it is saved, when it is confirmed, and when it is learned."""
+"""Tying a memory to code: when it is saved, and when it is confirmed."""
 
 import os
 from contextlib import closing
@@ -7,7 +7,6 @@ from pathlib import Path
 
 from brain.anchors.freshness import Freshness
 from brain.anchors.languages import family_of
-from brain.anchors.mentions import anchors_named_in
 from brain.anchors.repository import Repository
 from brain.anchors.snippets import find_snippet, is_snippet
 from brain.anchors.sources import read_source, status_of
@@ -18,8 +17,6 @@ from brain.memory.globs import is_glob
 from brain.memory.model import Memory
 from brain.service import Brain, Saved
 from brain.workspace import Workspace
-
-__all__ = ["anchors_named_in", "confirm", "fingerprinted"]
 
 
 def fingerprinted(workspace: Workspace, memory: Memory) -> Memory:

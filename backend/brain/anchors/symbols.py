@@ -10,11 +10,9 @@ from tree_sitter import Node
 
 from brain.anchors.definitions import Definition, SymbolKind, definitions
 from brain.anchors.languages import Family, family_of, parse, text_of
-from brain.anchors.snippets import Span, find_snippet
+from brain.anchors.snippets import Span
 from brain.anchors.tokens import CLOSE, OPEN, OWN_NAME, TEXT, tokens
 from brain.memory.encoding import normalize_newlines
-
-__all__ = ["SCHEME", "Outline", "Span", "Symbol", "find_snippet", "symbols_in"]
 
 # Any change to what `tokens` returns for the same code takes a new scheme.
 SCHEME = "v1-"

@@ -4,13 +4,12 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from brain.guards.literals import required_literal, required_literals
+from brain.guards.literals import required_literals
 from brain.guards.wrappers import Words, plain_spelling, program_name, read_options, wrapped_command
 
 if TYPE_CHECKING:
     from brain.guards.shell import SimpleCommand
 
-__all__ = ["matches", "may_match", "required_literal"]
 
 _MAX_WRAPPERS = 12
 # Each rejected match costs another search of the rest of the text.

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from brain.guards.commands import matches, may_match, required_literal
+from brain.guards.commands import matches, may_match
+from brain.guards.literals import required_literal
 from brain.guards.waivers import is_waived
 from brain.memory.globs import glob_matches
 from brain.memory.guard import compile_pattern

@@ -15,9 +15,9 @@ from brain.learn.advice import write_lessons
 from brain.learn.comparison import is_covered_by
 from brain.learn.consent import chosen_llm
 from brain.learn.filing import Filed, file_lesson
-from brain.learn.journal import with_noted_failures
 from brain.learn.language.extract import lessons_in
 from brain.learn.lesson import Lesson, Signal
+from brain.learn.noted_failures import with_noted_failures
 from brain.learn.retries import what_finally_worked
 from brain.learn.signals import find_signals, is_telling
 from brain.learn.stretch import Stretch, dump_turns, load_turns, redacted
@@ -64,8 +64,8 @@ class Capture:
             context = load_turns(cursor.context)
             for host, turns, position in read_batches(transcript, cursor.position):
                 if conversation:
-                    journal = self._workspace.activity.conversation(conversation)
-                    turns = with_noted_failures(journal, turns)
+                    noted = self._workspace.activity.conversation(conversation)
+                    turns = with_noted_failures(noted, turns)
                 stretch = Stretch(host, [*context, *turns], len(context))
                 self._learn(stretch)
                 context = stretch.context_for_next()

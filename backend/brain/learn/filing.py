@@ -3,7 +3,7 @@
 import json
 from typing import Literal, NamedTuple
 
-from brain.anchors.attach import anchors_named_in
+from brain.anchors.mentions import anchors_named_in
 from brain.errors import BrainError
 from brain.learn import advice, saving
 from brain.learn.comparison import Verdict, is_same_lesson, judge

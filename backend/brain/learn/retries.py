@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from brain.agents.transcripts.shell import (
+from brain.agents.transcripts.turns import Turn
+from brain.learn.lesson import Lesson, Signal
+from brain.learn.shell_commands import (
     error_line,
     is_inspection,
     is_variant,
     plain,
     writes_files,
 )
-from brain.agents.transcripts.turns import Turn
-from brain.learn.lesson import Lesson, Signal
 from brain.memory.secrets import redact
 from brain.text import one_line, shortened
 

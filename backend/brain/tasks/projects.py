@@ -8,10 +8,18 @@ from typing import NamedTuple
 from brain.database import Database
 from brain.environment import is_inside_task
 from brain.errors import InvalidInputError, NotFoundError
+from brain.state.settings import Settings
 from brain.store.location import locate
 from brain.tasks.model import Task, now
 from brain.tasks.standards import checked_answers
 from brain.text import one_line
+
+WHAT_IT_PERMITS = (
+    "Tasks may now run in {0}, including those that agents submit. Each starts "
+    "Claude Code as you, on your account, with {1} allowed and "
+    "nobody to ask. It works in a git worktree and commits to a branch of its own, but that "
+    "is no sandbox: a command can reach whatever you can. `brain task revoke` withdraws this."
+)
 
 
 class Project(NamedTuple):
@@ -106,6 +114,11 @@ class Projects:
             *(str(project.folder), project.name, json.dumps(project.standards), *project[3:]),
         )
         return project
+
+
+def what_it_permits(project: Project, settings: Settings) -> str:
+    """Said to the person who allows tasks in a project."""
+    return WHAT_IT_PERMITS.format(project.folder, settings.text("task_tools"))
 
 
 def refuse_inside_task() -> None:

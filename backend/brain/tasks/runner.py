@@ -29,21 +29,9 @@ Tell = Callable[[str], None]
 # Whoever looks for a dead runner holds the lock for a moment.
 _LOCK_SECONDS = 1
 
-WHAT_IT_PERMITS = (
-    "Tasks may now run in {0}, including those that agents submit. Each starts "
-    "Claude Code as you, on your account, with {1} allowed and "
-    "nobody to ask. It works in a git worktree and commits to a branch of its own, but that "
-    "is no sandbox: a command can reach whatever you can. `brain task revoke` withdraws this."
-)
-
 
 class RunnerBusyError(BrainError):
     """Another runner is at work."""
-
-
-def what_it_permits(project: Project, settings: Settings) -> str:
-    """Said to the person who allows tasks in a project."""
-    return WHAT_IT_PERMITS.format(project.folder, settings.text("task_tools"))
 
 
 class Runner:

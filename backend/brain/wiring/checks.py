@@ -10,7 +10,7 @@ from brain.service import Brain
 from brain.service.health import Finding, check_health
 from brain.text import local_time
 from brain.wiring.config import ConfigFile, HookFile, Host, is_wanted
-from brain.wiring.editing import Editor
+from brain.wiring.editing import ConfigEditor
 from brain.wiring.hosts import HOSTS, detect_hosts
 from brain.wiring.install import is_shared, wired_hosts
 from brain.wiring.probes import probe_hook, probe_server
@@ -60,7 +60,7 @@ def _inspect(project: Project, host: Host, file: ConfigFile) -> Finding | None:
         return Finding("failed", host.name, f"{_shown(project, file.path)}: {fault}", remedy)
 
     try:
-        editor = Editor(project, file)
+        editor = ConfigEditor(project, file)
         if not is_wanted(file):
             return failed("our entry no longer belongs here") if editor.names_us else None
         if not editor.is_current:

@@ -29,7 +29,7 @@ class _Receipt:
     hidden: bool = False
 
 
-class Editor:
+class ConfigEditor:
     """Raises InvalidInputError for a file that cannot be edited safely."""
 
     def __init__(self, project: Project, file: ConfigFile) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from brain.errors import BrainError
 from brain.wiring.config import ConfigFile, HookFile, Host, ServerFile, is_wanted
-from brain.wiring.editing import Action, Editor, was_wired
+from brain.wiring.editing import Action, ConfigEditor, was_wired
 from brain.wiring.hosts import HOSTS
 from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND
 from brain.wiring.project import Project
@@ -74,7 +74,7 @@ def is_shared(file: ConfigFile) -> bool:
 
 def _is_wired(project: Project, file: ConfigFile) -> bool:
     try:
-        return was_wired(project, file) or Editor(project, file).names_us
+        return was_wired(project, file) or ConfigEditor(project, file).names_us
     except BrainError:
         return False
 
@@ -90,7 +90,7 @@ def _attempt(
 
 
 def _add(project: Project, file: ConfigFile) -> Change:
-    editor = Editor(project, file)
+    editor = ConfigEditor(project, file)
     action = editor.add()
     if is_shared(file):
         return Change(action, file.path, "safe to commit: does nothing where Brain is not set up")
@@ -102,7 +102,7 @@ def _add(project: Project, file: ConfigFile) -> Change:
 
 
 def _withdraw(project: Project, file: ConfigFile) -> Change:
-    return Change(Editor(project, file).withdraw(), file.path)
+    return Change(ConfigEditor(project, file).withdraw(), file.path)
 
 
 def _announce(project: Project, *, announced: bool) -> list[Change]:

@@ -19,8 +19,8 @@ from brain.frontends.cli.shared import (
     say,
     warn_of_problems,
 )
+from brain.guards.checking import check_changes, check_files, is_within
 from brain.guards.engine import Violation
-from brain.guards.repository import check_changes, check_files, is_within
 from brain.learn import saving
 from brain.memory.anchor import split_anchor
 from brain.memory.guard import guard_as_mapping, read_guard

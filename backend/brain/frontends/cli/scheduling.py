@@ -15,9 +15,8 @@ from brain.frontends.cli.shared import AsJson, Yes, print_json, say, warn
 from brain.state.schema import state_database
 from brain.state.settings import Settings
 from brain.store.location import find_checkout, locate
-from brain.tasks.projects import refuse_inside_task
+from brain.tasks.projects import refuse_inside_task, what_it_permits
 from brain.tasks.queue import Queue
-from brain.tasks.runner import what_it_permits
 from brain.tasks.schedule import timers
 from brain.tasks.schedule.cycle import run_cycle, sole_cycle
 from brain.tasks.schedule.ping import PING_SECONDS

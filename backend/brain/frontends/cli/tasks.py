@@ -14,8 +14,9 @@ from brain.frontends.cli.shared import AsJson, print_json, say, warn
 from brain.frontends.cli.specs import queue_spec_updates, specs
 from brain.tasks.log import read_log
 from brain.tasks.model import Task
+from brain.tasks.projects import what_it_permits
 from brain.tasks.queue import Queue
-from brain.tasks.runner import Runner, what_it_permits
+from brain.tasks.runner import Runner
 from brain.tasks.standards import questions_for
 from brain.tasks.worktree import diff_of, patch_of
 from brain.workspace import Workspace

@@ -7,7 +7,7 @@ from brain.agents.events import Event, Reply
 from brain.database import DamagedDatabaseError
 from brain.environment import is_inside_task
 from brain.errors import StoreError
-from brain.learn.journal import note_failure
+from brain.learn.noted_failures import note_failure
 from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.recall.moments import Recall, candidates
 from brain.recall.snapshot import Snapshot

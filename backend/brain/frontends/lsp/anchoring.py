@@ -7,6 +7,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from brain.anchors.placement import anchor_for, placements
+from brain.anchors.renames import follow_rename
 from brain.anchors.snippets import Span
 from brain.anchors.symbols import symbols_in
 from brain.errors import InvalidInputError
@@ -14,7 +15,6 @@ from brain.frontends.lsp.commands import command
 from brain.frontends.lsp.positions import Buffer
 from brain.frontends.lsp.protocol import text_parameter
 from brain.frontends.lsp.session import Session
-from brain.learn.renames import follow_rename
 from brain.service import Brain
 from brain.workspace import Workspace
 

@@ -17,8 +17,8 @@ from brain.frontends.lsp.session import Session
 from brain.frontends.lsp.task_watch import announce_queue_changes
 from brain.tasks.log import read_log
 from brain.tasks.model import Task
+from brain.tasks.projects import WHAT_IT_PERMITS
 from brain.tasks.queue import Queue, actions_for
-from brain.tasks.runner import WHAT_IT_PERMITS
 from brain.tasks.standards import QUESTIONS
 from brain.tasks.worktree import diff_of
 from brain.workspace import Workspace

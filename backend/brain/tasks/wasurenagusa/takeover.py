@@ -10,9 +10,9 @@ from brain.errors import BrainError, InvalidInputError
 from brain.state.options import OPTIONS
 from brain.state.wasurenagusa import variables
 from brain.tasks.model import MAX_TRIES, Task, Verdict, now
-from brain.tasks.projects import Project
+from brain.tasks.projects import Project, what_it_permits
 from brain.tasks.queue import Queue, as_stored
-from brain.tasks.runner import Tell, what_it_permits
+from brain.tasks.runner import Tell
 from brain.tasks.specs import note_changes
 from brain.tasks.standards import DEFAULTS, checked_answers
 from brain.tasks.wasurenagusa.files import AutonomousTask, Change, SchedulerFiles, SpecPaths
