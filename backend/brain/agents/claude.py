@@ -1,6 +1,7 @@
-"""Claude Code's hooks."""
+"""Claude Code's hooks, and where it keeps a user's files."""
 
 import os
+from pathlib import Path
 
 from brain.agents.events import PASCAL_CASE_MOMENTS, Event, Payload, Reply, nested_output, text_at
 from brain.agents.tools import read_tool_call
@@ -29,3 +30,7 @@ def read_event(payload: Payload) -> Event:
 
 def write_reply(event: Event, reply: Reply) -> Payload | None:
     return nested_output(event, reply) or None
+
+
+def user_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").expanduser()

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from brain.agents import claude
+
 AGENTS_FILE = "AGENTS.md"
 CLAUDE_LOCAL_FILE = "CLAUDE.local.md"
 
@@ -78,9 +80,8 @@ def stays_in_project(path: Path, project: Path) -> bool:
 
 def claude_memory_folder(project: Path) -> Path:
     """Where Claude Code keeps its own notes on the project whose main checkout this is."""
-    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").expanduser()
     slug = re.sub(r"[^A-Za-z0-9]", "-", str(project))
-    return home / "projects" / slug / "memory"
+    return claude.user_folder() / "projects" / slug / "memory"
 
 
 def text_as_loaded(path: Path) -> str:

@@ -122,12 +122,9 @@ def _resolved(workspace: Workspace, anchor: str) -> tuple[str, str]:
         reason = f'its language is not supported; quote a snippet, as in {path}#"{target}"'
         raise InvalidInputError(f"cannot anchor to a symbol in {path!r}: {reason}")
     outline = Outline(path, text, family)
-    symbol = outline.find(target)
-    names = [] if symbol else outline.completions(target)
-    if len(names) == 1:
-        symbol = outline.find(names[0])
-    if symbol:
+    if symbol := outline.resolve(target):
         return f"{path}#{symbol.name}", symbol.fingerprint
+    names = outline.completions(target)
     cause = "has several symbols named" if names else "defines no symbol"
     close = names or get_close_matches(target, outline.names(), cutoff=0.5)
     hint = _hint(close) or (" (the file does not parse)" if outline.errors() else "")

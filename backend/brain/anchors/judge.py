@@ -87,10 +87,7 @@ class Judge:
         from brain.anchors.symbols import SCHEME
 
         path, name = split_anchor(anchor)
-        symbol = outline.find(name)
-        # By hand, people write `#method` for `#Class.method`.
-        if not symbol and len(names := outline.completions(name)) == 1:
-            symbol = outline.find(names[0])
+        symbol = outline.resolve(name)
         errors = outline.errors()
         # Errors that the file had at its last verdict are gaps in the grammar, not edits.
         has_new_errors = errors not in ("", last.errors)

@@ -73,6 +73,13 @@ class Outline:
         found = (d for d in definitions(self._root, self._family, name) if d.name == name)
         return next(iter(self._described(found)), None)
 
+    def resolve(self, name: str) -> Symbol | None:
+        """Like `find`, but `method` will do for `Class.method` if there is only one."""
+        if symbol := self.find(name):
+            return symbol
+        names = self.completions(name)
+        return self.find(names[0]) if len(names) == 1 else None
+
     def completions(self, name: str) -> list[str]:
         """The qualified names that end in `name`."""
         return [full for full in self.names() if f".{full}".endswith(f".{name}")]

@@ -7,12 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.errors import InvalidInputError
-from brain.guards.engine import Guards, Violation
+from brain.guards.engine import MAX_FILE_BYTES, Guards, Violation
 from brain.memory.encoding import decode
 from brain.store.git import INHERITED_VARIABLES, GitError, run_git, split_paths
 from brain.workspace import Workspace
 
-_MAX_FILE_BYTES = 2_000_000
 _NOT_SOURCE = {"node_modules", "__pycache__", "venv", "target", "dist"}
 _DIFF = ("diff", "--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--find-renames")
 
@@ -108,14 +107,14 @@ def _staged_text(workspace: Workspace, path: str) -> str:
 
 def _working_text(file: Path) -> str:
     with suppress(OSError):
-        if file.is_file() and not file.is_symlink() and file.stat().st_size <= _MAX_FILE_BYTES:
+        if file.is_file() and not file.is_symlink() and file.stat().st_size <= MAX_FILE_BYTES:
             return _as_text(file.read_bytes())
     return ""
 
 
 def _as_text(data: bytes) -> str:
     is_binary = b"\0" in data[:8000] and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    if is_binary or len(data) > _MAX_FILE_BYTES:
+    if is_binary or len(data) > MAX_FILE_BYTES:
         return ""
     try:
         return decode(data)

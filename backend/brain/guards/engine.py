@@ -13,6 +13,8 @@ from brain.memory.model import Guard, Memory
 from brain.store.location import STORE_FOLDER
 from brain.workspace import Workspace
 
+MAX_FILE_BYTES = 2_000_000
+
 _MAX_MATCHES_IN_A_FILE = 1000
 
 

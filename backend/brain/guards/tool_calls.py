@@ -10,11 +10,10 @@ from pathlib import Path
 
 from brain.agents.events import Event
 from brain.agents.tools import Edit
-from brain.guards.engine import Guards, Violation
+from brain.guards.engine import MAX_FILE_BYTES, Guards, Violation
 from brain.state.activity import Conversation
 from brain.workspace import Workspace
 
-_MAX_FILE_BYTES = 2_000_000
 # No model reads a denial and answers within this time, but a host can run a hook twice in it.
 _SAME_EVENT_SECONDS = 1.5
 _HOOK_TIMEOUT_SECONDS = 10
@@ -98,6 +97,6 @@ def _added_lines(before: str, after: str) -> Iterator[int]:
 
 def _text_of(file: Path) -> str:
     with suppress(OSError):
-        if file.is_file() and file.stat().st_size <= _MAX_FILE_BYTES:
+        if file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:
             return file.read_text(encoding="utf-8-sig", errors="replace")
     return ""

@@ -8,7 +8,7 @@ from pathlib import Path
 from brain.errors import BrainError
 from brain.memory.model import Memory, Problem
 from brain.memory.sanitize import redacted
-from brain.service import Brain, Draft
+from brain.service import Brain, Draft, Saved
 from brain.store.cataloguer import Progress
 from brain.text import one_line
 
@@ -23,6 +23,11 @@ class ImportReport:
     kept: list[Memory] = field(default_factory=list)
     redacted: list[Memory] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+
+    def record(self, saved: Saved, *, is_update: bool) -> None:
+        (self.updated if is_update else self.created).append(saved.memory)
+        if saved.redacted:
+            self.redacted.append(saved.memory)
 
     def add(self, other: "ImportReport") -> None:
         for key, value in vars(other).items():
@@ -52,10 +57,8 @@ def save_imported(
         if isinstance(result, BrainError):
             source = draft.memory.imported_from
             report.problems.append(Problem(str(result), blocking=True, path=source))
-            continue
-        (report.updated if draft.memory.path else report.created).append(result.memory)
-        if result.redacted:
-            report.redacted.append(result.memory)
+        else:
+            report.record(result, is_update=bool(draft.memory.path))
     return report
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from brain.files import write_atomically
 from brain.recall.owner_answers import changed_answers
+from brain.recall.owner_profile import save_profile
 from brain.service import Brain, Draft
 from brain.service.committing import update_mirror
 from brain.service.health import Finding
@@ -53,9 +54,7 @@ def recover(brain: Brain) -> None:
                 for path in _missing_rejections(brain, copy):
                     write_atomically(brain.store.layout.rejected / path.name, path.read_bytes())
             if _has_better_profile(brain, copy):
-                write_atomically(brain.store.profile, copy.profile.read_bytes())
-                with brain.writing(), suppress(GitError):
-                    brain.store.commit([brain.store.profile], "restore: owner profile")
+                save_profile(brain, copy.profile.read_bytes(), "restore")
         with brain.writing():
             update_mirror(brain.workspace, brain.store)
         brain.index.sync()

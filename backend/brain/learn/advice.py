@@ -1,27 +1,25 @@
 """The questions that learning puts to an LLM. No reply is believed unchecked."""
 
 import unicodedata
-from typing import Literal
 
 from pydantic import BaseModel
 
 from brain.agents.transcripts.turns import Turn
+from brain.learn.comparison import Verdict
 from brain.learn.consent import load_prompt
 from brain.learn.excerpt import abridged, excerpt
-from brain.learn.lesson import Lesson, Signal
+from brain.learn.lesson import MARKS, Lesson, Signal, marked_lines
 from brain.llm import Llm, LlmError
 from brain.llm.prompts import json_lines
 from brain.memory.model import Kind, Memory, parse_tags
+from brain.recall.principles import MAX_PRINCIPLES
 from brain.text import one_line, shortened
-
-Verdict = Literal["same", "replaces", "different"]
 
 _USERS_KINDS = ("dont", "config", "decision")
 _MAX_LESSONS = 8
 _MAX_TAGS = 5
 _MAX_SIGNALS = 30
 _MAX_CANDIDATES = 8
-_MAX_PRINCIPLES = 6
 # The most characters that each kind of text may have.
 _DESCRIPTION = 160
 _CONTENT = 2000
@@ -131,7 +129,7 @@ def condense(llm: Llm, rules: list[Memory]) -> list[tuple[str, str, list[str]]]:
             principles.append((_line(principle.theme, _TERM), text, sources))
     if not principles:
         raise LlmError("none of the LLM's principles names a rule that it was shown")
-    return principles[:_MAX_PRINCIPLES]
+    return principles[:MAX_PRINCIPLES]
 
 
 def _turn_quoted(draft: _Draft, texts: dict[int, str]) -> int | None:
@@ -146,12 +144,9 @@ def _turn_quoted(draft: _Draft, texts: dict[int, str]) -> int | None:
 def _lesson(draft: _Draft, turn: int, conversation: str) -> Lesson | None:
     content = draft.content.strip()
     if draft.kind == "dont":
-        parts = (("❌", draft.done), ("💡", draft.why), ("✅", draft.instead))
-        content = "\n".join(
-            f"{mark} {line}"
-            for mark, text in parts
-            if (line := _line(text.strip().removeprefix(mark), _LINE))
-        )
+        # The LLM may have written the marks itself.
+        parts = zip(MARKS, (draft.done, draft.why, draft.instead), strict=True)
+        content = marked_lines(*(_line(text.strip().removeprefix(m), _LINE) for m, text in parts))
     description = _line(draft.description, _DESCRIPTION)
     # A snippet or a procedure that was cut short would be wrong.
     if not description or not content or len(content) > _CONTENT:

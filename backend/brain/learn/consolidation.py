@@ -9,14 +9,13 @@ from brain.learn.advice import condense
 from brain.learn.consent import chosen_llm
 from brain.memory.model import Memory
 from brain.recall.briefing import rules_overflow
-from brain.recall.principles import checksum, condensable_rules
+from brain.recall.principles import MAX_PRINCIPLES, checksum, condensable_rules
 from brain.recall.snapshot import Snapshot
 from brain.search.analysis import content_terms, words
 from brain.service import Brain
 from brain.state.log import log_failure
 from brain.state.principles import Principle
 
-_PRINCIPLES = 6
 _ROUNDS = 20
 # A few new rules are told in full beside the principles, which saves an LLM call for each.
 _NEW_RULES_TOLERATED = 3
@@ -63,7 +62,7 @@ def _clustered(rules: list[Memory]) -> list[Principle]:
     texts = [" ".join([rule.description, *rule.tags, rule.content[:1000]]) for rule in rules]
     vocabulary, points = _term_vectors(texts)
     centres = points[:1]
-    while len(centres) < min(_PRINCIPLES, len(rules)):
+    while len(centres) < min(MAX_PRINCIPLES, len(rules)):
         farthest = np.argmin((points @ centres.T).max(axis=1))
         centres = np.vstack([centres, points[farthest]])
     for _ in range(_ROUNDS):

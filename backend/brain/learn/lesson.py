@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from brain.memory.model import Kind
 
+MARKS = ("❌", "💡", "✅")
+
 
 class Lesson(NamedTuple):
     """Something worth keeping. `quote` is the evidence: for a rule, the user's own words.
@@ -29,3 +31,9 @@ class Signal(NamedTuple):
     type: Literal["instruction", "setting", "decision", "frustration", "interrupt", "retry"]
     detail: str
     turn: int = 0
+
+
+def marked_lines(wrong: str, why: str, right: str) -> str:
+    """The body of a rule: a line for each part that is given."""
+    parts = zip(MARKS, (wrong, why, right), strict=True)
+    return "\n".join(f"{mark} {text}" for mark, text in parts if text)

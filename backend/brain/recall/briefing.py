@@ -6,7 +6,12 @@ from typing import NamedTuple
 from brain.memory.model import Memory
 from brain.recall.frame import entry, framed, length, pointer
 from brain.recall.owner_answers import changed_answers
-from brain.recall.principles import condensable_rules, current_principles, principle_entry
+from brain.recall.principles import (
+    MAX_PRINCIPLES,
+    condensable_rules,
+    current_principles,
+    principle_entry,
+)
 from brain.recall.snapshot import Snapshot
 from brain.workspace import Workspace
 
@@ -15,7 +20,6 @@ _HOW_TO_SEARCH = (
     "`brain search WORDS`. Save what the user should not have to repeat with `create`."
 )
 _CANDIDATES = 80
-_MAX_PRINCIPLES = 6
 _RULES_SHARE = 0.6
 
 
@@ -69,7 +73,7 @@ def rules_overflow(workspace: Workspace, rules: list[Memory]) -> bool:
     """Whether the rules need more than their share of the briefing."""
     sizes = accumulate(length(entry(rule)) for rule in rules)
     share = budget_of(workspace) * _RULES_SHARE
-    return len(rules) > _MAX_PRINCIPLES and any(size > share for size in sizes)
+    return len(rules) > MAX_PRINCIPLES and any(size > share for size in sizes)
 
 
 def budget_of(workspace: Workspace) -> int:

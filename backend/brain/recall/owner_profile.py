@@ -14,16 +14,21 @@ from brain.store.git import GitError
 
 def create_profile(brain: Brain) -> bool:
     """Write the questionnaire unless the store has one. Returns whether it was written."""
-    path = brain.store.profile
     with brain.writing():
-        if os.path.lexists(path):
+        if os.path.lexists(brain.store.profile):
             return False
         language = "ja" if _user_locale().lower().startswith("ja") else "en"
         template = Path(__file__).with_name(f"owner-profile.{language}.md")
-        write_atomically(path, template.read_bytes())
-        with suppress(GitError):
-            brain.store.commit([path], "init: owner profile")
+        save_profile(brain, template.read_bytes(), "init")
     return True
+
+
+def save_profile(brain: Brain, data: bytes, verb: str) -> None:
+    """Once the file is written it is saved, whether or not git can commit it now."""
+    with brain.writing():
+        write_atomically(brain.store.profile, data)
+        with suppress(GitError):
+            brain.store.commit([brain.store.profile], f"{verb}: owner profile")
 
 
 def _user_locale() -> str:

@@ -8,6 +8,7 @@ from brain.recall.frame import length
 from brain.recall.snapshot import Snapshot
 from brain.state.principles import Principle
 
+MAX_PRINCIPLES = 6
 # Only the foremost rules are condensed. Beyond these, a rule is left to search and recall.
 MAX_CONDENSED_RULES = 300
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from brain import processes
+from brain.agents.tools import as_object
+from brain.agents.transcripts.records import objects
 from brain.errors import BrainError
 from brain.llm import LlmUnavailableError
 from brain.llm.claude import failure_of
@@ -149,7 +151,5 @@ def _events(output: Path) -> Iterator[Event]:
 
 
 def _blocks(event: Event, kind: str) -> list[Event]:
-    message = event.get("message")
-    content = message.get("content") if isinstance(message, dict) else None
-    blocks = content if isinstance(content, list) else []
-    return [block for block in blocks if isinstance(block, dict) and block.get("type") == kind]
+    content = as_object(event.get("message")).get("content")
+    return [block for block in objects(content) if block.get("type") == kind]

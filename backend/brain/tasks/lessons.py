@@ -1,7 +1,7 @@
 """What a finished task taught, filed like any lesson: in the inbox, for review."""
 
 from brain.learn.filing import file_lesson
-from brain.learn.lesson import Lesson
+from brain.learn.lesson import Lesson, marked_lines
 from brain.service import Brain
 from brain.tasks.model import Task
 
@@ -24,10 +24,8 @@ def _lesson_of(task: Task) -> Lesson | None:
         content = taught if len(description) > _DESCRIPTION_CHARACTERS else content.strip()
     elif failed and task.report:
         description = f"What it took to finish: {task.title}"
-        parts = {"❌": failed.reason, "💡": failed.suggestion, "✅": task.report}
-        content = "\n".join(
-            f"{mark} {text[:_PART_CHARACTERS]}" for mark, text in parts.items() if text
-        )
+        parts = (failed.reason, failed.suggestion, task.report)
+        content = marked_lines(*(text[:_PART_CHARACTERS] for text in parts))
     else:
         return None
     quote = f"Task {task.short_id}: {task.title}"

@@ -44,6 +44,9 @@ class Projects:
             for folder, name, standards, is_allowed, *dates in rows
         ]
 
+    def allowed(self) -> list[Project]:
+        return [project for project in self.all() if project.is_allowed]
+
     def at(self, folder: Path) -> Project:
         """The project that `folder` belongs to, whether or not it is registered."""
         if not folder.is_dir():

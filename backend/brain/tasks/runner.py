@@ -117,9 +117,7 @@ class Runner:
         if self._shutting_down.is_set() or self._rate_limited.is_set() or not self._may_start():
             return None
         with self._queue.database.transaction():
-            still_allowed = {
-                known.folder for known in self._queue.projects.all() if known.is_allowed
-            }
+            still_allowed = {known.folder for known in self._queue.projects.allowed()}
             waiting = (self._next_in(p) for p in projects if p.folder in still_allowed)
             task = min(filter(None, waiting), key=lambda task: task.created_at, default=None)
             if task:

@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from brain.agents import claude
 from brain.agents.tools import as_object
 from brain.agents.transcripts.lines import parse, read_lines
 from brain.agents.transcripts.records import string
@@ -33,10 +34,9 @@ def past_transcripts(project_folders: list[Path]) -> list[Path]:
 
 
 def _claude(roots: set[Path]) -> Iterator[Path]:
-    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").expanduser()
     # A slug cannot tell shop/admin from shop-admin, so the transcript has the last word.
     starts = tuple(_slug(str(root)[: _LONGEST_SLUG // 2]) for root in roots)
-    for folder in home.glob("projects/*"):
+    for folder in claude.user_folder().glob("projects/*"):
         if _slug(folder.name).startswith(starts):
             for path in folder.glob("*.jsonl"):
                 cwd = _working_folder(path)

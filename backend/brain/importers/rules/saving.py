@@ -134,9 +134,7 @@ class _Batch:
             elif memory.path in leaving:
                 self.report.removed.append(self._brain.forget(result.memory.name).memory)
             elif result.memory.status != "archived":
-                (self.report.updated if memory.path else self.report.created).append(result.memory)
-                if result.redacted:
-                    self.report.redacted.append(result.memory)
+                self.report.record(result, is_update=bool(memory.path))
 
     def _update(self, section: Memory, earlier: list[Memory], source: Source) -> None:
         stamp = Stamp.on(section)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.errors import InvalidInputError
-from brain.files import write_atomically
 from brain.importers.batch import ImportReport, digest, save_imported
 from brain.importers.wasurenagusa.database import DATABASE_NAME, read_database
 from brain.importers.wasurenagusa.entries import Entry
@@ -15,13 +14,13 @@ from brain.memory.model import GLOBAL, Memory, Problem
 from brain.memory.secrets import redact
 from brain.recall.briefing import rules_overflow
 from brain.recall.owner_answers import changed_answers
+from brain.recall.owner_profile import save_profile
 from brain.recall.principles import checksum, condensable_rules
 from brain.recall.snapshot import Snapshot
 from brain.service import Brain, Draft
 from brain.state.principles import Principle
 from brain.state.wasurenagusa import FOLDER_NAME, global_folder
 from brain.store.cataloguer import Progress
-from brain.store.git import GitError
 from brain.store.layout import PROFILE_NAME
 from brain.store.notes import read_text
 from brain.text import one_line
@@ -132,11 +131,9 @@ def _import_profile(brain: Brain, folder: Path) -> list[Problem]:
     if ours:
         return [Problem(f"it is left out, as {target} holds other answers", path=str(source))]
     try:
-        write_atomically(target, redact(read_text(source)).text.encode())
+        save_profile(brain, redact(read_text(source)).text.encode(), "import")
     except InvalidInputError as error:
         return [Problem(str(error), blocking=True, path=str(source))]
-    with suppress(GitError):
-        brain.store.commit([target], "import: owner profile")
     return []
 
 

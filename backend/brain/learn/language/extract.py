@@ -6,7 +6,7 @@ from brain.learn.language import english_facts, english_rules, japanese_facts, j
 from brain.learn.language.own_words import own_words, without_wrappers
 from brain.learn.language.reading import Reading
 from brain.learn.language.sentences import is_japanese, sentences, without_quotations
-from brain.learn.lesson import Lesson
+from brain.learn.lesson import Lesson, marked_lines
 from brain.memory.secrets import REDACTED
 
 _MAX_SENTENCE = 300
@@ -89,8 +89,7 @@ def _rule_lines(rule: Reading, sentence: str, last_command: str) -> str:
         wrong += f" (`{last_command}`)"
     # Only a ban is taken apart: a clause of any other rule would lose its "when" and "where".
     right = rule.right if rule.wrong else sentence
-    lines = (("❌", wrong), ("💡", rule.reason), ("✅", right))
-    return "\n".join(f"{mark} {text}" for mark, text in lines if text)
+    return marked_lines(wrong, rule.reason, right)
 
 
 def _ran(name: str, command: str) -> bool:

@@ -58,7 +58,7 @@ def run_cycle(
     refuse_inside_task()
     cycle = Cycle(started_at=time.time())
     cycle.save(settings)
-    projects = [project for project in queue.projects.all() if project.is_allowed]
+    projects = queue.projects.allowed()
     for project in projects:
         with _noting_failure(cycle, project.name):
             _look_after(project, queue, cycle)

@@ -49,7 +49,7 @@ def status_of(settings: Settings, queue: Queue) -> Status:
         scheduler=timer.name if timer else None,
         fault=_fault(settings),
         when=describe(settings),
-        projects=[str(project.folder) for project in queue.projects.all() if project.is_allowed],
+        projects=[str(project.folder) for project in queue.projects.allowed()],
         pending=len(queue.tasks(statuses=("pending",))),
         last_cycle=last,
         is_running=is_running,
@@ -77,7 +77,7 @@ def warnings(settings: Settings, queue: Queue) -> Iterator[str]:
 
 
 def waiting_tasks(queue: Queue) -> Iterator[str]:
-    allowed = {project.folder for project in queue.projects.all() if project.is_allowed}
+    allowed = {project.folder for project in queue.projects.allowed()}
     for task in queue.tasks(statuses=("pending",)):
         if task.folder not in allowed:
             yield f"Task {task.short_id} waits for `brain schedule install` in {task.folder}."

@@ -78,7 +78,7 @@ def is_within(window: str, moment: float) -> bool:
 def _why_too_soon(last: Cycle | None, queue: Queue, now: float) -> str:
     if not (last and last.finished_at and 0 <= now - last.started_at < CYCLE_SECONDS):
         return ""
-    allowed = {project.folder for project in queue.projects.all() if project.is_allowed}
+    allowed = {project.folder for project in queue.projects.allowed()}
     for task in queue.tasks(statuses=("pending",)):
         is_ready = task.not_before <= now and not queue.projects.needs_approval(task)
         if task.id in last.left and task.folder in allowed and is_ready:
