@@ -80,12 +80,15 @@ async def at_scale(til: Collection, folder: Path, sizes: Sequence[int]) -> list[
 
     def growth(measure: str, values: list[float], unit: str, bound: float) -> Row:
         figures = {f"at {size:,} notes": value for size, value in zip(sizes, values, strict=True)}
-        ratio = values[-1] / values[0] if len(values) > 1 else None
+        ratio = values[-1] / values[0]
         return Row(f"Growth of {measure}", figures, unit, ratio, at_most(bound, "{} times"))
 
     label = f"Resident memory, {SMALL:,} notes"
+    memory = Row(label, {"Brain": resident[0]}, "MB", resident[0], at_most(300, "{} MB"))
+    if len(sizes) == 1:
+        return [memory]
     return [
-        Row(label, {"Brain": resident[0]}, "MB", resident[0], at_most(300, "{} MB")),
+        memory,
         growth("index time", indexing, "s", LARGE / SMALL),
         growth("resident memory", resident, "MB", LARGE / SMALL),
         growth("search p50", list(map(_median_ms, searches)), "ms", 5),
