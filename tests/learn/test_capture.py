@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -251,3 +252,28 @@ def test_a_huge_transcript_is_read_in_bounded_memory(project, transcript):
     transcript.unlink()
     assert "pnpm" in output[0]
     assert int(peak) / (1024 if sys.platform == "darwin" else 1) < 150_000
+
+
+def test_a_tool_whose_name_is_a_stop_word_is_not_taken_for_another_rule(brain, hear):
+    brain.create(Memory("flaky", "Parallel builds are flaky", "❌ make -j8", kind="dont"))
+    brain.create(Memory("tabs", "Recipes need tabs", "❌ Spaces for make\n✅ Tabs", kind="dont"))
+    assert hear("don't use make, use just") == ["new"]
+    assert hear("don't use make, use just") == ["repeated"]
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("users_home", "place", "kept"),
+    [
+        ("/app", "/app/logs", "~/logs"),
+        ("/app", "https://example.com/app/logs", "https://example.com/app/logs"),
+        ("/app", "/srv/app/logs", "/srv/app/logs"),
+        ("/", "https://example.com/logs", "https://example.com/logs"),
+    ],
+)
+def test_only_a_path_in_the_home_folder_gets_a_tilde(
+    brain, hear, monkeypatch, users_home, place, kept
+):
+    monkeypatch.setattr(Path, "home", lambda: Path(users_home))
+    assert hear(f"the logs are at {place}") == ["new"]
+    assert [memory.description for memory in brain.memories()] == [f"the logs are at {kept}"]

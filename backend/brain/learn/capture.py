@@ -1,6 +1,7 @@
 """Reading what is new in a transcript, and keeping what should last."""
 
 import json
+import re
 import zlib
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -155,12 +156,17 @@ class Capture:
 
 def _redacted(lesson: Lesson) -> Lesson:
     description, content, quote, avoid, prefer = (
-        redact(text).text.replace(f"{Path.home()}/", "~/")
+        _with_tilde(redact(text).text)
         for text in (lesson.description, lesson.content, lesson.quote, lesson.avoid, lesson.prefer)
     )
     return lesson._replace(
         description=description, content=content, quote=quote, avoid=avoid, prefer=prefer
     )
+
+
+def _with_tilde(text: str) -> str:
+    """Paths in the home folder, as anyone can use them. A home of `/app` is not in `/srv/app/`."""
+    return re.sub(rf"(?a)(?<![\w.:/~-]){re.escape(str(Path.home()))}/", "~/", text)
 
 
 def _checksum(transcript: Path, position: int) -> int:

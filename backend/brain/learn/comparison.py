@@ -7,7 +7,7 @@ So anything unclear is different.
 import re
 from typing import Literal, NamedTuple
 
-from brain.learn.language.extract import lessons_in
+from brain.learn.language.extract import lessons_in, listed_with
 from brain.learn.lesson import Lesson
 from brain.memory.model import Memory
 from brain.search.analysis import content_terms, normalise
@@ -43,19 +43,24 @@ class _Gist(NamedTuple):
     prefer: str
     environments: frozenset[str]
     sequence: tuple[str, ...]  # The terms in their order, where the text is about order.
+    also_avoided: frozenset[str]  # The terms of "yarn" in "npm or yarn".
 
 
 def judge(lesson: Lesson, candidates: list[Memory]) -> tuple[Verdict, Memory | None]:
     new = _gist(lesson.description, lesson.avoid, lesson.prefer)
     gists = [(memory, _gist_of_memory(memory)) for memory in candidates]
     for memory, old in gists:
+        if _bans_more(new, memory):
+            continue
         if _is_same(new, old) or _spells_out(memory, new):
             return "same", memory
     has_changed = _CHANGE.search(lesson.quote) is not None
     replaced = [
         memory
         for memory, old in gists
-        if _is_reversal(new, old) or (lesson.kind == "config" and _revalues(new, old, has_changed))
+        if _is_reversal(new, old)
+        or _widens(new, old)
+        or (lesson.kind == "config" and _revalues(new, old, has_changed))
     ]
     exact = [memory for memory, old in gists if memory in replaced and old.subject == new.subject]
     chosen = exact or replaced
@@ -99,6 +104,21 @@ def _is_same(new: _Gist, old: _Gist) -> bool:
     return is_same_setting or (overlap >= _SAME_OVERLAP and _keeps_roles(new, old))
 
 
+def _bans_more(new: _Gist, memory: Memory) -> bool:
+    text = f"{memory.description} {memory.content}"
+    return bool(new.also_avoided and new.also_avoided - set(content_terms(text)))
+
+
+def _widens(new: _Gist, old: _Gist) -> bool:
+    """The same rule with more on its list, so that it can take the old one's place."""
+    is_same_choice = (new.avoid, new.prefer) == (old.avoid, old.prefer)
+    return (
+        is_same_choice
+        and new.also_avoided > old.also_avoided
+        and new.subject == old.subject | new.also_avoided
+    )
+
+
 def _keeps_roles(new: _Gist, old: _Gist) -> bool:
     return not (new.prefer and old.prefer) or new.prefer == old.prefer
 
@@ -106,10 +126,10 @@ def _keeps_roles(new: _Gist, old: _Gist) -> bool:
 def _spells_out(memory: Memory, new: _Gist) -> bool:
     """Whether a memory's ❌ and ✅ lines name the same wrong and right things."""
     lines = dict(re.findall("([❌✅])([^❌💡✅]*)", memory.content.casefold()))
-    return all(
-        thing and set(content_terms(thing)) <= set(content_terms(lines.get(mark, "")))
-        for mark, thing in (("❌", new.avoid), ("✅", new.prefer))
-    ) and not set(content_terms(new.avoid)) <= set(content_terms(lines["✅"]))
+    wrong, right = (set(content_terms(lines.get(mark, ""))) for mark in "❌✅")
+    # A name such as `just` is a stop word, and has no terms by which to tell.
+    avoid, prefer = set(content_terms(new.avoid)), set(content_terms(new.prefer))
+    return bool(avoid and prefer) and avoid <= wrong and prefer <= right and not avoid <= right
 
 
 def _is_reversal(new: _Gist, old: _Gist) -> bool:
@@ -151,4 +171,5 @@ def _gist(text: str, avoid: str, prefer: str) -> _Gist:
     is_about_order = _ORDER.search(text) is not None
     sequence = tuple(t for t in content_terms(text) if t in subject) if is_about_order else ()
     things = avoid.casefold(), prefer.casefold()
-    return _Gist(frozenset(subject), values, is_negative, *things, environments, sequence)
+    others = frozenset(content_terms(" ".join(listed_with(avoid, text))))
+    return _Gist(frozenset(subject), values, is_negative, *things, environments, sequence, others)
