@@ -85,6 +85,8 @@ BEARING = [
     ("how do I deploy to staging?", "ship"),
     ("<user_query>\nhow do I deploy to staging?\n</user_query>", "ship"),
     ("<system-reminder>payment retries</system-reminder>deploy to staging", "ship"),
+    ("Name the image app-<timestamp> and deploy to staging", "ship"),
+    ("`<system-reminder>` aside, how do I deploy to staging?", "ship"),
     ("ステージングにデプロイして", "tejun"),
     ("ｽﾃｰｼﾞﾝｸﾞにﾃﾞﾌﾟﾛｲして", "tejun"),
     ("修正が終わったので、ステージング環境にデプロイしてもらえますか？", "tejun"),

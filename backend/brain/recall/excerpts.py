@@ -2,6 +2,7 @@
 
 import re
 
+from brain.agents.tagged_blocks import without_blocks
 from brain.text import without_colours
 
 _PROMPT_CHARACTERS = 1000
@@ -9,11 +10,11 @@ _OUTPUT_CHARACTERS = 12_000
 _LINE_CHARACTERS = 240
 _MAX_COMPLAINTS = 4
 
-# Blocks that we or a host add around the user's words.
-_WRAPPER = (
-    r"<(project-notes|system[-_]reminder|task-notification|timestamp|attachments|attached_files"
-    r"|additional_data|environment_context|user_info|(?:ide_|local-command-|command-n|command-m)"
-    r"[a-z_-]{1,30})(?=[\s>])"
+# How the tags begin that we or a host add. Other markup may be the subject of the prompt.
+_WRAPPERS = (
+    *("project-notes", "system-reminder", "system_reminder", "task-notification", "attachments"),
+    *("attached_files", "additional_data", "environment_context", "user_info", "ide_"),
+    *("local-command-", "command-name", "command-message"),
 )
 _TAG_OR_ADDRESS = r"</?(?:user_query|command-args)>|https?://\S+"
 
@@ -28,14 +29,7 @@ _COMPLAINT = (
 
 def users_words(prompt: str) -> str:
     """Without wrappers or addresses. Of a long prompt, the two ends: pastes sit in the middle."""
-    kept, position = [], 0
-    opening = re.compile(_WRAPPER) if "<" in prompt else None  # Most prompts skip compiling it.
-    while opening and (found := opening.search(prompt, position)):
-        kept.append(prompt[position : found.start()])
-        closing = f"</{found[1]}>"
-        end = prompt.find(closing, found.end())
-        position = len(prompt) if end < 0 else end + len(closing)
-    text = "\n".join([*kept, prompt[position:]]).strip()
+    text = without_blocks(prompt, is_block=_is_wrapper, may_be_cut_off=_WRAPPERS).strip()
     return re.sub(_TAG_OR_ADDRESS, " ", _ends(text, _PROMPT_CHARACTERS))
 
 
@@ -52,6 +46,11 @@ def complaints(output: str) -> list[str]:
     cleaned = map(_without_incidentals, _outermost(telling, 3 * _MAX_COMPLAINTS))
     distinct = list(dict.fromkeys(filter(None, cleaned)))
     return _outermost(distinct, _MAX_COMPLAINTS)
+
+
+def _is_wrapper(tag: str) -> bool:
+    # A <timestamp> that is never closed is the user's placeholder.
+    return tag.startswith(_WRAPPERS) or tag == "timestamp"
 
 
 def _is_scaffolding(line: str) -> bool:

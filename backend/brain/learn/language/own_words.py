@@ -2,6 +2,8 @@
 
 import re
 
+from brain.agents.tagged_blocks import without_blocks
+
 _MAX_LINE = 1500
 _MAX_LINES = 40
 _MAX_CHARACTERS = 6000
@@ -19,8 +21,6 @@ _GENERATED = (
     "---\n",
 )
 _EXPANSION_TAGS = ("<command-name>", "<command-message>")
-_TYPED_INSIDE = ("user_query", "userRequest")
-_OPENING_TAG = r"<([A-Za-z][\w-]{0,40})(?:\s[^<>]{0,300})?>"
 _WRAPPERS = ("project-notes", "system", "ide_", "local-command", "task-", "bash-", "attach")
 
 _QUOTED = (">", "|", "│", "⎿", "⏺", "●", "❯", "$ ", "+ ", "//", "/*", "＞", "❌", "💡", "✅")
@@ -53,25 +53,8 @@ def own_words(message: str) -> str:
 
 
 def without_wrappers(text: str) -> str:
-    """Without tagged blocks. A lone tag that is not a host's ("never use <br>") is just text."""
-    if "<" not in text:
-        return text
-    kept, position, unclosed = [], 0, set[str]()
-    for tag in re.finditer(_OPENING_TAG, text):
-        name = tag[1]
-        if tag.start() < position or name in unclosed or text.endswith("`", 0, tag.start()):
-            continue
-        closing = f"</{name}>"
-        end = text.find(closing, tag.end())
-        if end < 0 and not name.startswith(_WRAPPERS):
-            unclosed.add(name)
-            if len(unclosed) < _MAX_LINES:  # Each one costs a scan to the end of the text.
-                continue
-        kept.append(text[position : tag.start()])
-        if name in _TYPED_INSIDE and end >= 0:
-            kept.append(text[tag.end() : end])
-        position = len(text) if end < 0 else end + len(closing)
-    return "\n".join([*kept, text[position:]])
+    """Without any tagged block, whoever's it is: a rule must not come from a paste."""
+    return without_blocks(text, is_block=lambda _: True, may_be_cut_off=_WRAPPERS)
 
 
 def _outside_fences(lines: list[str]) -> list[str]:
