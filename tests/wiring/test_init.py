@@ -137,6 +137,13 @@ def test_a_link_out_of_the_project_is_not_written_through(project, tmp_path):
     assert contents(tmp_path / "elsewhere") == {}
 
 
+def test_a_link_into_gits_folder_is_refused_in_any_case(project):
+    (project / ".GIT").mkdir(exist_ok=True)  # On macOS and Windows, this is `.git`.
+    (project / ".cursor").symlink_to(project / ".GIT")
+    assert "symbolic link" in run("init", "--agents", "cursor", status=1).stderr
+    assert not (project / ".GIT" / "hooks.json").exists()
+
+
 def test_shared_hooks_work_here_and_do_nothing_for_a_teammate(project, tmp_path, without_brain):
     write(project, {".cursor/hooks.json": '{"version": 1}'})
     commit_all(project)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
+from brain.agents.rule_files import stays_in_project
 from brain.errors import InvalidInputError
 from brain.store.git import GitMissingError, run_git
 from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND, Launcher
@@ -33,10 +34,9 @@ class Project:
 
     def real_path(self, path: Path) -> Path:
         """Where a write to `path` would land. A cloned link may point anywhere."""
-        real = path.resolve()
-        if not real.is_relative_to(self.folder) or ".git" in real.relative_to(self.folder).parts:
+        if not stays_in_project(path, self.folder):
             raise InvalidInputError("a symbolic link leads out of the project")
-        return real
+        return path.resolve()
 
     def announce_launcher(self, *, announced: bool) -> bool:
         """Tell the shared hook command where the launcher is. Returns whether that was news."""
