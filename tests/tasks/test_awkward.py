@@ -6,6 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from brain.learn import saving
+from brain.memory.model import Memory
+from brain.recall.frame import STALE_NOTE
 from brain.tasks.log import read_log
 from support.commands import eventually, git, is_running, run, stub_program
 
@@ -173,3 +176,25 @@ def test_an_agent_that_will_not_end_is_killed(
     act(f"trap '' TERM; echo '{printed}'; echo $$ > {marker}; sleep 100")
     assert [task.status for task in work()] == [status]
     eventually(lambda: not is_running(int(marker.read_text())), 5)
+
+
+def test_a_secret_is_removed_even_where_the_log_cuts_it(act, submit, work):
+    token = "ghp_" + "q7Lm2Xv9Rt4K" * 3
+    result = {"type": "tool_result", "content": f"{'word ' * 117}{token}"}
+    events = [{"message": {"content": [result]}}, RESULT | {"result": f"{token}{' word' * 1597}"}]
+    act("touch made", json.dumps(events))
+    submit(check="printf ghp_; printf q7Lm2Xv9Rt4K%.0s 1 2 3; printf ' word%.0s' $(seq 1597)")
+    (task,) = work()
+    assert task.status == "completed"
+    assert "ghp_q7" not in read_log(task)
+    assert "Rt4K" not in task.report + task.check_output
+
+
+def test_the_agent_is_told_that_a_memory_is_stale(act, shop, brain, submit, work):
+    note = Memory("sums", "total must add up refunds too", anchors=("price.py#total",))
+    saving.create(brain, note)
+    (shop / "price.py").write_text("def total(items):\n    return len(items)\n")
+    act("touch made")
+    submit(check="true")
+    (task,) = work()
+    assert f"refunds too ({STALE_NOTE})" in (task.home / "prompt.txt").read_text()

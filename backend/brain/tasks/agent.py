@@ -14,6 +14,7 @@ from brain.errors import BrainError
 from brain.llm import LlmUnavailableError
 from brain.llm.claude import failure_of
 from brain.state.settings import Settings
+from brain.tasks.cleaning import cleaned_start
 from brain.tasks.model import Task
 from brain.tasks.worktree import Worktree
 from brain.wiring.config import SERVER_NAME
@@ -31,6 +32,7 @@ _LIMITS = {
     "error_max_budget_usd": "it used all its budget (task_budget_usd)",
 }
 _LOGGED_CHARACTERS = 600
+_STRAY_LINE_CHARACTERS = 2000
 _LINE = re.compile(r"\S.*")
 _JSON_START = re.compile(r"(\[\s*)?\{")
 
@@ -113,11 +115,11 @@ def readable(output: Path) -> str:
         lines += [str(block.get("text")) for block in _blocks(event, "text")]
         for call in _blocks(event, "tool_use"):
             given = json.dumps(call.get("input"), ensure_ascii=False)
-            lines.append(f"> {call.get('name')} {given[:_LOGGED_CHARACTERS]}")
+            lines.append(f"> {call.get('name')} {cleaned_start(given, _LOGGED_CHARACTERS)}")
         for answer in _blocks(event, "tool_result"):
             content = answer.get("content") or ""
             text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
-            lines += [f"  {line}" for line in text[:_LOGGED_CHARACTERS].splitlines()]
+            lines += [f"  {line}" for line in cleaned_start(text, _LOGGED_CHARACTERS).splitlines()]
     return "\n".join(lines)
 
 
@@ -144,7 +146,8 @@ def _events(output: Path) -> Iterator[Event]:
             with suppress(ValueError):
                 value, end = decoder.raw_decode(text, line.start())
         if value is None:
-            value = {"message": {"content": [{"type": "text", "text": line[0][:2000]}]}}
+            said = cleaned_start(line[0], _STRAY_LINE_CHARACTERS)
+            value = {"message": {"content": [{"type": "text", "text": said}]}}
             end = line.end()
         events = value if isinstance(value, list) else [value]
         yield from (event for event in events if isinstance(event, dict))

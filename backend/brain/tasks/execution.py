@@ -13,16 +13,17 @@ from brain.llm import LlmUnavailableError
 from brain.service import Brain
 from brain.tasks import agent
 from brain.tasks.children import Children, StoppedError, tail
+from brain.tasks.cleaning import MARGIN, cleaned_end
 from brain.tasks.git import commit_at
 from brain.tasks.judge import judge
-from brain.tasks.log import agent_output, cleaned, log_unfinished_run, write_log
+from brain.tasks.log import agent_output, log_unfinished_run, write_log
 from brain.tasks.model import MAX_TRIES, Status, Task, now
 from brain.tasks.prompt import prompt_for
 from brain.tasks.queue import Queue
 from brain.tasks.worktree import Worktree
 from brain.text import capitalized, one_line
 
-_KEPT_BYTES = 8000
+_KEPT_CHARACTERS = 8000
 _TIMED_OUT = 124
 _EDITED_A_SUBMODULE = "It changed a submodule, which its branch cannot hold. The log has the diff."
 # These say what has happened, not what is to happen next.
@@ -71,7 +72,7 @@ class Execution:
         outcome = agent.outcome_in(output) or self._run_agent()
         self._worktree.commit(f"{self.task.title}\n\n{self.task.why}\n\nBrain-Task: {self.task.id}")
         write_log(self.task, "Claude Code", agent.readable(output))
-        text = cleaned(outcome.text[-_KEPT_BYTES:])
+        text = cleaned_end(outcome.text, _KEPT_CHARACTERS)
         fields: dict[str, Any] = {"tries": self.task.tries + 1}
         if edits := self._worktree.submodule_edits():
             write_log(self.task, "Not committed, being in a submodule", edits)
@@ -105,7 +106,8 @@ class Execution:
         if status is None:
             cause = f"it ran out of its {self._minutes:g} min (task_minutes)"
         else:
-            cause = f"claude exited with {status} and no result: {agent.readable(output)[-300:]}"
+            last_words = cleaned_end(agent.readable(output), 300)
+            cause = f"claude exited with {status} and no result: {last_words}"
         return agent.outcome_in(output) or agent.Outcome("failed", cause)
 
     def _check(self) -> None:
@@ -158,7 +160,7 @@ class Execution:
             status = self._children.run(
                 command, self._worktree.folder, output, self._minutes * 60, variables=variables
             )
-            printed = cleaned(tail(output, _KEPT_BYTES))
+            printed = cleaned_end(tail(output, _KEPT_CHARACTERS + MARGIN), _KEPT_CHARACTERS)
         finally:
             output.unlink(missing_ok=True)
         if status is None:

@@ -9,7 +9,7 @@ from brain.learn.consent import chosen_llm, load_prompt
 from brain.llm import LlmError, LlmUnavailableError
 from brain.llm.prompts import json_lines
 from brain.service import Brain
-from brain.tasks.log import cleaned
+from brain.tasks.cleaning import cleaned_start
 from brain.tasks.model import Task, Verdict
 from brain.tasks.projects import Project
 from brain.tasks.prompt import owner_profile, standards_of
@@ -69,14 +69,14 @@ def _ask(task: Task, project: Project, brain: Brain, diff: str) -> Verdict | Non
         {"earlier_verdicts": [v.model_dump(exclude={"timestamp"}) for v in task.verdicts[-4:]]},
         {"check": check if task.check else None},
         # Cleaned before it is quoted, which would hide a secret's shape.
-        {"diff": cleaned(diff[:_DIFF_CHARACTERS]), "is_cut": len(diff) > _DIFF_CHARACTERS},
+        {"diff": cleaned_start(diff, _DIFF_CHARACTERS), "is_cut": len(diff) > _DIFF_CHARACTERS},
         {"agent_report": task.report},
     ]
     prompt = load_prompt("judge", task=json_lines([asked]), evidence=json_lines(evidence))
     with _ONE_AT_A_TIME:
         reply = llm.ask(prompt, _Reply)
     reason, suggestion, lesson = (
-        cleaned(text.strip()[:_SAID_CHARACTERS])
+        cleaned_start(text.strip(), _SAID_CHARACTERS)
         for text in (reply.reason, reply.suggestion, reply.lesson)
     )
     return Verdict(result=reply.verdict, reason=reason, suggestion=suggestion, lesson=lesson)

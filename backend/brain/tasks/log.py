@@ -4,10 +4,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from brain.memory.secrets import redact
 from brain.tasks import agent
+from brain.tasks.cleaning import cleaned
 from brain.tasks.model import Task
-from brain.text import well_formed, without_colours
 
 
 def write_log(task: Task, heading: str, text: str = "") -> None:
@@ -37,7 +36,3 @@ def log_unfinished_run(task: Task) -> bool:
 def agent_output(task: Task) -> Path:
     """Numbered, so that a result is taken exactly once, wherever the runner is killed."""
     return task.home / f"agent-{task.agent_runs}.jsonl"
-
-
-def cleaned(output: str) -> str:
-    return redact(well_formed(without_colours(output))).text

@@ -2,6 +2,7 @@
 
 from brain.learn.consent import load_prompt
 from brain.recall import frame
+from brain.recall.lookup import stale_among
 from brain.recall.owner_answers import changed_answers
 from brain.recall.snapshot import Snapshot
 from brain.service import Brain
@@ -46,7 +47,8 @@ def _memories(task: Task, brain: Brain) -> str:
     snapshot = Snapshot(brain.workspace)
     query = f"{task.what} {task.why} {task.done}"[:_QUERY_CHARACTERS]
     found = snapshot.current(m.memory for m in brain.search(query, snapshot.filters, _MEMORIES))
-    entries = [frame.entry_within(memory, _MEMORY_CHARACTERS) for memory in found]
+    stale = stale_among(brain, found)
+    entries = [frame.entry_within(m, _MEMORY_CHARACTERS, is_stale=m.name in stale) for m in found]
     return frame.framed("\n".join(entries)) if entries else ""
 
 
