@@ -1,13 +1,13 @@
 """What is installed, how the last cycle went, and what stands in the way of the next."""
 
 import os
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
 from brain.errors import BrainError
+from brain.processes import find_program
 from brain.service.health import Finding
 from brain.state.options import OPTIONS
 from brain.state.schema import state_database
@@ -63,7 +63,7 @@ def status_of(settings: Settings, queue: Queue) -> Status:
 def warnings(settings: Settings, queue: Queue) -> Iterator[str]:
     """What works in this shell, or by hand, and will not in a scheduled run."""
     for program in ("claude", "git"):
-        if not shutil.which(program):
+        if not find_program(program):
             yield f"There is no `{program}` on PATH. Install it, then run `brain schedule install`."
     for key in ("llm", "gemini_api_key", "slack_webhook_url"):
         variable = OPTIONS[key].variable

@@ -1,7 +1,6 @@
 """What every system's timer is asked to start, and what each of them can do."""
 
 import os
-import shutil
 import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from brain.errors import BrainError, InvalidInputError
 from brain.files import write_atomically
+from brain.processes import find_program
 
 NAME = "brain-schedule"
 DESCRIPTION = "Brain's tasks and upkeep, while you are away"
@@ -43,7 +43,7 @@ class Job(NamedTuple):
         return cls(script, variables)
 
     def with_short_path(self) -> "Job":
-        found = filter(None, map(shutil.which, ("claude", "git", "node")))
+        found = filter(None, map(find_program, ("claude", "git", "node")))
         needed = {*map(os.path.dirname, found), *os.defpath.split(os.pathsep)}
         kept = (folder for folder in self.variables["PATH"].split(os.pathsep) if folder in needed)
         return self._replace(variables=self.variables | {"PATH": os.pathsep.join(kept)})
@@ -73,7 +73,7 @@ class Timer(ABC):
 
 def call(*command: str, given: bytes = b"") -> bytes:
     """What the program printed. Raises BrainError with its own words if it fails."""
-    if not (program := shutil.which(command[0])):
+    if not (program := find_program(command[0])):
         raise BrainError(f"there is no `{command[0]}` program on PATH")
     try:
         ended = subprocess.run(

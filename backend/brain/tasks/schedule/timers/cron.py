@@ -1,9 +1,9 @@
 """One line in the user's crontab. Every other line is kept byte for byte."""
 
 import shlex
-import shutil
 
 from brain.errors import BrainError
+from brain.processes import find_program
 from brain.tasks.schedule.timers.base import NAME, TICK_MINUTES, Job, Timer, call
 
 _MARK = f"# {NAME}"
@@ -22,7 +22,7 @@ class Cron(Timer):
         call("crontab", "-", given=others + ending + _our_line(job).encode())
 
     def uninstall(self) -> bool:
-        lines = _read() if shutil.which("crontab") else []
+        lines = _read() if find_program("crontab") else []
         others = [line for line in lines if not _is_ours(line)]
         if others != lines:
             call("crontab", "-", given=b"".join(others))
