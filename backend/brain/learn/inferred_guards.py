@@ -8,9 +8,7 @@ from itertools import pairwise, permutations
 from brain.errors import InvalidInputError
 from brain.guards.commands import matches
 from brain.guards.shell import simple_commands
-from brain.learn.language import english_names, japanese_names
-from brain.learn.language.extract import lessons_in
-from brain.learn.language.sentences import is_japanese
+from brain.learn.language.extract import lessons_in, listed_with
 from brain.learn.lesson import Lesson
 from brain.memory.guard import read_guard
 from brain.memory.model import Guard, Memory
@@ -34,8 +32,7 @@ def guard_for_lesson(lesson: Lesson) -> Guard | None:
     """One guard for every command that the lesson bans: "we don't use npm or yarn"."""
     if not lesson.avoid:
         return None
-    names = japanese_names if is_japanese(lesson.description) else english_names
-    others = names.listed_with(lesson.avoid, lesson.description)
+    others = listed_with(lesson.avoid, lesson.description)
     return guard_against([lesson.avoid, *others], lesson.prefer, lesson.last_command)
 
 

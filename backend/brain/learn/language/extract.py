@@ -2,7 +2,14 @@
 
 import re
 
-from brain.learn.language import english_facts, english_rules, japanese_facts, japanese_rules
+from brain.learn.language import (
+    english_facts,
+    english_names,
+    english_rules,
+    japanese_facts,
+    japanese_names,
+    japanese_rules,
+)
 from brain.learn.language.own_words import own_words, without_wrappers
 from brain.learn.language.reading import Reading
 from brain.learn.language.sentences import is_japanese, sentences, without_quotations
@@ -45,6 +52,12 @@ def lessons_in(message: str, last_command: str = "") -> list[Lesson]:
                 description, content, reading.kind, sentence, (), avoid, prefer
             )
     return list(lessons.values())
+
+
+def listed_with(name: str, sentence: str) -> list[str]:
+    """The others in the list that holds `name`: "npm or yarn"."""
+    names = japanese_names if is_japanese(sentence) else english_names
+    return names.listed_with(name, sentence) if name else []
 
 
 def _read(sentence: str) -> Reading | None:
