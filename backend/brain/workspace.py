@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 
 from brain.database import IN_MEMORY, Database
-from brain.errors import InvalidInputError
+from brain.errors import BrainError, InvalidInputError
 from brain.memory.model import Memory
 from brain.search.query import Filters
 from brain.state.activity import Activity
 from brain.state.deferred import DeferredCommits
 from brain.state.jobs import Jobs
 from brain.state.learning import LearningState
+from brain.state.log import log_failure
 from brain.state.paths import cache_folder, folder_label, personal_store
 from brain.state.principles import Principles
 from brain.state.schema import activity_database, state_database
@@ -23,6 +24,7 @@ from brain.store.layout import Layout
 from brain.store.location import locate
 from brain.store.scan import Area, is_text
 
+PERSONAL_SYNC = "personal"  # The argument of a sync job for the personal store.
 _MIXES_PROJECTS = "mixes_projects"
 _OVERRULED = "overruled_personal_memories"
 
@@ -58,6 +60,20 @@ class Workspace:
 
     def queue(self, kind: str, argument: str = "", *, delay: float = 0) -> None:
         self.jobs.add(kind, self.folder, argument, delay=delay)
+
+    @property
+    def layouts_with_remotes(self) -> list[Layout]:
+        return [layout for layout in (self.layout, self.personal_layout) if layout.has_remote]
+
+    def request_sync(self, layout: Layout, *, delay: float = 0) -> None:
+        """Have the worker sync a store, if it has a remote."""
+        if layout.has_remote:
+            self.queue("sync", PERSONAL_SYNC if layout.personal else "", delay=delay)
+
+    def request_pulls(self) -> None:
+        """For when a conversation starts."""
+        self.request_sync(self.layout)
+        self.request_sync(self.personal_layout)
 
     @cached_property
     def filters(self) -> Filters:
@@ -130,3 +146,12 @@ class Workspace:
         if str(store) != remembered:
             self.settings.set("store", str(store))
         return store
+
+
+def request_pulls_in(folder: Path) -> None:
+    """For when a server starts, which must go on whatever becomes of this."""
+    try:
+        with closing(Workspace(folder)) as workspace:
+            workspace.request_pulls()
+    except (BrainError, OSError) as error:
+        log_failure("asking for a sync", error)

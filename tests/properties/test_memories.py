@@ -15,8 +15,8 @@ from brain.memory.model import KINDS, Guard, Memory
 from brain.memory.sanitize import validated
 from brain.memory.secrets import REDACTED, find_secrets, redact
 from brain.service.drafts import admit
-from brain.store.objects import Objects
-from brain.store.repository import Repository
+from brain.store.git.repository import Repository
+from brain.store.sync.objects import Objects
 from support.fuzzing import costly
 from support.strategies import BODIES, LINES, PHRASES, joined
 

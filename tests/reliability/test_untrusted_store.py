@@ -24,8 +24,7 @@ from brain.recall.owner_profile import create_profile
 from brain.service import Brain, Draft
 from brain.service.health import check_health
 from brain.service.modes import make_own, make_team
-from brain.store.repository import Repository
-from brain.sync_requests import request_pulls
+from brain.store.git.repository import Repository
 from lsp.client import running_server
 from support.commands import git, run, subjects
 from support.hooks import Claude
@@ -123,7 +122,7 @@ def use_the_core(project):
         lambda brain: changed_answers(brain.store.root),
         lambda brain: list(check_health(brain)),
         export_rules,
-        lambda brain: request_pulls(brain.workspace),
+        lambda brain: brain.workspace.request_pulls(),
         lambda brain: brain.workspace.queue("commit"),
         lambda brain: drain(),
         lambda brain: make_own(brain) if brain.store.is_team else make_team(project),
@@ -292,7 +291,7 @@ def test_a_background_sync_runs_nothing(store, outside, tmp_path, setting):
         git(tmp_path, "init", "-q", "--bare", "-b", "main", remote)
     shutil.copy(outside.program, store / "carried.git/hooks/pre-receive")
     with Brain.open(store.parent) as brain:
-        request_pulls(brain.workspace)
+        brain.workspace.request_pulls()
         drain()
         findings = list(check_health(brain))
     outside.assert_untouched(findings)
@@ -304,7 +303,7 @@ def test_a_remote_with_no_address_is_not_looked_for_in_the_store(store, outside)
     git(store, "init", "-q", "--bare", "-b", "main", "origin")
     shutil.copy(outside.program, store / "origin/hooks/pre-receive")
     with Brain.open(store.parent) as brain:
-        request_pulls(brain.workspace)
+        brain.workspace.request_pulls()
         drain()
         findings = list(check_health(brain))
     outside.assert_untouched(findings)

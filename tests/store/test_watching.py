@@ -9,8 +9,8 @@ import pytest
 from brain.errors import StoreError
 from brain.memory.model import Memory
 from brain.service import Brain
-from brain.store import inotify
-from brain.store.watch import ChangeFeed
+from brain.store.watching import inotify
+from brain.store.watching.feed import ChangeFeed
 from support.commands import eventually
 
 

@@ -14,7 +14,7 @@ from brain.errors import StoreError
 from brain.memory.model import Memory
 from brain.service.health import check_health
 from brain.service.syncing import SyncError, sync_all
-from brain.store.remote import Remote, without_credentials
+from brain.store.sync.remote import Remote, without_credentials
 from support.commands import eventually, git, run, run_json, stub_program
 from support.machines import settle
 from support.programs import posix_only
@@ -25,7 +25,7 @@ import os, signal, sys
 from pathlib import Path
 from brain.service import Brain
 from brain.service.syncing import sync_all
-from brain.store import incoming
+from brain.store.sync import incoming
 
 step = getattr(incoming, sys.argv[1])
 def last_step(*arguments, **options):
@@ -160,7 +160,7 @@ def test_a_hanging_remote_delays_no_save_and_leaves_no_process(pair, tmp_path, m
     pid = tmp_path / "pid"
     stub_program(tmp_path / "bin", "ssh", f"sleep 600 & echo $! > {pid}; wait", monkeypatch)
     desk.git("remote", "set-url", "origin", "localhost:memories.git")
-    monkeypatch.setattr("brain.store.remote.TIMEOUT_SECONDS", 1)
+    monkeypatch.setattr("brain.store.sync.remote.TIMEOUT_SECONDS", 1)
 
     with pytest.raises(SyncError, match="git fetch did not finish"):
         desk.sync()

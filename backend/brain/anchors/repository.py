@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from brain.anchors.sources import MAX_SOURCE_BYTES, as_text
-from brain.store.git import GitError, run_git, split_paths
+from brain.store.git.running import GitError, run_git, split_paths
 from brain.workspace import Workspace
 
 _NOT_THE_PROJECTS = {"node_modules", "__pycache__", "site-packages", ".git", ".brain", ".venv"}

@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from brain.errors import InvalidInputError
 from brain.guards.engine import MAX_FILE_BYTES, Guards, Violation
 from brain.memory.encoding import decode
-from brain.store.git import INHERITED_VARIABLES, GitError, run_git, split_paths
+from brain.store.git.running import INHERITED_VARIABLES, GitError, run_git, split_paths
 from brain.workspace import Workspace
 
 _NOT_SOURCE = {"node_modules", "__pycache__", "venv", "target", "dist"}
@@ -51,6 +51,27 @@ def check_changes(
     return violations
 
 
+def check_removal(workspace: Workspace, guards: Guards, removed: Iterable[Path]) -> list[Violation]:
+    """Protected files inside the folders among `removed`.
+
+    What git ignores counts only if a guard spells out its path, so that protecting
+    `package.json` does not protect `node_modules`.
+    """
+    folders = [
+        name
+        for path in removed
+        if os.path.isdir(path) and not path.is_symlink() and (name := workspace.relative(path))
+    ]
+    if not folders:
+        return []
+    spelled = (glob.strip("/").removesuffix("/**") for glob in guards.protected)
+    paths = [path for path in spelled if os.path.lexists(workspace.folder / path)]
+    with suppress(GitError):
+        paths += _files(workspace, folders)
+    inside = (path for path in paths if is_within(path, folders))
+    return [violation for path in inside for violation in guards.in_change_of(path)]
+
+
 def is_within(path: str, folders: Sequence[str]) -> bool:
     return not folders or any(f == "." or f"{path}/".startswith(f"{f}/") for f in folders)
 
@@ -62,9 +83,13 @@ def _git(workspace: Workspace, *arguments: str) -> bytes:
     return run_git(workspace.folder, *arguments, environment=environment, timeout=120)
 
 
-def _files(workspace: Workspace) -> Iterator[str]:
+def _files(workspace: Workspace, folders: Sequence[str] = ()) -> Iterator[str]:
+    """`folders` only saves time: files outside them may come too."""
     if workspace.location.checkout:
-        listed = _git(workspace, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        only = (f":(literal){folder}" for folder in folders)
+        listed = _git(
+            workspace, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *only
+        )
         yield from sorted(set(split_paths(listed)))
         return
     for folder, subfolders, names in os.walk(workspace.folder):

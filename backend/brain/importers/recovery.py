@@ -13,7 +13,7 @@ from brain.service import Brain, Draft
 from brain.service.committing import update_mirror
 from brain.service.health import Finding
 from brain.state.paths import mirrors_folder
-from brain.store.git import GitError
+from brain.store.git.running import GitError
 from brain.store.layout import Layout
 from brain.store.mirror import Mirror
 from brain.store.notes import read_note, read_text

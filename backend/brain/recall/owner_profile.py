@@ -9,7 +9,7 @@ from pathlib import Path
 
 from brain.files import write_atomically
 from brain.service import Brain
-from brain.store.git import GitError
+from brain.store.git.running import GitError
 
 
 def create_profile(brain: Brain) -> bool:

@@ -9,7 +9,7 @@ from brain.service.hand_edits import commit_all_hand_edits
 from brain.state.log import log_failure
 from brain.state.paths import mirrors_folder
 from brain.store.folder import Store
-from brain.store.git import GitError, GitMissingError
+from brain.store.git.running import GitError, GitMissingError
 from brain.store.mirror import Mirror
 from brain.workspace import Workspace
 

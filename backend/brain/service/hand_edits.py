@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.store.folder import Store
-from brain.store.git import GitError
+from brain.store.git.running import GitError
 from brain.store.scan import NOTE_SUFFIXES
 
 _MAX_SEPARATE_COMMITS = 20

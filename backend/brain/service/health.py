@@ -12,7 +12,6 @@ from brain.state.log import log_path, recent_failures
 from brain.state.paths import data_folder
 from brain.state.syncs import SyncRecord
 from brain.store.scan import misnamed
-from brain.sync_requests import with_remotes
 
 
 class Finding(NamedTuple):
@@ -76,7 +75,7 @@ def _team(brain: Brain) -> Iterator[Finding]:
 
 
 def _sync(brain: Brain) -> Iterator[Finding]:
-    for layout in with_remotes(brain.workspace):
+    for layout in brain.workspace.layouts_with_remotes:
         record = SyncRecord(brain.workspace.state, layout.root)
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.succeeded_at))
         state = "personal store " * layout.personal

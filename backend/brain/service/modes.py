@@ -11,14 +11,14 @@ from brain.service import committing
 from brain.service.drafts import Draft, Saved
 from brain.service.writing import Brain
 from brain.state.paths import mirrors_folder
-from brain.store.exclude import set_excluded
 from brain.store.folder import Store
+from brain.store.git.checkout import Checkout
+from brain.store.git.exclude import set_excluded
+from brain.store.git.team import TeamRepository
 from brain.store.layout import PROFILE_NAME, TEAM_SETTING
-from brain.store.location import Checkout
 from brain.store.mirror import Mirror
 from brain.store.notes import read_text
 from brain.store.scan import scan
-from brain.store.team import TeamRepository
 
 
 def make_team(start: Path) -> list[str]:

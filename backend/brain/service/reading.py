@@ -19,7 +19,7 @@ from brain.state.paths import cache_folder, data_folder, folder_label
 from brain.store.cataloguer import Cataloguer, Progress
 from brain.store.folder import Store
 from brain.store.layout import Layout
-from brain.store.watch import ChangeFeed
+from brain.store.watching.feed import ChangeFeed
 from brain.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -237,7 +237,9 @@ class Reader:
             raise NotFoundError(f"{name!r} was forgotten; `brain restore` brings it back")
         if problems := self.catalog.problems(name):
             raise InvalidInputError(str(problems[0]))
-        raise NotFoundError(f"no memory is named {check_name(name)!r}")
+        similar = " or ".join(map(repr, self.catalog.names_containing(check_name(name), 3)))
+        hint = f"; did you mean {similar}?" if similar else ""
+        raise NotFoundError(f"no memory is named {check_name(name)!r}{hint}")
 
     def _matches(self, hits: list[Hit]) -> list[Match]:
         memories = self.catalog.at_each([hit.path for hit in hits])

@@ -15,11 +15,10 @@ from brain.service.writing import Brain
 from brain.state.paths import data_folder, folder_label
 from brain.state.syncs import SyncRecord
 from brain.store.folder import Store
-from brain.store.git import GitError
-from brain.store.incoming import STORE_FILES, receive
-from brain.store.objects import Objects, is_note
-from brain.store.remote import TIMEOUT_SECONDS, Remote, checked_url
-from brain.sync_requests import has_remote, request_sync
+from brain.store.git.running import GitError
+from brain.store.sync.incoming import STORE_FILES, receive
+from brain.store.sync.objects import Objects, is_note
+from brain.store.sync.remote import TIMEOUT_SECONDS, Remote, checked_url
 
 NOT_FOR_TEAMS = (
     "a team's store is never pushed or pulled by Brain; "
@@ -48,7 +47,7 @@ def sync_all(brain: Brain, *, by_hand: bool = False) -> list[Synced]:
     """Sync each store that has a remote. One that fails raises SyncError after the rest ran."""
     results, failures = [], []
     for store in brain.stores:
-        if has_remote(store.layout):
+        if store.layout.has_remote:
             try:
                 results.append(sync(brain, store, by_hand=by_hand))
             except SyncError as error:
@@ -90,10 +89,10 @@ def send_unsent(brain: Brain) -> None:
     """Queue a sync for commits that no save has announced: hand edits, or the user's own."""
     for store in brain.stores:
         # After a failure the next try is already booked.
-        if has_remote(store.layout) and not SyncRecord(brain.workspace.state, store.root).error:
+        if store.layout.has_remote and not SyncRecord(brain.workspace.state, store.root).error:
             unsent = ("--ignore-missing", "--max-count=1", "HEAD", "--not", "--remotes=origin")
             if store.repository.git("rev-list", *unsent):
-                request_sync(brain.workspace, store.layout)
+                brain.workspace.request_sync(store.layout)
 
 
 @contextmanager
@@ -113,7 +112,7 @@ def _failed(brain: Brain, store: Store, error: Exception) -> SyncError:
     delay = min(_FIRST_RETRY_SECONDS << record.failures, _LAST_RETRY_SECONDS)
     record.note_failure(str(error))
     # A new job each time, so that no stretch offline is long enough to use up its tries.
-    request_sync(brain.workspace, store.layout, delay=delay)
+    brain.workspace.request_sync(store.layout, delay=delay)
     which = "your personal store is " if store.layout.personal else ""
     return SyncError(f"{which}not synced, and will be tried again: {error}")
 

@@ -19,9 +19,8 @@ from brain.service.reading import Reader
 from brain.state.log import log_failure
 from brain.store.cataloguer import Progress
 from brain.store.folder import Store
-from brain.store.git import GitMissingError
+from brain.store.git.running import GitMissingError
 from brain.store.notes import read_text
-from brain.sync_requests import request_sync
 
 _RULES_THAT_ALWAYS_FIT = 6
 
@@ -228,7 +227,7 @@ class Brain(Reader):
         try:
             files = [Path(path) for path in paths]
             warning = committing.commit(self.workspace, self.store_of(memory), files, message)
-            request_sync(self.workspace, self.store_of(memory).layout)
+            self.workspace.request_sync(self.store_of(memory).layout)
             self._cataloguer.refresh(paths)
             self.index.sync()
             self._ask_for_model()

@@ -11,14 +11,14 @@ from filelock import FileLock, Timeout
 from brain.errors import InvalidInputError, StoreError
 from brain.files import write_atomically
 from brain.memory.model import Status
-from brain.store.exclude import set_excluded
-from brain.store.git import GitError
+from brain.store.git.checkout import find_checkout
+from brain.store.git.exclude import set_excluded
+from brain.store.git.repository import Repository
+from brain.store.git.running import GitError
+from brain.store.git.team import TeamRepository
 from brain.store.layout import Layout
-from brain.store.location import find_checkout
 from brain.store.notes import holds_secret, is_oversized, read_text
-from brain.store.repository import Repository
 from brain.store.scan import Area
-from brain.store.team import TeamRepository
 
 FORMAT_VERSION = 1
 

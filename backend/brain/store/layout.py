@@ -8,6 +8,7 @@ from typing import NamedTuple
 from brain.errors import InvalidInputError
 from brain.memory.encoding import decode
 from brain.memory.model import MAX_NOTE_BYTES, Status
+from brain.store.git.checkout import origin_url
 from brain.store.scan import Area
 
 PROFILE_NAME = "owner-profile.md"
@@ -31,6 +32,11 @@ class Layout(NamedTuple):
         if self.personal or (self.root / ".git").exists():
             return False
         return self.team_marker.exists() or any(map(_declares_team, {self.root, self.local}))
+
+    @property
+    def has_remote(self) -> bool:
+        """Never true of a team's store, which has no repository of its own."""
+        return bool(origin_url(self.root / ".git"))
 
     @property
     def team_marker(self) -> Path:

@@ -10,10 +10,11 @@ from pathlib import Path
 from brain.errors import InvalidInputError
 from brain.files import move, remove_folder, write_atomically
 from brain.store.folder import Store
-from brain.store.git import GitError, run_git
-from brain.store.location import Location, origin_url
+from brain.store.git.checkout import origin_url
+from brain.store.git.repository import Repository
+from brain.store.git.running import GitError, run_git
+from brain.store.location import Location
 from brain.store.notes import holds_secret, is_oversized, read_text
-from brain.store.repository import Repository
 from brain.store.scan import scan
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from brain.files import remove_folder
-from brain.store.git import GitError, run_git, split_paths
+from brain.store.git.running import GitError, run_git, split_paths
 
 _GIT_SECONDS = 300
 _SUBMODULE_MODE = "160000"

@@ -10,7 +10,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from brain.errors import AlreadyExistsError, InvalidInputError, NotFoundError
 from brain.memory.secrets import redact
 from brain.state.paths import data_folder
-from brain.store.location import find_checkout
+from brain.store.git.checkout import find_checkout
 from brain.tasks.model import STATUSES, Status, Task, Verdict, now
 from brain.tasks.projects import Project, Projects, refuse_inside_task
 from brain.tasks.schema import tasks_database

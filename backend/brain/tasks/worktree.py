@@ -12,9 +12,9 @@ from pathlib import Path, PurePosixPath
 from brain.errors import InvalidInputError
 from brain.files import remove_folder
 from brain.memory.names import slugify
-from brain.store.git import GitError, split_paths
-from brain.store.location import find_checkout
-from brain.store.repository import Repository, joined
+from brain.store.git.checkout import find_checkout
+from brain.store.git.repository import Repository
+from brain.store.git.running import GitError, join_paths, split_paths
 from brain.tasks.git import commit_at, fill_submodules, git, submodules_of
 from brain.tasks.model import Task
 from brain.workspace import Workspace
@@ -194,7 +194,7 @@ class Worktree:
     def _for_paths(self, command: tuple[str, ...], paths: Collection[str]) -> None:
         if paths:
             listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
-            git(self.top, *command, *listed, stdin=joined(paths))
+            git(self.top, *command, *listed, stdin=join_paths(paths))
 
 
 def diff_of(task: Task) -> str:

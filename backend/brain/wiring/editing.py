@@ -8,7 +8,7 @@ from typing import Literal
 
 from brain.errors import InvalidInputError
 from brain.files import write_atomically
-from brain.store.exclude import set_excluded
+from brain.store.git.exclude import set_excluded
 from brain.wiring.config import ConfigFile, ServerFile
 from brain.wiring.jsonc import Document, Keys
 from brain.wiring.launcher import SHARED_HOOK_COMMAND

@@ -5,7 +5,7 @@ from typing import Literal
 
 from brain.agents.rule_files import stays_in_project
 from brain.errors import InvalidInputError
-from brain.store.git import GitMissingError, run_git
+from brain.store.git.running import GitMissingError, run_git
 from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND, Launcher
 from brain.workspace import Workspace
 

@@ -14,7 +14,8 @@ from brain.errors import InvalidInputError
 from brain.frontends.cli.shared import AsJson, Yes, print_json, say, warn
 from brain.state.schema import state_database
 from brain.state.settings import Settings
-from brain.store.location import find_checkout, locate
+from brain.store.git.checkout import find_checkout
+from brain.store.location import locate
 from brain.tasks.projects import refuse_inside_task, what_it_permits
 from brain.tasks.queue import Queue
 from brain.tasks.schedule import timers

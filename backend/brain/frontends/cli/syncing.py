@@ -7,7 +7,6 @@ import typer
 
 from brain.frontends.cli.shared import AsJson, open_brain, print_json, say, warn
 from brain.service.syncing import NOT_FOR_TEAMS, Synced, join, sync
-from brain.sync_requests import has_remote
 
 commands = typer.Typer()
 
@@ -23,7 +22,7 @@ def sync_now(url: Url = None, personal: Personal = False, as_json: AsJson = Fals
         if url is not None:
             _report(join(brain, store, url, Path.cwd()), as_json)
             return
-        if has_remote(store.layout):
+        if store.layout.has_remote:
             _report(sync(brain, store, by_hand=True), as_json)
             return
         if store.is_team:
@@ -43,7 +42,7 @@ def _report(synced: Synced, as_json: bool) -> None:
         print_json({"synced": True, **synced._asdict()})
         return
     sent = "sent your changes" if synced.pushed else "nothing to send"
-    say(f"Synced with {synced.remote}: {len(synced.received)} changed here, {sent}.")
+    say(f"Synced with {synced.remote}: received {len(synced.received) or 'nothing'}, {sent}.")
     for path in synced.conflicts:
         warn(f"Both sides changed the same text. Review the other version: {path}")
     for path in synced.held:

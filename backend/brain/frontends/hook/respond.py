@@ -12,7 +12,6 @@ from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.recall.moments import Recall, candidates
 from brain.recall.snapshot import Snapshot
 from brain.state.log import log_failure
-from brain.sync_requests import request_pulls
 from brain.workspace import Workspace
 
 _BUSY_SECONDS = 2
@@ -66,7 +65,7 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
             parts.append(nudge(conversation, event.prompt))
         note_failure(conversation, event)
     if event.moment == "start" and not event.subagent:
-        request_pulls(workspace)
+        workspace.request_pulls()
     if event.moment in ("stop", "before_compaction", "end") and event.transcript:
         request_capture(workspace, event)
     elif needs_worker or found is None or event.moment == "stop":

@@ -5,7 +5,6 @@ from brain.frontends.lsp.session import Session
 from brain.service import Brain
 from brain.service.syncing import join, sync_all
 from brain.state.syncs import SyncRecord
-from brain.sync_requests import with_remotes
 from brain.workspace import Workspace
 
 
@@ -17,7 +16,7 @@ def register(session: Session) -> None:
 def status(workspace: Workspace, _params: object) -> Json:
     """`stores` has an entry for each store with a remote."""
     stores = []
-    for layout in with_remotes(workspace):
+    for layout in workspace.layouts_with_remotes:
         record = SyncRecord(workspace.state, layout.root)
         stores.append(
             {"personal": layout.personal, "syncedAt": record.succeeded_at, "error": record.error}

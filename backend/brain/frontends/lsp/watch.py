@@ -16,7 +16,7 @@ from brain.frontends.lsp import syncing
 from brain.frontends.lsp.protocol import STORE_CHANGED
 from brain.frontends.lsp.session import Session
 from brain.service import Brain
-from brain.sync_requests import request_pulls_in
+from brain.workspace import request_pulls_in
 
 POLL_SECONDS = 0.5
 _RETRY_SECONDS = 30

@@ -18,7 +18,7 @@ from brain.errors import BrainError, NotFoundError
 from brain.frontends.mcp.lines import Lines
 from brain.importers.first_use import import_waiting
 from brain.state.log import log_failure
-from brain.sync_requests import request_pulls_in
+from brain.workspace import request_pulls_in
 
 if TYPE_CHECKING:
     from brain.frontends.mcp.tool import Tool

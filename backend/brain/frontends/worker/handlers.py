@@ -15,7 +15,7 @@ from brain.llm import LlmUnavailableError
 from brain.service import Brain
 from brain.service.committing import update_mirror
 from brain.service.syncing import SyncError, send_unsent, sync
-from brain.sync_requests import PERSONAL, has_remote
+from brain.workspace import PERSONAL_SYNC
 
 
 def _commit(brain: Brain, _: str) -> None:
@@ -56,8 +56,8 @@ def _ask_again(brain: Brain, postponed: str) -> None:
 
 
 def _sync(brain: Brain, which: str) -> None:
-    store = brain.personal if which == PERSONAL else brain.store
-    if has_remote(store.layout):
+    store = brain.personal if which == PERSONAL_SYNC else brain.store
+    if store.layout.has_remote:
         with suppress(SyncError):
             sync(brain, store)
 

@@ -15,7 +15,7 @@ from brain.agents.rule_files import (
 from brain.anchors.repository import Repository
 from brain.importers.batch import digest
 from brain.memory.origins import CLAUDE_MEMORY
-from brain.store.git import GitError, run_git, split_paths
+from brain.store.git.running import GitError, run_git, split_paths
 from brain.workspace import Workspace
 
 _HOST_FOLDERS = (".claude/rules", ".cursor/rules", ".github/instructions")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from brain.anchors.sources import MAX_SOURCE_BYTES, as_text, read_source
 from brain.memory.encoding import normalize_newlines
 from brain.memory.secrets import redact
-from brain.store.git import GitError, run_git, split_paths
+from brain.store.git.running import GitError, run_git, split_paths
 from brain.tasks.model import Task
 from brain.tasks.specs.ledger import Baseline
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from brain.state.wasurenagusa import user_folder
-from brain.store.location import find_checkout
+from brain.store.git.checkout import find_checkout
 
 
 class _Record(BaseModel):

@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from brain.store.git import GitError, run_git, split_paths
-from brain.store.location import find_checkout
-from brain.store.repository import Repository, joined
+from brain.store.git.checkout import find_checkout
+from brain.store.git.repository import Repository
+from brain.store.git.running import GitError, join_paths, run_git, split_paths
 
 # The project's hooks may run a test suite, and its signing key may wait for a passphrase.
 _COMMIT_SECONDS = 30
@@ -46,23 +46,27 @@ class TeamRepository(Repository):
         try:
             if new:
                 # A mere intent is never swept into the user's next commit, even if we are killed.
-                self.git("add", "--intent-to-add", *listed, stdin=joined(new))
+                self.git("add", "--intent-to-add", *listed, stdin=join_paths(new))
             if changed := wanted & self.uncommitted().keys():
                 self.git_as_author(
                     *("commit", "--quiet", "--only", "--message", message, *listed),
-                    stdin=joined(map(self._relative, changed)),
+                    stdin=join_paths(map(self._relative, changed)),
                     timeout=_COMMIT_SECONDS + len(changed) / 20,
                 )
         except GitError:
             if new:
                 with suppress(GitError):
-                    self.git("update-index", "--force-remove", "-z", "--stdin", stdin=joined(new))
+                    self.git(
+                        "update-index", "--force-remove", "-z", "--stdin", stdin=join_paths(new)
+                    )
             raise
         if changed:
             # If a hook has formatted them, the index still has the earlier text, and the user's
             # next commit would bring that back.
             with suppress(GitError):
-                self.git("reset", "--quiet", *listed, stdin=joined(map(self._relative, changed)))
+                self.git(
+                    "reset", "--quiet", *listed, stdin=join_paths(map(self._relative, changed))
+                )
 
     def tracked(self) -> set[Path]:
         output = self.git("ls-files", "-z", "--", self._relative(self._store))
@@ -77,7 +81,7 @@ class TeamRepository(Repository):
         with suppress(GitError):  # Which is also how git says that there is none.
             output = self.git(
                 *("check-ignore", "--verbose", "--no-index", "-z", "--stdin"),
-                stdin=joined([f"./{note}"]),
+                stdin=join_paths([f"./{note}"]),
                 environment={"GIT_LITERAL_PATHSPECS": "0"},  # This command refuses the option.
             )
             source, line, pattern, _ = split_paths(output)

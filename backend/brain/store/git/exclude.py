@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from brain.files import write_atomically
-from brain.store.location import Checkout
+from brain.store.git.checkout import Checkout
 
 
 def set_excluded(checkout: Checkout, path: Path, *, excluded: bool) -> bool:

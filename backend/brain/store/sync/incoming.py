@@ -16,9 +16,10 @@ from brain.files import remove, write_atomically
 from brain.memory.encoding import decode
 from brain.memory.names import name_key
 from brain.store.folder import FORMAT_VERSION, Store
+from brain.store.git.running import join_paths
 from brain.store.layout import PROFILE_NAME
-from brain.store.merging import Merge
-from brain.store.objects import (
+from brain.store.sync.merging import Merge
+from brain.store.sync.objects import (
     FOLDERS,
     PLAIN_FILE,
     Entry,
@@ -28,7 +29,6 @@ from brain.store.objects import (
     is_hidden,
     is_note,
 )
-from brain.store.repository import joined
 
 # What a sync commits besides the notes.
 STORE_FILES = (PROFILE_NAME, "config.toml", "README.md")
@@ -123,7 +123,7 @@ def _check_out(
     # Git would otherwise take each file that we left out for a change to commit.
     if left_out := [path for path in changed if path in after and path not in wanted]:
         store.repository.git(
-            "update-index", "--skip-worktree", "-z", "--stdin", stdin=joined(left_out)
+            "update-index", "--skip-worktree", "-z", "--stdin", stdin=join_paths(left_out)
         )
     # Until git has the new files' times, every status would read them all again.
     store.repository.git("update-index", "-q", "--refresh")

@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, get_args
 
 from brain.memory.model import Status
-from brain.store.git import GitError, split_paths
+from brain.store.git.repository import Repository
+from brain.store.git.running import GitError, split_paths
 from brain.store.layout import Layout
-from brain.store.repository import Repository
 from brain.store.scan import NOTE_SUFFIXES
 
 PLAIN_FILE, PROGRAM = "100644", "100755"

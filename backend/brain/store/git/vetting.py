@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from brain.store.git import GitError
-from brain.store.location import Checkout, find_checkout, small_text
+from brain.store.git.checkout import Checkout, find_checkout, small_text
+from brain.store.git.running import GitError
 
 # Git has no escapes in the names of sections and keys, so no spelling gets past this. The settings
-# that a command line can switch off are in repository.py, and those of the network in remote.py.
+# that a command line can switch off are in repository.py, and those of the network in
+# sync/remote.py.
 _UNSAFE_SETTING = re.compile(
     r"\[\s*(filter|hook|include|includeif)\b"
     r"|(?:^|\])[ \t\r]*(worktree|partialclone|promisor|recentobjectshook|alternaterefscommand"

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from textwrap import shorten
@@ -92,3 +92,8 @@ def run_git(
 def split_paths(output: bytes) -> list[str]:
     """The items of a command's `-z` output."""
     return [os.fsdecode(item) for item in output.split(b"\0") if item]
+
+
+def join_paths(paths: Iterable[str]) -> bytes:
+    """Paths as the input of a command's `-z` option."""
+    return b"".join(os.fsencode(path) + b"\0" for path in sorted(paths))

@@ -3,14 +3,14 @@
 import os
 import re
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from brain.store.git import GitError, run_git, split_paths
-from brain.store.location import find_checkout
-from brain.store.vetting import check_repository
+from brain.store.git.checkout import find_checkout
+from brain.store.git.running import GitError, join_paths, run_git, split_paths
+from brain.store.git.vetting import check_repository
 
 # A store's repository may have come from someone else, so nothing in it gets to run a program.
 _OWN_CONFIG = (
@@ -81,7 +81,7 @@ class Repository:
         timeout = 20 + len(wanted) / 100
         self.git(
             *("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
-            stdin=joined(wanted),
+            stdin=join_paths(wanted),
             timeout=timeout,
         )
         staged = set(split_paths(self.git("diff", "--cached", "--name-only", "--no-renames", "-z")))
@@ -91,7 +91,7 @@ class Repository:
         only = () if staged <= wanted else ("--pathspec-from-file=-", "--pathspec-file-nul")
         self.git_as_author(
             *("commit", "--quiet", "--message", message, *only),
-            stdin=joined(staged & wanted),
+            stdin=join_paths(staged & wanted),
             timeout=timeout,
         )
 
@@ -158,8 +158,3 @@ class Repository:
 
     def _relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
-
-
-def joined(paths: Iterable[str]) -> bytes:
-    """Paths as the input of a command's `-z` option."""
-    return b"".join(os.fsencode(path) + b"\0" for path in sorted(paths))

@@ -9,8 +9,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from brain.errors import InvalidInputError
-from brain.store.git import GitError, split_paths
-from brain.store.repository import Repository
+from brain.store.git.repository import Repository
+from brain.store.git.running import GitError, split_paths
 
 TIMEOUT_SECONDS = 45.0
 

@@ -5,8 +5,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from brain.store.inotify import Inotify
 from brain.store.scan import NOTE_SUFFIXES, is_linked, is_text
+from brain.store.watching.inotify import Inotify
 
 # Up to this many files, a scan costs about as much as asking a watcher that can lag.
 _SCAN_LIMIT = 600

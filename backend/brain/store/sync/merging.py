@@ -13,7 +13,7 @@ from brain.memory.merge import as_proposal, merge
 from brain.memory.model import Memory
 from brain.memory.names import name_key
 from brain.store.notes import name_of
-from brain.store.objects import FOLDERS, Entry, Objects, Tree, is_hidden, is_note
+from brain.store.sync.objects import FOLDERS, Entry, Objects, Tree, is_hidden, is_note
 
 
 class File(NamedTuple):

@@ -1,0 +1,1 @@
+"""Fetching from a store's remote, merging what came, and pushing."""

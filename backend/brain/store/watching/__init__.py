@@ -1,0 +1,1 @@
+"""Noticing changed notes without a scan."""
