@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from support.commands import git
 from support.environment import isolated_environment, wait_for_worker
 from support.fuzzing import register_profiles
 
@@ -73,3 +74,20 @@ def gemini(monkeypatch):
         monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", api.url)
         monkeypatch.setenv("GEMINI_API_KEY", "made-up-key")
         yield api
+
+
+@pytest.fixture
+def shop(project):
+    """A project with one commit."""
+    (project / "price.py").write_text("def total(items):\n    return 0\n")
+    git(project, "add", ".")
+    git(project, "commit", "-m", "Start")
+    return project
+
+
+@pytest.fixture
+def queue():
+    from brain.tasks.queue import Queue
+
+    with Queue() as opened:
+        yield opened

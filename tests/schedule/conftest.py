@@ -4,8 +4,7 @@ import pytest
 
 from brain.state.schema import state_database
 from brain.state.settings import Settings
-from brain.tasks.queue import Queue
-from support.commands import git, stub_program
+from support.commands import stub_program
 from support.scripted_api import ToolCall
 
 _CRONTAB = """\
@@ -25,20 +24,6 @@ def stub(home, monkeypatch):
     for name in ("systemctl", "launchctl", "schtasks"):
         stub(name, "echo not running >&2; exit 1")
     return stub
-
-
-@pytest.fixture
-def shop(project):
-    (project / "price.py").write_text("def total(items):\n    return 0\n")
-    git(project, "add", ".")
-    git(project, "commit", "-m", "Start")
-    return project
-
-
-@pytest.fixture
-def queue():
-    with Queue() as opened:
-        yield opened
 
 
 @pytest.fixture

@@ -1,18 +1,7 @@
 import pytest
 
-from brain.tasks.queue import Queue
 from brain.tasks.runner import Runner
-from support.commands import git
 from support.webhook import Webhook
-
-
-@pytest.fixture
-def shop(project):
-    """A project with one commit."""
-    (project / "price.py").write_text("def total(items):\n    return 0\n")
-    git(project, "add", ".")
-    git(project, "commit", "-m", "Start")
-    return project
 
 
 @pytest.fixture
@@ -20,12 +9,6 @@ def agent(claude, monkeypatch):
     """The scripted API behind the `claude` that the runner finds."""
     claude.put_on_path(monkeypatch)
     return claude.api
-
-
-@pytest.fixture
-def queue():
-    with Queue() as opened:
-        yield opened
 
 
 @pytest.fixture
