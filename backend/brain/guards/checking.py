@@ -86,9 +86,15 @@ def _git(workspace: Workspace, *arguments: str) -> bytes:
 def _files(workspace: Workspace, folders: Sequence[str] = ()) -> Iterator[str]:
     """`folders` only saves time: files outside them may come too."""
     if workspace.location.checkout:
-        only = (f":(literal){folder}" for folder in folders)
         listed = _git(
-            workspace, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *only
+            workspace,
+            "ls-files",
+            "-z",
+            "--cached",
+            "--others",
+            "--exclude-standard",
+            "--",
+            *folders,
         )
         yield from sorted(set(split_paths(listed)))
         return

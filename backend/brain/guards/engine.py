@@ -47,16 +47,23 @@ class Guards:
     def __bool__(self) -> bool:
         return bool(self._guards)
 
-    def in_command(self, script: str) -> tuple[list[Violation], list[str]]:
-        """The command guards that `script` breaks, and the paths that it plainly writes."""
+    @property
+    def protected(self) -> list[str]:
+        """The globs of every path guard."""
+        return [glob for _, guard in self._guards for glob in guard.path]
+
+    def in_command(self, script: str) -> tuple[list[Violation], list[str], list[str]]:
+        """The command guards that `script` breaks, and the paths it plainly writes and removes."""
         suspects = [(m, g) for m, g in self._guards if g.command and may_match(g.command, script)]
-        if not suspects and not any(guard.path for _, guard in self._guards):
-            return [], []
+        if not suspects and not self.protected:
+            return [], [], []
         from brain.guards.shell import simple_commands
 
         commands = simple_commands(script)
         broken = [m for m, guard in suspects if any(matches(guard.command, c) for c in commands)]
-        return list(map(Violation, broken)), [path for c in commands for path in c.writes]
+        written = [path for command in commands for path in command.writes]
+        removed = [path for command in commands for path in command.removes]
+        return list(map(Violation, broken)), written, removed
 
     def in_change_of(self, path: str) -> list[Violation]:
         """The guards that protect the file at this project-relative path."""

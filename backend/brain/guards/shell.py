@@ -12,7 +12,7 @@ from brain.guards.wrappers import (
     program_name,
     read_options,
 )
-from brain.guards.writes import resolve, written_paths
+from brain.guards.writes import removed_paths, resolve, written_paths
 
 _MAX_DEPTH = 12
 
@@ -20,6 +20,7 @@ _MAX_DEPTH = 12
 class SimpleCommand(NamedTuple):
     words: tuple[str, ...]  # Empty for a bare redirection, as in `done > file`.
     writes: tuple[str, ...]
+    removes: tuple[str, ...] = ()
 
 
 def simple_commands(script: str) -> list[SimpleCommand]:
@@ -80,8 +81,9 @@ class _Walk:
             if writes:
                 self.found[SimpleCommand((), writes)] = None
             return
+        removes = tuple(filter(None, (resolve(folder, path) for path in removed_paths(plain))))
         for spelling in (words, (plain[0], *words[1:]), plain):
-            self.found[SimpleCommand(spelling, writes)] = None
+            self.found[SimpleCommand(spelling, writes, removes)] = None
         if depth < _MAX_DEPTH:
             for inner in inner_commands(words):
                 self._command(inner, [], stdin, folder, depth + 1)

@@ -24,7 +24,12 @@ def violations_of(workspace: Workspace, event: Event) -> list[Violation]:
     tool = event.tool
     if not tool or tool.action not in ("run", "edit") or not (guards := Guards(workspace)):
         return []
-    found, written = guards.in_command(tool.command) if tool.command else ([], [])
+    found, written, removed = guards.in_command(tool.command) if tool.command else ([], [], [])
+    if removed and guards.protected:
+        from brain.guards.checking import check_removal
+
+        paths = (Path(event.folders[0], _native(path)) for path in removed)
+        found += check_removal(workspace, guards, paths)
     for edit in [*tool.edits, *map(Edit, written)]:
         file = Path(event.folders[0], _native(edit.path))
         if path := workspace.relative(file):

@@ -37,6 +37,21 @@ def written_paths(words: Words) -> list[str]:
     return []
 
 
+def removed_paths(words: Words) -> list[str]:
+    """Those of the written paths that vanish, with all that they hold if they are folders."""
+    name, arguments = (
+        (words[1], words[2:]) if words[0] == "git" and words[1:] else (words[0], words[1:])
+    )
+    if name not in ("rm", "mv") or not (written := written_paths(words)):
+        return []
+    if name == "mv":
+        written = written[: -len(_copied(arguments, moves=False))]
+    return [
+        path.removesuffix("*") or "." if posixpath.basename(path) == "*" else path
+        for path in written
+    ]
+
+
 def resolve(folder: str | None, path: str) -> str | None:
     """A path as seen from the script's starting folder; None if only running it would tell."""
     if not path or any(mark in path for mark in ("$", "`", "{}", ">(", "<(")):
