@@ -5,6 +5,7 @@ from brain.importers.rules.block import BEGIN, END
 from brain.importers.rules.export import export_rules
 from brain.importers.sources import import_path
 from brain.memory.model import Memory
+from brain.recall.already_loaded import AlreadyLoaded
 
 
 @pytest.fixture
@@ -23,6 +24,14 @@ def test_only_reviewed_rules_from_elsewhere_are_written(brain, agents):
     text = agents.read_text()
     assert f"- Use pnpm, never npm\n  It keeps one lock file.\n\n{END}\n" in text
     assert text.count("Never") == 1
+
+
+def test_an_imported_heading_is_not_said_twice(brain, agents, project):
+    (project / "CLAUDE.md").write_text("## Tabs\n\nNever use tabs.\n")
+    import_path(brain, project / "CLAUDE.md")
+    export_rules(brain)
+    assert "- Tabs: Never use tabs\n  Never use tabs.\n" in agents.read_text()
+    assert brain.get("tabs") in AlreadyLoaded(brain.workspace, "cursor")
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

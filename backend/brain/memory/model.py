@@ -76,6 +76,15 @@ class Memory(NamedTuple):
         return self.guard is not None and self.guard.level == "block"
 
     @property
+    def details(self) -> str:
+        """The content, less an opening that only repeats the description."""
+        first, _, rest = self.content.partition("\n")
+        marks, _, title = first.partition(" ")
+        if set(marks) == {"#"} and title.strip() and title.strip() in self.description:
+            return rest.lstrip("\n")
+        return "" if self.content == self.description else self.content
+
+    @property
     def headline(self) -> str:
         """One line to show in a list, also for a note that has no description."""
         if self.description:

@@ -25,7 +25,7 @@ class AlreadyLoaded:
         if not (source or self._may_be_told_at_start(memory)):
             return False
         # A section's description is ours. Any other memory's may be all that it says.
-        said = _lines(memory.content if source else f"{memory.description}\n{memory.content}")
+        said = _lines(memory.details if source else f"{memory.description}\n{memory.details}")
         said = {line for line in said if _REDACTED not in line} or said
         if not said:
             return False

@@ -26,8 +26,7 @@ def framed(body: str) -> str:
 def entry(memory: Memory, *, is_stale: bool = False) -> str:
     """One memory as a list item. Its lines are indented, so that none can pose as a heading."""
     lines = [_heading(memory, memory.headline if memory.description else "", is_stale)]
-    if memory.content != memory.description:
-        lines += [f"  {line}" for line in memory.content.splitlines() if line.strip()]
+    lines += [f"  {line}" for line in memory.details.splitlines() if line.strip()]
     return "\n".join(lines)
 
 

@@ -87,7 +87,7 @@ def _block(rules: list[Memory]) -> str:
 
 
 def _entry(rule: Memory) -> str:
-    details = rule.content.split("\n") if rule.content not in ("", rule.description) else []
+    details = rule.details.split("\n") if rule.details else []
     if rule.anchors:
         details += ["", f"Applies to: {', '.join(f'`{anchor}`' for anchor in rule.anchors)}"]
     return "\n".join([f"- {rule.headline}", *(f"  {line}".rstrip() for line in details)])
