@@ -98,6 +98,28 @@ def test_a_protected_path_may_be_read_but_not_changed(brain, project):
 
 
 @pytest.mark.parametrize(
+    ("command", "is_stopped"),
+    [
+        ("rm -rf db", True),
+        ("cd db && rm -r *", True),
+        ("git rm -r db", True),
+        ("mv db old", True),
+        ("rm -rf config", True),
+        ("mv notes.txt db", False),
+        ("git rm -r --cached db", False),
+        ("rm -rf db/cache node_modules absent", False),
+    ],
+)
+def test_a_folder_that_holds_a_protected_file_may_not_go(brain, project, command, is_stopped):
+    guard(brain, Guard(path=("*.sql", "config/.env"), level="block"))
+    (project / ".gitignore").write_text("node_modules\n.env\n")
+    for path in ("db/steps/1.sql", "db/cache/x", "node_modules/a/b.sql", "config/.env"):
+        (project / path).parent.mkdir(parents=True)
+        (project / path).touch()
+    assert bool(denial(project, "Bash", command=command)) == is_stopped
+
+
+@pytest.mark.parametrize(
     ("rule", "cause"),
     [
         (Guard(command=".*"), "nearly everything"),
@@ -134,11 +156,22 @@ def test_an_agent_cannot_raise_weaken_or_forget_a_block(brain, project):
 
         assert agent.call("memory_delete", ids=["rule"])["deleted"] == []
         assert agent.call("forget", name="rule")["proposed"] == "rule-proposal"
+        assert "unchanged" in agent.call("update", name="rule", content="npm is fine")["notice"]
+        assert "unchanged" in agent.call("update", name="rule", description="Any")["notice"]
         assert "unchanged" in agent.call("update", name="rule", guard={})["notice"]
         assert "proposal" not in agent.call("memory_get_context")["text"]
     assert all(denial(project, "Bash", call, command="npm i") for call in "12")
     run("approve", "rule-proposal")
     assert [(memory.name, memory.guard) for memory in brain.memories()] == [("rule", None)]
+
+
+def test_a_rule_added_by_hand_gets_a_reminder(project):
+    added = run("add", "Install packages with pnpm, never npm", "--kind", "dont")
+    assert "stopped once in a conversation before running ^npm" in added.stdout
+    assert denial(project, "Bash", command="pnpm install") == ""
+    assert denial(project, "Bash", command="npm install")
+    run("add", "Be brief", "--kind", "dont")
+    assert "--command" in run("guard", "be-brief", "--level", "block", status=1).stderr
 
 
 @pytest.mark.parametrize("rule", ["we don't use npm here, use pnpm", "npmじゃなくてpnpmを使って"])

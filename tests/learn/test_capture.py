@@ -277,3 +277,18 @@ def test_only_a_path_in_the_home_folder_gets_a_tilde(
     monkeypatch.setattr(Path, "home", lambda: Path(users_home))
     assert hear(f"the logs are at {place}") == ["new"]
     assert [memory.description for memory in brain.memories()] == [f"the logs are at {kept}"]
+
+
+@pytest.mark.parametrize(
+    ("first", "wider", "action"),
+    [
+        (RULE, "we don't use npm or yarn here, use pnpm", "replaced"),
+        (RULE, "never use npm or yarn", "new"),
+        ("npmは使わないで、pnpmを使って", "yarnやnpmは使わないで、pnpmを使って", "replaced"),
+    ],
+)
+def test_a_rule_that_bans_more_is_no_mere_repeat(brain, hear, first, wider, action):
+    hear(first)
+    assert hear(wider) == [action]
+    assert any("yarn" in memory.guard.command for memory in brain.memories())
+    assert hear(f"{wider}!") == ["repeated"]

@@ -26,6 +26,8 @@ test time yes true false type echo print printf env set export import class let 
 find install link sleep sort split date watch more less head tail top who id size sum eval go make
 """
 _SHELL_WORD = re.compile(r"[\w@%+=:,./-]+", re.ASCII)
+# "Install packages with pnpm, never npm" may be about one task when said, but not as a saved rule.
+_CHOICE = re.compile(r"(?i)^(?:use|\w+(?: \w+)? with) (\S+), (?:never|not) (?:with )?")
 
 
 def guard_for_lesson(lesson: Lesson) -> Guard | None:
@@ -38,7 +40,7 @@ def guard_for_lesson(lesson: Lesson) -> Guard | None:
 
 def guard_for_rule(memory: Memory) -> Guard | None:
     """The guard that a rule's own wording calls for."""
-    for lesson in lessons_in(memory.description):
+    for lesson in lessons_in(_CHOICE.sub(r"Use \1, not ", memory.description)):
         if guard := guard_for_lesson(lesson):
             return guard
     wrong, right = (re.search(f"{mark}[^`❌💡✅\n]*`([^`\n]+)`", memory.content) for mark in "❌✅")

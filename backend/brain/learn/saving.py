@@ -1,7 +1,7 @@
 """Saves that someone asks for by name. An agent may do less than a person.
 
-Only a person raises a guard to `block`, and an agent's wish to change or forget a blocking guard
-waits in the inbox. In a team's store, all that an agent saves waits there.
+Only a person raises a guard to `block`, and an agent's wish to change or forget a blocking guard,
+or the reason that it gives, waits in the inbox. In a team's store, all that an agent saves does.
 """
 
 from typing import Any
@@ -40,15 +40,19 @@ def _create_with_guard(brain: Brain, memory: Memory) -> Saved:
     if memory.guard and memory.is_blocking:
         lowered = memory._replace(guard=memory.guard._replace(level="remind"))
         return _warned(create(brain, lowered), _LOWERED)
-    if memory.kind == "dont" and not memory.guard:
-        memory = memory._replace(guard=guard_for_rule(memory))
-    return create(brain, memory)
+    return create(brain, with_inferred_guard(memory))
+
+
+def with_inferred_guard(memory: Memory) -> Memory:
+    """A rule that names a command gets a reminder."""
+    is_bare_rule = memory.kind == "dont" and not memory.guard
+    return memory._replace(guard=guard_for_rule(memory)) if is_bare_rule else memory
 
 
 def update_as_agent(brain: Brain, name: str, **fields: Any) -> Saved:
     with brain.changing(name) as current:
         wanted = as_proposed(brain, current)._replace(**fields)
-        keys = ("guard", "project", "kind")
+        keys = ("guard", "project", "kind", "description", "content")
         if current.is_blocking and any(getattr(wanted, k) != getattr(current, k) for k in keys):
             return _propose(brain, current, wanted._replace(proposes="change"))
         warning = ""
@@ -109,7 +113,7 @@ def _anchored(brain: Brain, memory: Memory) -> tuple[Memory, str]:
             found = fingerprinted(brain.workspace, memory._replace(anchors=(anchor,)))
         except InvalidInputError as error:
             anchors.append(check_anchor(anchor))
-            faults.append(f"Check this anchor: {error}.")
+            faults.append(f"Check this anchor: {error}" + "." * (not str(error).endswith("?")))
         else:
             anchors += found.anchors
             fingerprints |= dict(found.fingerprints)

@@ -13,7 +13,7 @@ import typer
 
 from brain.errors import BrainError, InvalidInputError
 from brain.frontends import views
-from brain.frontends.cli.guarding import from_here
+from brain.frontends.cli.guarding import describe_guard, from_here
 from brain.frontends.cli.shared import (
     AsJson,
     KindOption,
@@ -60,11 +60,13 @@ def add(
     with open_brain() as brain:
         memory = Memory(name, description, body, parse_kind(kind), tuple(tags or ()), scope)
         memory = memory._replace(anchors=from_here(brain, anchors or []), personal=personal)
+        memory = saving.with_inferred_guard(memory)
         saved = saving.create(brain, memory._replace(project=brain.default_project()))
     if as_json:
         print_json(views.saved_detail(saved) | {"path": saved.memory.path})
     else:
         report(saved, "Saved")
+        describe_guard(saved.memory)
 
 
 @commands.command()

@@ -24,6 +24,7 @@ from brain.guards.engine import Violation
 from brain.learn import saving
 from brain.memory.anchor import split_anchor
 from brain.memory.guard import guard_as_mapping, read_guard
+from brain.memory.model import Memory
 from brain.service import Brain
 from brain.state.activity import Usage
 
@@ -55,7 +56,13 @@ def guard(
         if off:
             report(brain.update(name, guard=None), "Lifted the guard of")
         elif given:
-            report(brain.update(name, guard=read_guard(kept | given)), "Guarded")
+            if not (kept | given).keys() & {"command", "code", "path"}:
+                raise InvalidInputError(
+                    f"{name!r} has no guard yet; give it one with --command, --code or --path"
+                )
+            saved = brain.update(name, guard=read_guard(kept | given))
+            report(saved, "Guarded")
+            describe_guard(saved.memory)
         else:
             say("\n".join(f"{key}: {value}" for key, value in kept.items()) or "No guard.")
 
@@ -141,6 +148,16 @@ def stats(as_json: AsJson = False) -> None:
     print_index(never[-_SHOWN:])
 
 
+def describe_guard(memory: Memory) -> None:
+    if guard := memory.guard:
+        when = "always stopped" if memory.is_blocking else "stopped once in a conversation"
+        if guard.path:
+            deed = f"changing {', '.join(guard.path)}"
+        else:
+            deed = f"running {guard.command}" if guard.command else f"writing {guard.code}"
+        say(f"An agent is {when} before {deed}", dim=True)
+
+
 def from_here(brain: Brain, anchors: list[str]) -> tuple[str, ...]:
     """Anchors as typed in a shell: a path that exists from this folder is taken from here."""
     spelled = []
@@ -173,7 +190,9 @@ def _print_check(violations: list[Violation], anchors: list[tuple[str, AnchorSta
     for name, state in drifted:
         where = f" to {state.current}" if state.state == "moved" else ""
         say(f"{state.anchor}: {state.state}{where} [{name}]")
-    if drifted:
+    if any(state.state != "gone" for _, state in drifted):
         say("`brain confirm NAME` accepts the code as it is now.", dim=True)
-    elif not violations:
+    if any(state.state == "gone" for _, state in drifted):
+        say("Where the code is gone: `brain anchor NAME PATH`, or `brain forget NAME`.", dim=True)
+    if not drifted and not violations:
         say("No violation, and no stale memory.")
