@@ -1,5 +1,10 @@
-import pytest
+import re
 
+import pytest
+import typer
+
+from brain.frontends.cli.app import app
+from brain.memory.model import Memory
 from support.commands import git, run, run_json, stub_program, subjects
 
 
@@ -103,3 +108,23 @@ def test_importing_again_never_overwrites_an_edit(project, tmp_path):
     run("approve", "note-2")
     assert run_json("show", "note")["content"] == "Theirs"
     assert run_json("import", source)["unchanged"] == 1
+
+
+def test_the_help_lists_every_command_once():
+    listed = re.findall(r"(?m)^  ([a-z]+)  +[A-Z]", run("help").stdout)
+    assert sorted(listed) == sorted(typer.main.get_command(app).commands)
+
+
+def test_wrong_usage_points_to_the_commands_own_help(project):
+    assert run("task", "show", status=2).stderr.endswith(". See `brain task show --help`.\n")
+    assert "get, set" in run("config", status=2).stderr
+
+
+def test_reviewing_the_inbox(brain):
+    for name in ("use-pnpm", "use-uv", "ports"):
+        brain.create(Memory(name, name, status="active" if name == "ports" else "inbox"))
+    waiting = [memory["name"] for memory in run_json("list", "--inbox")["results"]]
+    assert sorted(waiting) == ["use-pnpm", "use-uv"]
+    assert "did you mean 'use-pnpm'?" in run("approve", "pnpm", status=1).stderr
+    run("approve", *waiting)
+    assert run("list", "--inbox").stderr == "Nothing awaits review.\n"

@@ -21,10 +21,13 @@ from brain.frontends.cli import (
     syncing,
     tasks,
 )
+from brain.frontends.cli.overview import Overview
 from brain.frontends.cli.shared import print_in_utf8, say
 
 app = typer.Typer(
     name="brain",
+    cls=Overview,
+    epilog="Start with `brain init` in your project. `brain COMMAND --help` explains a command.",
     help="A project memory for coding agents: tell them once.",
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -86,6 +89,15 @@ def hook() -> None:
     hook.run()
 
 
+def _usage_error(error: typer.TyperException) -> str:
+    message = error.format_message().removeprefix("Invalid value: ").replace("Value error, ", "")
+    context = getattr(error, "ctx", None)
+    if context and message == "Missing command.":
+        message = f"give one of {', '.join(context.command.list_commands(context))}"
+    ending = "" if message.endswith((".", "?")) else "."
+    return f"{message}{ending} See `{context.command_path if context else 'brain'} --help`."
+
+
 def run() -> None:
     print_in_utf8()
     try:
@@ -93,7 +105,7 @@ def run() -> None:
     except typer.Abort:
         sys.exit(1)
     except typer.TyperException as error:
-        say(f"brain: {error.format_message()} See `brain --help`.", err=True)
+        say(f"brain: {_usage_error(error)}", err=True)
         sys.exit(error.exit_code)
     except (BrainError, OSError) as error:
         say(f"brain: {' '.join(str(error).split())}", err=True)

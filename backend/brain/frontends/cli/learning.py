@@ -9,7 +9,7 @@ import typer
 from brain.errors import BrainError
 from brain.frontends.cli.shared import (
     AsJson,
-    Name,
+    complete_name,
     open_brain,
     print_json,
     progress_bar,
@@ -67,10 +67,15 @@ def learn(
 
 
 @commands.command()
-def approve(name: Name) -> None:
-    """Accept a memory from the inbox. To reject one, forget it."""
+def approve(
+    names: Annotated[
+        list[str], typer.Argument(help="From `brain list --inbox`.", autocompletion=complete_name)
+    ],
+) -> None:
+    """Accept memories from the inbox. To reject one, forget it."""
     with open_brain() as brain:
-        report(review.approve(brain, name), "Approved")
+        for name in dict.fromkeys(names):
+            report(review.approve(brain, name), "Approved")
 
 
 @commands.command()

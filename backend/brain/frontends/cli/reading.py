@@ -74,6 +74,7 @@ def list_memories(
     scope: Scope = "",
     project: Project = "",
     archived: Archived = False,
+    inbox: Annotated[bool, typer.Option("--inbox", help="Only those awaiting review.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List memories, newest first."""
@@ -81,7 +82,7 @@ def list_memories(
     with open_brain() as brain:
         with progress_bar("Reading notes") as progress:
             brain.refresh(progress)
-        memories = brain.memories(filters)
+        memories = [m for m in brain.memories(filters) if m.status == "inbox" or not inbox]
         stale = stale_among(brain, memories)
         warn_of_problems(brain.problems())
     if as_json:
@@ -90,6 +91,10 @@ def list_memories(
         )
     elif memories:
         print_index(memories, stale)
+    elif inbox:
+        warn("Nothing awaits review.")
+    elif kind or tags or scope or project:
+        warn("Nothing matched.")
     else:
         warn("No memories here. Save one with `brain add`, or bring notes with `brain import`.")
 
