@@ -52,3 +52,11 @@ def test_a_bad_name_gets_one_line(editor):
         editor.request("brain/map", name="absent")
     with pytest.raises(RequestError, match=r"^name must be a string$"):
         editor.request("brain/map", name=3)
+
+
+def test_a_link_to_a_memorys_earlier_name_is_still_a_link(brain, editor):
+    brain.create(Memory("deploy", "Ship on weekdays", "First read [[ports]]."))
+    brain.create(Memory("ports", "Postgres listens on 5433"))
+    brain.rename("ports", "database")
+    for name, other in (("deploy", "database"), ("database", "deploy")):
+        assert outline(editor.request("brain/map", name=name)["branches"]) == {other: (True, {})}

@@ -29,7 +29,6 @@ def test_meaning_finds_and_relates_memories(real_model, brain):
 
 def test_only_code_identifiers_are_mentions(brain):
     brain.create(Memory("a", "Keep retry_payment idempotent", "`Ledger` and `sync()` retry it."))
-    found = [
-        word for word in ("retry_payment", "Ledger", "sync", "retry") if brain.mentioning(word)
-    ]
+    words = ("retry_payment", "Ledger", "sync", "retry")
+    found = [word for word in words if brain.catalog.looking_up("mention", word)]
     assert found == ["retry_payment", "Ledger", "sync"]

@@ -11,7 +11,7 @@ from brain.database import DamagedDatabaseError
 from brain.errors import InvalidInputError, NotFoundError, StoreError
 from brain.memory.markdown import wikilinks
 from brain.memory.model import Memory, Problem
-from brain.memory.names import check_name, name_key
+from brain.memory.names import check_name
 from brain.search.query import Filters, Hit
 from brain.service.committing import is_commit_due
 from brain.state.activity import Usage
@@ -185,10 +185,6 @@ class Reader:
         return root.related
 
     @fresh
-    def mentioning(self, identifier: str) -> list[Memory]:
-        return self.catalog.looking_up("mention", identifier)
-
-    @fresh
     def problems(self) -> list[Problem]:
         return self.catalog.problems()
 
@@ -257,7 +253,7 @@ class Reader:
     def _neighbours(self, memory: Memory, width: int, seen: set[str]) -> list[Memory]:
         """All that `memory` links to, then up to `width` in all with backlinks and look-alikes."""
         linked = [self.catalog.linked(target) for target in wikilinks(memory.content)]
-        backlinks = self.catalog.looking_up("link", name_key(memory.name))
+        backlinks = self.catalog.linking_to(memory)
         similar = [match.memory for match in self._matches(self.index.neighbours(memory, width))]
         unseen = {
             other.path: other

@@ -77,6 +77,15 @@ class Catalog:
         """The memory that `[[target]]` leads to."""
         return self.named(target) or self.named(slugify(target))
 
+    def linking_to(self, memory: Memory) -> list[Memory]:
+        """The memories with a `[[link]]` to its name, or to an alias that still leads to it."""
+        return [
+            source
+            for name in (memory.name, *memory.aliases)
+            if name == memory.name or self.named(name) == memory
+            for source in self.looking_up("link", name_key(name))
+        ]
+
     def names_containing(self, text: str, limit: int) -> list[str]:
         condition = "instr(name_key, ?) AND status != 'archived'"
         return [memory.name for memory in self.select(condition, name_key(text), limit=limit)]

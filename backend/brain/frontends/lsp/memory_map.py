@@ -6,9 +6,7 @@ from brain.frontends.lsp import protocol
 from brain.frontends.lsp.session import Session
 from brain.memory.markdown import wikilinks
 from brain.memory.model import Memory
-from brain.memory.names import name_key, slugify
-from brain.service import Brain
-from brain.service.reading import Related
+from brain.service import Brain, Related
 
 
 class Branch(TypedDict):
@@ -46,15 +44,13 @@ def _branches(brain: Brain, parent: Memory, related: list[Related]) -> list[Bran
     return [
         {
             "memory": protocol.summarize(memory),
-            "linked": _links_to(parent, memory) or _links_to(memory, parent),
+            "linked": _links_to(brain, parent, memory) or _links_to(brain, memory, parent),
             "branches": _branches(brain, memory, further),
         }
         for memory, further in related
     ]
 
 
-def _links_to(source: Memory, target: Memory) -> bool:
-    return any(
-        name_key(target.name) in (name_key(link), name_key(slugify(link)))
-        for link in wikilinks(source.content)
-    )
+def _links_to(brain: Brain, source: Memory, target: Memory) -> bool:
+    linked = map(brain.catalog.linked, wikilinks(source.content))
+    return any(memory and memory.path == target.path for memory in linked)
