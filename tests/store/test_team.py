@@ -322,3 +322,11 @@ def test_a_store_comes_back_with_its_history_in_a_fresh_clone(
     assert names() == {"port"}
     assert "update: port" in subjects(tmp_path / "again/.brain")
     assert status(tmp_path / "again") == []
+
+
+def test_a_commented_out_mode_does_not_count_as_set(project, brain):
+    brain.initialize()
+    config = project / ".brain/config.toml"
+    config.write_text('format = 1\n# mode = "team"\n')
+    modes.make_team(project)
+    assert 'mode = "team"' in git(project, "show", "HEAD:.brain/config.toml").splitlines()

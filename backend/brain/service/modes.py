@@ -15,7 +15,7 @@ from brain.store.folder import Store
 from brain.store.git.checkout import Checkout
 from brain.store.git.exclude import set_excluded
 from brain.store.git.team import TeamRepository
-from brain.store.layout import PROFILE_NAME, TEAM_SETTING
+from brain.store.layout import PROFILE_NAME, TEAM_SETTING, declares_team
 from brain.store.mirror import Mirror
 from brain.store.notes import read_text
 from brain.store.scan import scan
@@ -129,10 +129,11 @@ def _set_mode(store: Store, *, team: bool) -> bool:
     """Returns whether that changed the store's settings."""
     path = store.root / "config.toml"
     before = read_text(path) if path.exists() else ""
-    if team and TEAM_SETTING in before:
+    if team and declares_team(store.root):
         return False
-    # A key has to stand above any table.
-    after = f"{TEAM_SETTING}\n" * team + re.sub(r"(?m)^[ \t]*mode\s*=.*\n?", "", before)
+    after = re.sub(r"(?m)^[ \t]*mode\s*=.*\n?", "", before)
+    if team:
+        after = f"{TEAM_SETTING}\n{after}"  # A key has to stand above any table.
     write_atomically(path, after.encode())
     return after != before
 

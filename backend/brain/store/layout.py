@@ -31,7 +31,7 @@ class Layout(NamedTuple):
         """Whether the project's git tracks the store."""
         if self.personal or (self.root / ".git").exists():
             return False
-        return self.team_marker.exists() or any(map(_declares_team, {self.root, self.local}))
+        return self.team_marker.exists() or any(map(declares_team, {self.root, self.local}))
 
     @property
     def has_remote(self) -> bool:
@@ -72,7 +72,8 @@ class Layout(NamedTuple):
         return path == self.profile or path.is_relative_to(self.folder("inbox"))
 
 
-def _declares_team(root: Path) -> bool:
+def declares_team(root: Path) -> bool:
+    """Whether the config.toml in `root` has the team setting."""
     # Hooks come here, and have no time to import a TOML parser.
     config = root / "config.toml"
     if root.is_symlink() or config.is_symlink() or not config.is_file():
