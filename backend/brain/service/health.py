@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -12,6 +11,7 @@ from brain.state.log import log_path, recent_failures
 from brain.state.paths import data_folder
 from brain.state.syncs import SyncRecord
 from brain.store.scan import misnamed
+from brain.text import local_time
 
 
 class Finding(NamedTuple):
@@ -77,10 +77,11 @@ def _team(brain: Brain) -> Iterator[Finding]:
 def _sync(brain: Brain) -> Iterator[Finding]:
     for layout in brain.workspace.layouts_with_remotes:
         record = SyncRecord(brain.workspace.state, layout.root)
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.succeeded_at))
-        state = "personal store " * layout.personal
-        state += f"last synced {when}" if record.succeeded_at else "not synced yet"
-        remedy = f"`brain sync{' --personal' * layout.personal}` tries now."
+        when = record.succeeded_at
+        state = f"last synced {local_time(when)}" if when else "not synced yet"
+        remedy = "`brain sync` tries now."
+        if layout.personal:
+            state, remedy = f"personal store {state}", "`brain sync --personal` tries now."
         if record.error:
             yield Finding(
                 "warning", "sync", f"{state}; the last try failed: {record.error}", remedy
@@ -107,7 +108,7 @@ def _jobs(brain: Brain) -> Iterator[Finding]:
             yield Finding("warning", "jobs", f"{job.kind} will be tried again: {job.error}")
     for copy in sorted(data_folder().glob("*.damaged")):
         detail = f"{copy.stem}.db was damaged, and Brain has started an empty one"
-        remedy = f"Check `brain config get` and `brain task list`, then delete {copy}"
+        remedy = f"Check `brain config list` and `brain task list`, then delete {copy}"
         yield Finding("warning", "state", detail, remedy)
     for line in recent_failures():
         yield Finding("warning", "log", line, f"More in {log_path()}")

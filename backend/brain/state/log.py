@@ -6,8 +6,10 @@ from pathlib import Path
 
 from brain.errors import BrainError
 from brain.state.paths import data_folder
+from brain.text import one_line, shortened
 
 _MAX_BYTES = 500_000
+_MAX_SUMMARY_CHARACTERS = 500
 
 
 def log_path() -> Path:
@@ -21,7 +23,8 @@ def log_failure(where: str, error: BaseException) -> None:
     from brain.memory.secrets import redact
 
     summary = str(error) if isinstance(error, BrainError) else repr(error)
-    entry = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {where}: {' '.join(summary.split())[:500]}\n"
+    summary = shortened(one_line(redact(summary).text), _MAX_SUMMARY_CHARACTERS)
+    entry = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {where}: {summary}\n"
     if not isinstance(error, BrainError):
         entry += "".join(traceback.format_tb(error.__traceback__))
     path = log_path()
