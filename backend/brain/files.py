@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,12 +46,22 @@ def remove(path: Path) -> None:
     _patiently(lambda: path.unlink(missing_ok=True))
 
 
+def remove_stale(paths: Iterable[Path], seconds: float) -> None:
+    """Delete, where possible, the files that have not changed for that long."""
+    for path in paths:
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > seconds:
+                path.unlink()
+
+
 def remove_folder(folder: Path) -> None:
     """Delete what can be deleted, even if it is read-only, as git's objects and Go's cache are."""
     import shutil  # Hooks import this module.
 
     shutil.rmtree(folder, ignore_errors=True)
-    for parent, folders, files in () if folder.is_symlink() else os.walk(folder):
+    if folder.is_symlink():
+        return
+    for parent, folders, files in os.walk(folder):
         for name in (os.curdir, *folders, *(files if os.name == "nt" else ())):
             with suppress(OSError):
                 if not os.path.islink(path := os.path.join(parent, name)):
@@ -61,7 +71,8 @@ def remove_folder(folder: Path) -> None:
 
 def _patiently(change: Callable[[], object]) -> None:
     # Windows refuses while a reader or a virus scanner has the file open, which soon passes.
-    for pause in (0.02, 0.1, 0.5) if os.name == "nt" else ():
+    pauses = (0.02, 0.1, 0.5) if os.name == "nt" else ()
+    for pause in pauses:
         try:
             change()
             return

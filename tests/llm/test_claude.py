@@ -13,7 +13,7 @@ from brain.learn.consent import chosen_llm
 from brain.learn.lesson import Signal
 from brain.llm import LlmError, LlmQuotaError, LlmUnavailableError
 from brain.llm.claude import ClaudeCli
-from brain.state.llm_budget import is_own_session, llm_call_in_progress, new_own_session_id
+from brain.state.agent_calls import is_own_session, llm_call_in_progress, new_own_session_id
 from support.commands import eventually, stub_program
 from support.scripted_api import HttpError, ToolCall
 
@@ -95,7 +95,7 @@ def test_a_call_that_leads_to_another_starts_one_child(stub, project, tmp_path):
         "from pathlib import Path\n"
         "from pydantic import BaseModel\n"
         "from brain.learn.consent import chosen_llm\n"
-        "from brain.state.llm_budget import llm_call_in_progress\n"
+        "from brain.state.agent_calls import llm_call_in_progress\n"
         "from brain.workspace import Workspace\n"
         "print('in progress:', llm_call_in_progress())\n"
         f"chosen_llm(Workspace(Path({str(project)!r}))).ask('Again?', BaseModel)\n"

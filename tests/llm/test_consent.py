@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from brain.frontends.cli.llm_offer import offer_llm
 from brain.learn.consent import check_llm, chosen_llm, load_prompt
 from brain.llm import LlmError, LlmUnavailableError
-from brain.state.llm_budget import llm_call_in_progress, sole_agent_call
+from brain.state.agent_calls import llm_call_in_progress, sole_agent_call
 from brain.state.paths import data_folder
 from brain.workspace import Workspace
 from support.commands import git, run, stub_program

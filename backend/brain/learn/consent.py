@@ -12,12 +12,8 @@ from brain.llm.prompts import render_prompt
 from brain.memory.secrets import redact
 from brain.processes import find_program
 from brain.service.health import Finding
-from brain.state.llm_budget import (
-    LlmBudget,
-    new_own_session_id,
-    seconds_until_tomorrow,
-    sole_agent_call,
-)
+from brain.state.agent_calls import new_own_session_id, sole_agent_call
+from brain.state.llm_budget import LlmBudget, seconds_until_tomorrow
 from brain.state.options import OPTIONS
 from brain.state.paths import data_folder
 from brain.workspace import Workspace

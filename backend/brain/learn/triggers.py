@@ -16,7 +16,7 @@ _NUDGE = (
 
 
 def request_capture(workspace: Workspace, event: Event) -> None:
-    from brain.state.llm_budget import is_own_session, llm_call_in_progress
+    from brain.state.agent_calls import is_own_session, llm_call_in_progress
 
     if is_own_session(event.session):
         return

@@ -3,6 +3,7 @@
 import re
 
 from brain.errors import InvalidInputError
+from brain.text import one_line
 
 
 def split_anchor(anchor: str) -> tuple[str, str]:
@@ -14,7 +15,7 @@ def split_anchor(anchor: str) -> tuple[str, str]:
 
 def check_anchor(anchor: str) -> str:
     """The anchor in its one spelling. It can only name something inside the project."""
-    path, target = split_anchor(" ".join(anchor.split()))
+    path, target = split_anchor(one_line(anchor))
     parts = [part for part in path.replace("\\", "/").split("/") if part != "."]
     if not any(parts) or not parts[0] or ".." in parts or re.match("[A-Za-z]:|~/", path):
         raise InvalidInputError(f"the anchor {anchor[:80]!r} must be a path inside the project")
@@ -26,4 +27,4 @@ def check_anchor(anchor: str) -> str:
 def symbol_name(anchor: str) -> str:
     """The last part of the symbol that an anchor names, if it names one."""
     target = split_anchor(anchor)[1]
-    return "" if target[:1] in "'\"" else re.split(r"\.|::", target)[-1]
+    return "" if target.startswith(("'", '"')) else re.split(r"\.|::", target)[-1]

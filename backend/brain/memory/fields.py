@@ -8,6 +8,7 @@ from brain.memory.anchor import check_anchor
 from brain.memory.guard import guard_as_mapping, read_guard
 from brain.memory.model import parse_kind, parse_tags
 from brain.memory.yaml_text import Value
+from brain.text import one_line
 
 
 class Field(NamedTuple):
@@ -21,7 +22,7 @@ class Field(NamedTuple):
 def as_text(value: Value) -> str:
     if not isinstance(value, str):
         raise InvalidInputError("expected text, not a list or a map; put it in quotes")
-    return " ".join(value.split())
+    return one_line(value)
 
 
 def as_lines(value: Value) -> str:

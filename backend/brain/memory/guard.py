@@ -76,8 +76,8 @@ def _check(guard: Guard) -> None:
         stopped = [any(glob_matches(glob, p) for glob in guard.path) for p in _ORDINARY_PATHS]
     else:
         pattern = compile_pattern(guard.command or guard.code)
-        matches_nothing = pattern.search("") is not None
-        stopped = [matches_nothing or bool(pattern.search(text)) for text in _ORDINARY_TEXTS]
+        matches_empty_text = pattern.search("") is not None
+        stopped = [matches_empty_text or bool(pattern.search(text)) for text in _ORDINARY_TEXTS]
     if sum(stopped) >= len(stopped) - 2:
         raise InvalidInputError("the guard matches nearly everything; make it narrower")
 

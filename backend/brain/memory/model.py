@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
 from brain.errors import InvalidInputError
+from brain.text import one_line, shortened
 
 Kind = Literal["knowledge", "config", "dont", "decision", "log", "snippet"]
 Status = Literal["active", "inbox", "archived"]
@@ -90,8 +91,8 @@ class Memory(NamedTuple):
         if self.description:
             return self.description.replace("\n", " ")
         paragraph = self.content[:400].partition("\n" if self.content[:1] == "#" else "\n\n")[0]
-        opening = " ".join(paragraph.lstrip("# ").split())
-        return (f"{opening[:119]}…" if len(opening) > 120 else opening) or self.name
+        opening = one_line(paragraph.lstrip("# "))
+        return shortened(opening, 120) or self.name
 
 
 class Problem(NamedTuple):
@@ -119,7 +120,7 @@ def parse_tags(value: str | Iterable[str]) -> tuple[str, ...]:
     """Tags from a list, or from one string divided by commas or else by spaces."""
     if isinstance(value, str):
         value = re.split("[,、，;]", value) if re.search("[,、，;]", value) else value.split()
-    tags = (" ".join(tag.split()).lstrip("# ") for tag in value)
+    tags = (one_line(tag).lstrip("# ") for tag in value)
     return tuple(dict.fromkeys(tag for tag in tags if tag))
 
 

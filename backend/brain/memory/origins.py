@@ -18,8 +18,7 @@ def source_of(memory: Memory) -> str:
 
 
 def source_file(memory: Memory) -> str:
-    source = source_of(memory)
-    return source and re.sub(r"@[0-9a-f]{6}$", "", source)
+    return re.sub(r"@[0-9a-f]{6}$", "", source_of(memory))
 
 
 def is_private(memory: Memory) -> bool:

@@ -11,6 +11,7 @@ from brain.memory.markdown import tidy_content
 from brain.memory.model import GLOBAL, MAX_NOTE_BYTES, Memory, parse_kind, parse_tags
 from brain.memory.secret_rules import is_labelled_secret
 from brain.memory.secrets import REDACTED, redact
+from brain.text import one_line
 
 _LINE_FIELDS = ("description", "scope", "project")
 _LIST_FIELDS = ("tags", "aliases", "anchors")
@@ -35,8 +36,8 @@ def validated(memory: Memory) -> Memory:
         anchors=anchors,
         fingerprints=tuple(pair for pair in memory.fingerprints if pair[0] in anchors),
         guard=memory.guard and read_guard(guard_as_mapping(memory.guard)),
-        scope=" ".join(memory.scope.split()),
-        project=" ".join(memory.project.split()) or GLOBAL,
+        scope=one_line(memory.scope),
+        project=one_line(memory.project) or GLOBAL,
     )
 
 

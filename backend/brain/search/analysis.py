@@ -9,8 +9,9 @@ from typing import NamedTuple
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from brain.memory.model import Memory
+from brain.text import well_formed
 
-MAX_QUERY_CHARACTERS = 4000
+QUERY_CHARACTERS_READ = 4000
 _MAX_WORD_CHARACTERS = 128
 
 _HIRAGANA = "\u3041-\u309f"
@@ -55,7 +56,7 @@ class QueryTerms(NamedTuple):
 
 def normalise(text: str) -> str:
     """Fold full-width and half-width forms, and drop what is not valid Unicode."""
-    return unicodedata.normalize("NFKC", text.encode(errors="replace").decode())
+    return unicodedata.normalize("NFKC", well_formed(text))
 
 
 def words(text: str) -> list[str]:
@@ -90,7 +91,7 @@ def content_terms(text: str) -> list[str]:
 
 
 def query_terms(query: str) -> QueryTerms:
-    query = query[:MAX_QUERY_CHARACTERS]
+    query = query[:QUERY_CHARACTERS_READ]
     unspaced = [word for word in words(query) if is_unspaced(word)]
     bigrams = [bigram for word in unspaced for bigram in _bigrams(word)]
     # A query made of nothing but stop words or hiragana means those very words.

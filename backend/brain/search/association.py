@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from brain.memory.corpus import Corpus
 from brain.memory.model import Memory
-from brain.search.analysis import MAX_QUERY_CHARACTERS, content_terms
+from brain.search.analysis import QUERY_CHARACTERS_READ, content_terms
 from brain.search.keywords import KeywordIndex
 from brain.search.query import Filters, Hit
 
@@ -60,7 +60,7 @@ def _alike_in_words(
 
 
 def _text_of(memory: Memory) -> str:
-    return f"{memory.description} {memory.content}"[:MAX_QUERY_CHARACTERS].strip() or memory.name
+    return f"{memory.description} {memory.content}"[:QUERY_CHARACTERS_READ].strip() or memory.name
 
 
 def _best_others(hits: list[Hit], memory: Memory, cut_off: float) -> list[Hit]:

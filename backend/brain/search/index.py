@@ -19,7 +19,6 @@ from brain.search.query import Filters, Hit
 if TYPE_CHECKING:
     from brain.search.vectors import VectorIndex
 
-__all__ = ["ModelStatus", "SearchIndex"]
 
 _Result = TypeVar("_Result")
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from brain.memory.model import GLOBAL, Memory
+from brain.text import well_formed
 
 CURRENT = "status:current"
 
@@ -55,4 +56,4 @@ def labels_of(memory: Memory) -> list[str]:
 
 def _label(facet: str, value: str) -> str:
     # Undecodable command-line bytes arrive as lone surrogates, which no index accepts.
-    return f"{facet}:{value[:1000].encode(errors='replace').decode()}"
+    return f"{facet}:{well_formed(value[:1000])}"

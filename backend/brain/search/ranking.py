@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from brain.search.analysis import MAX_QUERY_CHARACTERS
+from brain.search.analysis import QUERY_CHARACTERS_READ
 from brain.search.embedding import Floats, Tokens, fading
 from brain.search.query import Filters, Hit
 from brain.search.vectors import VectorIndex
@@ -50,7 +50,7 @@ def fuse(
     unlisted_score: float,
 ) -> list[Hit]:
     """`unlisted_score` is the likely keyword score of a note that is not among the hits."""
-    query = query[:MAX_QUERY_CHARACTERS]
+    query = query[:QUERY_CHARACTERS_READ]
     embedder = vectors.embedder
     tokens = _telling_tokens(query, vectors)
     if not len(tokens):

@@ -22,7 +22,7 @@ def sketch_of(vector: Floats) -> bytes:
 
 class Sketches:
     def __init__(self, dimensions: int) -> None:
-        self._bits = np.zeros((-(-dimensions // 64), 0), np.uint64)  # A column for each slot.
+        self._bits = np.zeros(((dimensions + 63) // 64, 0), np.uint64)  # A column for each slot.
         self._paths: list[str] = []
         self._labels: list[list[str]] = []
         self._slots: dict[str, int] = {}

@@ -2,16 +2,15 @@
 
 import json
 import sqlite3
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from brain.files import remove
+from brain.files import remove, remove_stale
 from brain.memory.corpus import Corpus, Revision
 from brain.memory.model import Memory
 from brain.search.embedding import Embedder, Floats, Tokens, embedded_text
@@ -121,10 +120,7 @@ class VectorIndex:
     def _create(self) -> None:
         self.discard()
         self._file.parent.mkdir(parents=True, exist_ok=True)
-        for other in self._file.parent.iterdir():
-            with suppress(OSError):
-                if time.time() - other.stat().st_mtime > _UNUSED_AFTER_SECONDS:
-                    other.unlink()
+        remove_stale(self._file.parent.iterdir(), _UNUSED_AFTER_SECONDS)
         self._file.touch()
         with self._connect() as database:
             database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")

@@ -40,10 +40,10 @@ def history(brain: Brain, name: str) -> list[Version]:
         with store.locked():
             commit_hand_edits(store, paths)
     versions: list[Version] = []
-    for commit, date, author, subject, data in reversed(
-        store.repository.versions(store.with_history(paths))
-    ):
-        before, text = versions[-1].text if versions else "", _readable(data)
+    committed = store.repository.versions(store.with_history(paths))
+    for commit, date, author, subject, data in reversed(committed):
+        before = versions[-1].text if versions else ""
+        text = _readable(data)
         lines = unified_diff(before.splitlines(), text.splitlines(), lineterm="")
         diff = "\n".join(list(lines)[2:])
         number = parse(text or before, name)[0].version

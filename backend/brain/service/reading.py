@@ -15,16 +15,17 @@ from brain.memory.names import check_name
 from brain.search.query import Filters, Hit
 from brain.service.committing import is_commit_due
 from brain.state.activity import Usage
-from brain.state.paths import cache_folder, data_folder, folder_label
+from brain.state.paths import cache_folder, folder_label, locks_folder
 from brain.store.cataloguer import Cataloguer, Progress
 from brain.store.folder import Store
 from brain.store.layout import Layout
 from brain.store.watching.feed import ChangeFeed
+from brain.text import well_formed
 from brain.workspace import Workspace
 
 if TYPE_CHECKING:
-    from brain.search.index import ModelStatus, SearchIndex
-    from brain.search.models import Models
+    from brain.search.index import SearchIndex
+    from brain.search.models import Models, ModelStatus
 
 MAX_QUERY_CHARACTERS = 10_000
 MAX_HOPS = 5
@@ -151,7 +152,7 @@ class Reader:
             raise InvalidInputError(f"the query is over {MAX_QUERY_CHARACTERS:,} characters long")
         if not self.exists or limit < 1:
             return []
-        hits = self.index.search(query.encode(errors="replace").decode(), filters, limit)
+        hits = self.index.search(well_formed(query), filters, limit)
         self._ask_for_model()
         return self._by_usefulness(self._matches(hits))
 
@@ -224,7 +225,7 @@ class Reader:
                 self.workspace.queue("model")
 
     def _find(self, name: str, *, archived: bool = False) -> Memory:
-        name = name.encode(errors="replace").decode()
+        name = well_formed(name)
         if memory := self.catalog.named(name):
             return memory
         if forgotten := self.catalog.named(name, archived=True):
@@ -266,7 +267,7 @@ class Reader:
 
 def _store(layout: Layout) -> Store:
     # A team's worktrees share an inbox, and so they share a lock.
-    return Store(layout, data_folder() / "locks" / f"{folder_label(layout.local)}.lock")
+    return Store(layout, locks_folder() / f"{folder_label(layout.local)}.lock")
 
 
 def _usefulness(usage: Usage) -> float:

@@ -12,7 +12,7 @@ from brain.errors import BrainError, InvalidInputError, StoreError
 from brain.service.committing import update_mirror
 from brain.service.hand_edits import commit_all_hand_edits
 from brain.service.writing import Brain
-from brain.state.paths import data_folder, folder_label
+from brain.state.paths import folder_label, locks_folder
 from brain.state.syncs import SyncRecord
 from brain.store.folder import Store
 from brain.store.git.running import GitError
@@ -109,7 +109,7 @@ def _opened(brain: Brain, store: Store, *, by_hand: bool) -> Iterator["_Run"]:
 
 def _failed(brain: Brain, store: Store, error: Exception) -> SyncError:
     record = SyncRecord(brain.workspace.state, store.root)
-    delay = min(_FIRST_RETRY_SECONDS << record.failures, _LAST_RETRY_SECONDS)
+    delay = min(_FIRST_RETRY_SECONDS * 2**record.failures, _LAST_RETRY_SECONDS)
     record.note_failure(str(error))
     # A new job each time, so that no stretch offline is long enough to use up its tries.
     brain.workspace.request_sync(store.layout, delay=delay)
@@ -205,7 +205,7 @@ def _check_programs(remote: Remote, record: SyncRecord, *, by_hand: bool) -> Non
 
 @contextmanager
 def _one_at_a_time(store: Store) -> Iterator[None]:
-    path = data_folder() / "locks" / f"{folder_label(store.root)}.sync.lock"
+    path = locks_folder() / f"{folder_label(store.root)}.sync.lock"
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(path, timeout=2 * TIMEOUT_SECONDS):

@@ -142,7 +142,8 @@ class Brain(Reader):
             # Always the project's first, so that two processes cannot wait for each other.
             for held in (self.store, store):
                 locks.enter_context(held.locked())
-            if locks.enter_context(store.changing()):
+            was_cut_off = locks.enter_context(store.changing())
+            if was_cut_off:
                 self._queue_commit()
             self.refresh()
             yield
@@ -243,5 +244,6 @@ class Brain(Reader):
         """Whether the principles, or which personal memories are overruled, may have changed."""
         if self.personal.exists and self.store.exists and memory.kind != "log":
             return True
-        may_be_rules = memory.kind == "dont" or changed_files > 2
+        is_batch = changed_files > 2  # Moving one memory changes two files.
+        may_be_rules = memory.kind == "dont" or is_batch
         return may_be_rules and self.catalog.count_by_kind().get("dont", 0) > _RULES_THAT_ALWAYS_FIT

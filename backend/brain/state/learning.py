@@ -45,11 +45,12 @@ class LearningState:
 
     def evidence(self, name: str | None = None) -> list[Evidence]:
         """For one memory, or for all that did not simply expire. Oldest first."""
-        rows = self._database.query(
+        condition, values = ("name = ?", [name]) if name else ("NOT expired", [])
+        sql = (
             "SELECT name, date, host, quote, lesson FROM evidence "
-            f"WHERE project = ? AND {'name = ?' if name else 'NOT expired'} ORDER BY rowid",
-            *filter(None, (self._project, name)),
+            f"WHERE project = ? AND {condition} ORDER BY rowid"
         )
+        rows = self._database.query(sql, self._project, *values)
         return [Evidence(*row) for row in rows]
 
     def evidence_count(self) -> int:

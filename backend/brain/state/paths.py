@@ -24,6 +24,10 @@ def personal_store() -> Path:
     return data_folder().resolve() / "personal"
 
 
+def locks_folder() -> Path:
+    return data_folder() / "locks"
+
+
 def mirrors_folder() -> Path:
     return data_folder() / "mirrors"
 

@@ -67,7 +67,8 @@ class Catalog:
 
     def named(self, name: str, *, archived: bool = False) -> Memory | None:
         """The memory with this name, or else the one that has it as an alias."""
-        for found in (self._named_exactly(name), self.looking_up("alias", name_key(name))):
+        key = name_key(name)
+        for found in (self.select("name_key = ?", key), self.looking_up("alias", key)):
             for memory in found:
                 if (memory.status == "archived") == archived:
                     return memory
@@ -143,9 +144,6 @@ class Catalog:
             name and name_key(name),
         )
         return [Problem(*problem) for (problems,) in rows for problem in json.loads(problems)]
-
-    def _named_exactly(self, name: str) -> list[Memory]:
-        return self.select("name_key = ?", name_key(name))
 
 
 def encode_memory(memory: Memory) -> str:

@@ -38,7 +38,9 @@ def scan(folder: Path) -> Iterator[tuple[str, int]]:
 
 def misnamed(folder: Path) -> Iterator[Path]:
     """What `scan` passes over because its name is not UTF-8."""
-    for parent, folders, files in () if is_linked(folder) else os.walk(folder):
+    if is_linked(folder):
+        return
+    for parent, folders, files in os.walk(folder):
         yield from (Path(parent, name) for name in (*folders, *files) if not is_text(name))
 
 
@@ -61,4 +63,5 @@ def _signature(stat: os.stat_result) -> int:
 
 
 def is_text(name: str) -> bool:
+    """False for a name that is not UTF-8, whose stray bytes Python reads as lone surrogates."""
     return not any("\ud800" <= character <= "\udfff" for character in name)

@@ -23,6 +23,7 @@ from brain.frontends.cli import (
 )
 from brain.frontends.cli.overview import Overview
 from brain.frontends.cli.shared import print_in_utf8, say
+from brain.text import one_line
 
 app = typer.Typer(
     name="brain",
@@ -108,5 +109,5 @@ def run() -> None:
         say(f"brain: {_usage_error(error)}", err=True)
         sys.exit(error.exit_code)
     except (BrainError, OSError) as error:
-        say(f"brain: {' '.join(str(error).split())}", err=True)
+        say(f"brain: {one_line(str(error))}", err=True)
         sys.exit(1)

@@ -7,6 +7,8 @@ or HTML. Code keeps its look, since nothing inside code is interpreted. All else
 import re
 import string
 
+from brain.text import one_line
+
 _ESCAPES = str.maketrans({mark: "\\" + mark for mark in string.punctuation})
 _CODE_SPAN = re.compile(r"(?<!`)(`[^`]+`)(?!`)")
 _CODE_BLOCK = re.compile(
@@ -17,7 +19,7 @@ _CODE_BLOCK = re.compile(
 
 def inert_line(text: str) -> str:
     """Markdown that shows `text` on one line."""
-    pieces = _CODE_SPAN.split(" ".join(text.split()))
+    pieces = _CODE_SPAN.split(one_line(text))
     pieces[::2] = [prose.translate(_ESCAPES) for prose in pieces[::2]]
     return "".join(pieces)
 

@@ -12,6 +12,7 @@ from pygls.workspace import TextDocument
 
 from brain.anchors.snippets import Span
 from brain.memory.encoding import normalize_newlines
+from brain.text import well_formed
 
 # Japanese has no spaces, so a name also ends where CJK text begins.
 _CJK = r"\u3005-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
@@ -30,7 +31,7 @@ class Buffer:
         self.uri = document.uri
         self.path = Path(document.path)
         self.version = document.version
-        self.text = normalize_newlines(document.source).encode(errors="replace").decode()
+        self.text = well_formed(normalize_newlines(document.source))
         self._codec = document.position_codec
 
     @cached_property

@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from brain.errors import InvalidInputError
 from brain.memory.model import KINDS
+from brain.text import one_line
 
 if TYPE_CHECKING:
     from brain.service import Brain
@@ -96,7 +97,7 @@ class ToolSet(list[Tool]):
         """Register a function, whose name, docstring and `arguments` type describe the tool."""
 
         def register(run: Callable[["Brain", Any], Json]) -> Callable[["Brain", Any], Json]:
-            description = " ".join((run.__doc__ or "").split())
+            description = one_line(run.__doc__ or "")
             arguments = run.__annotations__["arguments"]
             self.append(Tool(run.__name__, description, arguments, run, effect, core))
             return run

@@ -2,12 +2,12 @@
 
 import os
 import re
-import time
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from brain.files import remove_stale
 from brain.store.git.checkout import find_checkout
 from brain.store.git.running import GitError, join_paths, run_git, split_paths
 from brain.store.git.vetting import check_repository
@@ -151,10 +151,8 @@ class Repository:
 
     def _clear_stale_locks(self, git_dir: Path) -> None:
         """Remove what a killed git left behind, which would otherwise stop every commit."""
-        for lock in (*git_dir.glob("*.lock"), *git_dir.glob("refs/heads/*.lock")):
-            with suppress(OSError):
-                if time.time() - lock.stat().st_mtime > _STALE_LOCK_SECONDS:
-                    lock.unlink()
+        locks = (*git_dir.glob("*.lock"), *git_dir.glob("refs/heads/*.lock"))
+        remove_stale(locks, _STALE_LOCK_SECONDS)
 
     def _relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()

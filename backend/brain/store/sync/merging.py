@@ -15,6 +15,8 @@ from brain.memory.names import name_key
 from brain.store.notes import name_of
 from brain.store.sync.objects import FOLDERS, Entry, Objects, Tree, is_hidden, is_note
 
+_OURS, _THEIRS = 1, 2  # Their places in `Sides`.
+
 
 class File(NamedTuple):
     path: str
@@ -63,7 +65,7 @@ class Merge:
 
     def _follow_renames(self, groups: dict[Hashable, Sides]) -> None:
         """Join a renamed memory with what the other side did to it under its old name."""
-        for side, other in ((1, 2), (2, 1)):
+        for side, other in ((_OURS, _THEIRS), (_THEIRS, _OURS)):
             missed = {
                 identity
                 for identity, sides in groups.items()

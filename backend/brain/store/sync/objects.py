@@ -48,8 +48,10 @@ class Objects:
         return next((line[1:] for line in lines if line.startswith("^")), None)
 
     def tree(self, revision: str | None) -> Tree:
+        if not revision:
+            return {}
         tree = {}
-        for line in split_paths(self._git("ls-tree", "-r", "-z", revision)) if revision else ():
+        for line in split_paths(self._git("ls-tree", "-r", "-z", revision)):
             details, path = line.split("\t", 1)
             mode, _, object_id = details.split()
             tree[path] = Entry(mode, object_id)

@@ -3,12 +3,12 @@
 import os
 import re
 import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
 from brain.errors import InvalidInputError
+from brain.files import remove_stale
 from brain.store.git.repository import Repository
 from brain.store.git.running import GitError, split_paths
 
@@ -72,7 +72,7 @@ class Remote:
         """The newest commit of the remote's branch, if it has that branch yet."""
         if not self.url:  # Git would take "origin" for a folder in the store.
             raise GitError("the store's remote has no address")
-        self._clear_stale_locks()
+        remove_stale((self._root / ".git" / _TRACKING).rglob("*.lock"), TIMEOUT_SECONDS)
         self._over_network(
             *("fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head"),
             *("--no-recurse-submodules", "origin", f"+refs/heads/*:{_TRACKING}*"),
@@ -133,12 +133,6 @@ class Remote:
             )
         except GitError as error:
             raise GitError(without_credentials(str(error), self.url)) from None
-
-    def _clear_stale_locks(self) -> None:
-        for lock in (self._root / ".git" / _TRACKING).rglob("*.lock"):
-            with suppress(OSError):
-                if time.time() - lock.stat().st_mtime > TIMEOUT_SECONDS:
-                    lock.unlink()
 
 
 def checked_url(text: str, folder: Path) -> str:

@@ -75,10 +75,17 @@ class _PortableWatcher:
         # The layer below `watchfiles.watch`, which can be asked without a thread that polls.
         from watchfiles._rust_notify import RustNotify
 
-        self._notify = RustNotify(folders, False, False, 0, True, True)
+        self._notify = RustNotify(
+            folders,
+            debug=False,
+            force_polling=False,
+            poll_delay_ms=0,
+            recursive=True,
+            ignore_permission_denied=True,
+        )
 
     def take(self) -> set[str]:
-        events = self._notify.watch(1, 1, 1, None)
+        events = self._notify.watch(debounce_ms=1, step_ms=1, timeout_ms=1, stop_event=None)
         return set() if isinstance(events, str) else {path for _, path in events}
 
     def close(self) -> None:
