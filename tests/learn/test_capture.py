@@ -284,6 +284,8 @@ def test_only_a_path_in_the_home_folder_gets_a_tilde(
     [
         (RULE, "we don't use npm or yarn here, use pnpm", "replaced"),
         (RULE, "never use npm or yarn", "new"),
+        (RULE, "no npm or yarn", "new"),
+        (RULE, "No npm or yarn, use pnpm", "replaced"),
         ("npmは使わないで、pnpmを使って", "yarnやnpmは使わないで、pnpmを使って", "replaced"),
     ],
 )

@@ -11,7 +11,7 @@ from brain.learn.language.english_clauses import (
 )
 from brain.learn.language.english_names import names_in
 from brain.learn.language.english_standing import is_standing
-from brain.learn.language.reading import Reading, has
+from brain.learn.language.reading import TOOLS, Reading, has
 
 _REASON = r",? \(?(?:because|since|cause|otherwise|as (?=it|they|we|that)|so that) ?(.+)"
 _EXPLAINS = (
@@ -29,10 +29,17 @@ _POINTS_BACK = (
     r" future)\b.*)?\W*$|\b(?:like th(?:is|at)|th(?:is|at) way|(?:same|that|this) mistake)\b"
     r"|\bth(?:is|at) .*\bagain\W*$"
 )
+# "No npm or yarn", "no npm, only pnpm". "No npm" alone may just say what is not installed.
+_TERSE_BAN = (
+    rf"^(?P<wrong>no (?P<avoid>{TOOLS})(?=,? (?:n?or|ever|use|only) ?\b)(?: n?or {TOOLS})*)"
+    rf"(?:,? (?:ever|here|please))*(?:, (?P<right>(?:use|only) (?P<prefer>{TOOLS})))?[.!]*$"
+)
 
 
 def rule_in(sentence: str) -> Reading | None:
     """The standing instruction that `sentence` gives, if it gives one."""
+    if terse := has(_TERSE_BAN, sentence):
+        return Reading("dont", **terse.groupdict(""))
     text = statement_in(sentence.replace("’", "'"))
     because = has(_REASON, text)
     order = text[: because.start()] if because else text
