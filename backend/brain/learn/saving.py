@@ -113,7 +113,8 @@ def _anchored(brain: Brain, memory: Memory) -> tuple[Memory, str]:
             found = fingerprinted(brain.workspace, memory._replace(anchors=(anchor,)))
         except InvalidInputError as error:
             anchors.append(check_anchor(anchor))
-            faults.append(f"Check this anchor: {error}" + "." * (not str(error).endswith("?")))
+            full_stop = "" if str(error).endswith("?") else "."
+            faults.append(f"Check this anchor: {error}{full_stop}")
         else:
             anchors += found.anchors
             fingerprints |= dict(found.fingerprints)
