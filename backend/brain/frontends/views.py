@@ -1,4 +1,4 @@
-"""Memories as the JSON that the command line and MCP both return."""
+"""Memories as the JSON that several front ends return."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from brain.memory.guard import guard_as_mapping
 from brain.memory.model import Memory
 from brain.recall.frame import STALE_NOTE
 from brain.service import Related, Saved
+from brain.state.learning import Evidence
 
 Json = dict[str, Any]
 
@@ -67,7 +68,7 @@ def detail(memory: Memory, is_stale: bool = False) -> Json:
         scope=memory.scope,
         anchors=list(memory.anchors),
         stale=is_stale,
-        warning=STALE_NOTE * is_stale,
+        warning=STALE_NOTE if is_stale else "",
         guard=memory.guard and guard_as_mapping(memory.guard),
         pinned=memory.pinned,
         personal=memory.personal,
@@ -87,6 +88,10 @@ def save_notes(saved: Saved) -> Json:
         twin=saved.twin and saved.twin.name,
         notice=" ".join(saved.notices),
     )
+
+
+def heard(evidence: list[Evidence]) -> list[Json]:
+    return [{"date": item.date, "host": item.host, "quote": item.quote} for item in evidence]
 
 
 def related_tree(related: list[Related], *, is_first_hop: bool = True) -> list[Json]:

@@ -8,6 +8,7 @@ import typer
 from brain import __version__
 from brain.errors import BrainError
 from brain.frontends.cli import (
+    check,
     config,
     doctor,
     editing,
@@ -18,6 +19,7 @@ from brain.frontends.cli import (
     reading,
     scheduling,
     setup,
+    stats,
     syncing,
     tasks,
 )
@@ -41,6 +43,8 @@ for module in (
     moving,
     learning,
     guarding,
+    check,
+    stats,
     importing,
     syncing,
     tasks,

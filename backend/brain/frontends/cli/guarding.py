@@ -1,36 +1,25 @@
-"""Commands for guards and anchors."""
+"""Commands that set a memory's guard and anchors."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from brain.anchors import attach
-from brain.anchors.freshness import AnchorState, Freshness
-from brain.errors import InvalidInputError, NotFoundError
+from brain.errors import InvalidInputError
 from brain.frontends.cli.shared import (
-    AsJson,
     Name,
     open_brain,
-    print_index,
-    print_json,
     report,
     say,
-    warn_of_problems,
 )
-from brain.guards.checking import check_changes, check_files, is_within
-from brain.guards.engine import Violation
 from brain.learn import saving
 from brain.memory.anchor import split_anchor
 from brain.memory.guard import guard_as_mapping, read_guard
 from brain.memory.model import Memory
 from brain.service import Brain
-from brain.state.activity import Usage
 
 commands = typer.Typer()
-
-_SHOWN = 10
 
 
 @commands.command()
@@ -87,67 +76,6 @@ def confirm(name: Name) -> None:
         report(attach.confirm(brain, name), "Confirmed")
 
 
-@commands.command()
-def check(
-    paths: Annotated[list[Path] | None, typer.Argument(help="Default: the whole project.")] = None,
-    staged: Annotated[bool, typer.Option("--staged", help="Only staged, added lines.")] = False,
-    since: Annotated[
-        str | None, typer.Option(metavar="REF", help="Only lines added since.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Report code that breaks a guard, and memories whose code has moved on."""
-    if staged and since is not None:
-        raise typer.BadParameter("--staged and --since exclude each other.")
-    with open_brain() as brain:
-        warn_of_problems(brain.problems())
-        within = [_inside(brain, path) for path in paths or ()]
-        if staged or since is not None:
-            violations = check_changes(brain.workspace, since, within)
-        else:
-            violations = check_files(brain.workspace, within)
-        with closing(Freshness(brain.workspace)) as freshness:
-            anchors = [
-                (memory.name, state)
-                for memory in brain.catalog.having("anchor")
-                for state in freshness.states(memory)
-                if any(is_within(split_anchor(a)[0], within) for a in (state.anchor, state.current))
-            ]
-    if as_json:
-        states = [{"name": name, **state._asdict()} for name, state in anchors]
-        print_json({"violations": list(map(_violation_json, violations)), "anchors": states})
-    else:
-        _print_check(violations, anchors)
-    if any(violation.memory.is_blocking for violation in violations):
-        raise typer.Exit(1)
-
-
-@commands.command()
-def stats(as_json: AsJson = False) -> None:
-    """Show the mistakes prevented, what is recalled, and what never is."""
-    with open_brain() as brain:
-        memories, usage = brain.memories(), brain.workspace.activity.usage()
-    used = [(memory, usage.get(memory.name, Usage())) for memory in memories]
-    never = [memory for memory, use in used if not (use.recalled or use.opened or use.prevented)]
-    prevented = sum(use.prevented for use in usage.values())
-    if as_json:
-        rows = [{"name": memory.name, **use._asdict()} for memory, use in used if use.last_used]
-        totals = {"memories": len(memories), "prevented": prevented}
-        print_json(totals | {"used": rows, "never_recalled": [memory.name for memory in never]})
-        return
-    for title, field in (
-        (f"Mistakes prevented: {prevented}", "prevented"),
-        ("Recalled", "recalled"),
-    ):
-        say(title, bold=True)
-        counts = sorted(((getattr(use, field), m.name) for m, use in used), reverse=True)
-        for count, name in counts[:_SHOWN]:
-            if count:
-                say(f"{count:6}  {name}")
-    say(f"Never recalled: {len(never)} of {len(memories)}", bold=True)
-    print_index(never[-_SHOWN:])
-
-
 def describe_guard(memory: Memory) -> None:
     if guard := memory.guard:
         when = "always stopped" if memory.is_blocking else "stopped once in a conversation"
@@ -164,35 +92,8 @@ def from_here(brain: Brain, anchors: list[str]) -> tuple[str, ...]:
     for typed in anchors:
         path, target = split_anchor(typed)
         relative = brain.workspace.relative(Path(path).absolute()) if Path(path).exists() else None
-        spelled.append(relative + f"#{target}" * bool(target) if relative else typed)
+        if not relative:
+            spelled.append(typed)
+        else:
+            spelled.append(f"{relative}#{target}" if target else relative)
     return tuple(spelled)
-
-
-def _inside(brain: Brain, path: Path) -> str:
-    if not path.exists():
-        raise NotFoundError(f"{path} does not exist")
-    if (relative := brain.workspace.relative(path.absolute())) is None:
-        raise InvalidInputError(f"{path} is outside the project")
-    return relative
-
-
-def _violation_json(violation: Violation) -> dict[str, Any]:
-    memory, level = violation.memory, "block" if violation.memory.is_blocking else "remind"
-    place = {"name": memory.name, "path": violation.path, "line": violation.line}
-    return place | {"level": level, "description": memory.headline}
-
-
-def _print_check(violations: list[Violation], anchors: list[tuple[str, AnchorState]]) -> None:
-    for found in map(_violation_json, violations):
-        colour = "red" if found["level"] == "block" else "yellow"
-        say("{path}:{line}: {level}: {description} [{name}]".format(**found), fg=colour)
-    drifted = [(name, state) for name, state in anchors if state.state != "fresh"]
-    for name, state in drifted:
-        where = f" to {state.current}" if state.state == "moved" else ""
-        say(f"{state.anchor}: {state.state}{where} [{name}]")
-    if any(state.state != "gone" for _, state in drifted):
-        say("`brain confirm NAME` accepts the code as it is now.", dim=True)
-    if any(state.state == "gone" for _, state in drifted):
-        say("Where the code is gone: `brain anchor NAME PATH`, or `brain forget NAME`.", dim=True)
-    if not drifted and not violations:
-        say("No violation, and no stale memory.")

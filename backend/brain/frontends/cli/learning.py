@@ -63,7 +63,8 @@ def learn(
         say(f"{action:9} {lesson.kind:9} {lesson.description}" + (f"  [{name}]" if name else ""))
     signals = ", ".join(f"{n} {t}" for t, n in Counter(s.type for s in learned.signals).items())
     read = f"Conversations: {len(found)}. " if past else ""
-    say(f"{read}Lessons: {len(kept)}{' (not saved)' * dry_run}. Signals: {signals or 'none'}.")
+    unsaved = " (not saved)" if dry_run else ""
+    say(f"{read}Lessons: {len(kept)}{unsaved}. Signals: {signals or 'none'}.")
 
 
 @commands.command()

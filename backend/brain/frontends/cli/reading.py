@@ -20,7 +20,7 @@ from brain.frontends.cli.shared import (
     warn_of_problems,
 )
 from brain.memory.guard import guard_as_mapping
-from brain.memory.model import parse_kind
+from brain.memory.model import Memory, parse_kind
 from brain.recall.briefing import briefing
 from brain.recall.frame import STALE_NOTE
 from brain.recall.lookup import find, stale_among
@@ -28,6 +28,7 @@ from brain.recall.snapshot import Snapshot
 from brain.search.query import Filters
 from brain.service import Related
 from brain.service.history import history as versions_of
+from brain.state.learning import Evidence
 
 commands = typer.Typer()
 
@@ -115,29 +116,10 @@ def show(
             warn(str(problem))
     if as_json:
         extra = {"path": memory.path, "related": views.related_tree(related)}
-        heard = [{"date": item.date, "host": item.host, "quote": item.quote} for item in evidence]
+        heard = views.heard(evidence)
         print_json(views.detail(memory, is_stale) | extra | views.present(evidence=heard))
-        return
-    facts = [memory.name, memory.kind, f"version {memory.version}", memory.created[:10]]
-    facts += ["unreviewed" * (memory.status == "inbox"), "pinned" * memory.pinned]
-    say(memory.headline, bold=True)
-    say(" · ".join(filter(None, [*facts, *(f"#{tag}" for tag in memory.tags)])), dim=True)
-    if memory.anchors:
-        say(f"About {', '.join(memory.anchors)}" + f" ({STALE_NOTE})" * is_stale, dim=not is_stale)
-    if memory.guard:
-        parts = (f"{key} {value}" for key, value in guard_as_mapping(memory.guard).items())
-        say(f"Guard: {', '.join(parts)}", dim=True)
-    if memory.content:
-        say(f"\n{memory.content}")
-    if memory.replaces:
-        say(f"\nProposed as the replacement of {memory.replaces}, its guard or lack of one too.")
-    if evidence:
-        say("\nHeard", bold=True)
-        for item in evidence[-5:]:
-            say(f"  {item.date[:10]} {item.host}: {item.quote}")
-    if related:
-        say("\nRelated", bold=True)
-        _print_related(related, depth=1)
+    else:
+        _print_memory(memory, is_stale, evidence, related)
 
 
 @commands.command()
@@ -164,6 +146,35 @@ def history(name: Name, as_json: AsJson = False) -> None:
         for line in version.diff.splitlines():
             say(line, fg={"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
         say()
+
+
+def _print_memory(
+    memory: Memory, is_stale: bool, evidence: list[Evidence], related: list[Related]
+) -> None:
+    facts = [memory.name, memory.kind, f"version {memory.version}", memory.created[:10]]
+    if memory.status == "inbox":
+        facts.append("unreviewed")
+    if memory.pinned:
+        facts.append("pinned")
+    say(memory.headline, bold=True)
+    say(" · ".join(filter(None, [*facts, *(f"#{tag}" for tag in memory.tags)])), dim=True)
+    if memory.anchors:
+        about = f"About {', '.join(memory.anchors)}"
+        say(f"{about} ({STALE_NOTE})" if is_stale else about, dim=not is_stale)
+    if memory.guard:
+        parts = (f"{key} {value}" for key, value in guard_as_mapping(memory.guard).items())
+        say(f"Guard: {', '.join(parts)}", dim=True)
+    if memory.content:
+        say(f"\n{memory.content}")
+    if memory.replaces:
+        say(f"\nProposed as the replacement of {memory.replaces}, its guard or lack of one too.")
+    if evidence:
+        say("\nHeard", bold=True)
+        for item in evidence[-5:]:
+            say(f"  {item.date[:10]} {item.host}: {item.quote}")
+    if related:
+        say("\nRelated", bold=True)
+        _print_related(related, depth=1)
 
 
 def _print_related(related: list[Related], depth: int) -> None:

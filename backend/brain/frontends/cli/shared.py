@@ -72,8 +72,12 @@ def print_index(memories: Iterable[Memory], stale: Collection[str] = ()) -> None
     for memory in memories:
         name = plain(memory.name) + " " * (width - cell_len(memory.name))
         status = "" if memory.status == "active" else f"  ({memory.status})"
-        status += "  (personal)" * memory.personal
-        status += "  (stale)" * (memory.name in stale)
+        if memory.status == "inbox" and memory.replaces:
+            status = f"  (inbox, would replace {plain(memory.replaces)})"
+        if memory.personal:
+            status += "  (personal)"
+        if memory.name in stale:
+            status += "  (stale)"
         typer.echo(
             f"{typer.style(name, bold=True)}  {typer.style(f'{memory.kind:9}', fg='cyan')}  "
             f"{plain(memory.headline[:200])}{typer.style(status, dim=True)}"

@@ -84,5 +84,5 @@ def _untracked(survey: Survey) -> str:
 
 
 def _some(items: list[str]) -> str:
-    more = f" and {len(items) - _LISTED} more" * (len(items) > _LISTED)
+    more = f" and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
     return ", ".join(items[:_LISTED]) + more

@@ -29,7 +29,7 @@ def sync_now(url: Url = None, personal: Personal = False, as_json: AsJson = Fals
             brain.commit_pending()
             reason = f"Nothing was synced: {NOT_FOR_TEAMS}."
         else:
-            command = f"brain sync {'--personal ' * personal}URL"
+            command = "brain sync --personal URL" if personal else "brain sync URL"
             reason = f"This store has no remote, so nothing was synced. Set one: {command}"
     if as_json:
         print_json({"synced": False, "reason": reason})

@@ -77,7 +77,7 @@ def list_tasks(everywhere: Everywhere = False, as_json: AsJson = False) -> None:
             print_json({"summary": task_views.summary(tasks), "results": results})
             return
         for found in tasks:
-            where = f"{found.project}: " * everywhere
+            where = f"{found.project}: " if everywhere else ""
             say(f"{found.short_id}  {found.status:14}  {where}{found.title}")
             if note := _note(found, queue):
                 say(f"{'':26}{note}", dim=True)

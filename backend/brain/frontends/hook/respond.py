@@ -18,25 +18,30 @@ _BUSY_SECONDS = 2
 
 
 def respond(event: Event, *, is_probe: bool) -> Reply:
-    for folder in filter(os.path.isdir, event.folders if any(event.folders) else (os.curdir,)):
+    folders = event.folders if any(event.folders) else (os.curdir,)
+    for folder in filter(os.path.isdir, folders):
         workspace = Workspace(Path(folder))
         if workspace.layout.exists:
-            workspace.set_busy_timeout(_BUSY_SECONDS)
-            if is_probe:
-                workspace.leave_no_trace()
-            try:
-                return _respond(Snapshot(workspace, event.host), event._replace(folders=(folder,)))
-            except DamagedDatabaseError:
-                workspace.queue("commit")
-                return _respond(Snapshot(workspace, event.host), event._replace(folders=(folder,)))
-            except StoreError as error:
-                # With nowhere to note what was told, any later moment would repeat itself.
-                if event.moment != "start" or is_probe:
-                    raise
-                log_failure("hook", error)
-                workspace.leave_no_trace()
-                return _respond(Snapshot(workspace, event.host), event._replace(folders=(folder,)))
+            return _respond_despite_faults(workspace, event._replace(folders=(folder,)), is_probe)
     return Reply()
+
+
+def _respond_despite_faults(workspace: Workspace, event: Event, is_probe: bool) -> Reply:
+    workspace.set_busy_timeout(_BUSY_SECONDS)
+    if is_probe:
+        workspace.leave_no_trace()
+    try:
+        return _respond(Snapshot(workspace, event.host), event)
+    except DamagedDatabaseError:
+        workspace.queue("commit")
+        return _respond(Snapshot(workspace, event.host), event)
+    except StoreError as error:
+        # With nowhere to note what was told, any later moment would repeat itself.
+        if event.moment != "start" or is_probe:
+            raise
+        log_failure("hook", error)
+        workspace.leave_no_trace()
+        return _respond(Snapshot(workspace, event.host), event)
 
 
 def _respond(snapshot: Snapshot, event: Event) -> Reply:

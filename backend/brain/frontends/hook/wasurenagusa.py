@@ -85,8 +85,9 @@ def _move_in(workspace: "Workspace") -> bool:
             if is_small:
                 import_waiting(brain)
             create_profile(brain)
-    for folder in () if is_small else folders:
-        workspace.queue("import", str(folder))
+    if not is_small:
+        for folder in folders:
+            workspace.queue("import", str(folder))
     return is_small
 
 

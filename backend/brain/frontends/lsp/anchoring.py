@@ -11,8 +11,8 @@ from brain.anchors.renames import follow_rename
 from brain.anchors.snippets import Span
 from brain.anchors.symbols import symbols_in
 from brain.errors import InvalidInputError
+from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.commands import command
-from brain.frontends.lsp.positions import Buffer
 from brain.frontends.lsp.protocol import text_parameter
 from brain.frontends.lsp.session import Session
 from brain.service import Brain

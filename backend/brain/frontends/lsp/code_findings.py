@@ -7,11 +7,12 @@ from lsprotocol import types
 
 from brain.anchors.placement import Placement, anchor_for, placements
 from brain.anchors.snippets import Span
+from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.commands import command
-from brain.frontends.lsp.positions import Buffer
 from brain.frontends.lsp.session import Session
 from brain.guards.engine import Guards, Violation
 from brain.guards.waivers import waiver_for
+from brain.memory.model import Memory
 from brain.workspace import Workspace
 
 _MAX_REASON_CHARACTERS = 500
@@ -41,8 +42,7 @@ def findings_in_code(
     for memory, *_ in guards.in_change_of(path):
         message = session.say("This file is protected: {}", memory.headline)
         found = diagnostic(buffer.line_range(0), message, _INFORMATION, memory.name)
-        opening = command(session, session.say("Open the memory {}", memory.name), "open", memory)
-        yield Finding(found, (_action(opening),))
+        yield Finding(found, (_opening(session, memory),))
     for placement in placements(workspace, path, buffer.text):
         if placement.state.state in ("changed", "gone"):
             yield _stale(session, buffer, path, placement, cursor)
@@ -68,8 +68,9 @@ def _broken_guard(session: Session, buffer: Buffer, violation: Violation) -> Fin
     if waived := waiver_for(violation.path, buffer.lines[line], memory.name):
         title = session.say("Allow on this line ({})", memory.name)
         fixes.append(edit(title, buffer.line_range(line), waived, False))
-    opening = command(session, session.say("Open the memory {}", memory.name), "open", memory)
-    return Finding(diagnostic(place, reason, severity, memory.name), (*fixes, _action(opening)))
+    return Finding(
+        diagnostic(place, reason, severity, memory.name), (*fixes, _opening(session, memory))
+    )
 
 
 def _stale(
@@ -94,6 +95,10 @@ def _stale(
     message = session.say("Possibly stale: {}", memory.headline)
     hint = diagnostic(place, message, types.DiagnosticSeverity.Hint, name)
     return Finding(hint, tuple(map(_action, commands)))
+
+
+def _opening(session: Session, memory: Memory) -> types.CodeAction:
+    return _action(command(session, session.say("Open the memory {}", memory.name), "open", memory))
 
 
 def _action(run: types.Command) -> types.CodeAction:

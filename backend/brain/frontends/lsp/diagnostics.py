@@ -6,9 +6,9 @@ from contextlib import suppress
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.code_findings import Finding, findings_in_code
 from brain.frontends.lsp.note_findings import findings_in_note, is_note
-from brain.frontends.lsp.positions import Buffer
 from brain.frontends.lsp.session import Session
 from brain.workspace import Workspace
 

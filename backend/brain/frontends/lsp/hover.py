@@ -55,11 +55,14 @@ def _card(session: Session, memory: Memory, freshness: Freshness) -> str:
     warnings = [f"⚠ {session.say(words)}" for state, words in _STATES.items() if state in states]
     kind = session.say(_KIND_WORDS.get(memory.kind, memory.kind))
     facts = ["Brain", kind, _age(session, memory), *warnings[:1]]
-    facts += [session.say("its code has moved")] * ("moved" in states)
-    facts += [session.say("unreviewed")] * (memory.status == "inbox")
-    facts += [session.say("personal")] * memory.personal
+    if "moved" in states:
+        facts.append(session.say("its code has moved"))
+    if memory.status == "inbox":
+        facts.append(session.say("unreviewed"))
+    if memory.personal:
+        facts.append(session.say("personal"))
     if session.is_extension:
-        actions = ["Open", *["Confirm"] * bool(states - {"fresh"}), "Forget"]
+        actions = ["Open", "Confirm", "Forget"] if states - {"fresh"} else ["Open", "Forget"]
         facts += [link(session, session.say(action), action.lower(), memory) for action in actions]
     else:
         facts.append(f"[{inert_line(memory.name)}]({Path(memory.path).as_uri()})")

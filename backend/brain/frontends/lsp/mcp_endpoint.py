@@ -8,9 +8,8 @@ from typing import TypedDict
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
-from pygls.uris import to_fs_path
 
-from brain.frontends.lsp.protocol import text_parameter
+from brain.frontends.lsp.protocol import path_parameter, text_parameter
 from brain.frontends.lsp.session import Session
 from brain.service import Brain
 from brain.wiring import editors
@@ -38,9 +37,7 @@ def register(session: Session) -> None:
 
     @session.feature(ACTIVE_FILE)
     def active_file(_session: Session, params: object) -> None:
-        uri = getattr(params, "uri", None)
-        path = to_fs_path(uri) if isinstance(uri, str) else None
-        endpoint.active_file = Path(path) if path else None
+        endpoint.active_file = path_parameter(params)
 
     session.feature(ROUTE_REQUEST)(route)
 
@@ -55,7 +52,7 @@ async def route(session: Session, params: object) -> Route:
 
     def decide(workspace: Workspace) -> Route:
         # Editors read the folder that is open, which may be only a part of the project.
-        folder = Path(to_fs_path(session.folder_uri) or workspace.folder)
+        folder = session.folder
         if host == "cursor":
             lists = editors.cursor_server_lists(folder)
         else:

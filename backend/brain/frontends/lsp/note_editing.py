@@ -12,12 +12,13 @@ from brain.anchors.repository import Repository
 from brain.anchors.snippets import Span
 from brain.anchors.sources import read_source
 from brain.anchors.symbols import symbols_in
+from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.note_findings import is_note
-from brain.frontends.lsp.positions import Buffer
 from brain.frontends.lsp.session import Session
 from brain.memory.anchor import split_anchor
 from brain.memory.markdown import parse, wikilinks
 from brain.memory.model import KINDS, Guard
+from brain.store.scan import NOTE_SUFFIXES
 from brain.workspace import Workspace
 
 Kind = types.CompletionItemKind
@@ -35,7 +36,7 @@ def register(session: Session) -> None:
 
 
 async def complete(session: Session, params: types.CompletionParams) -> types.CompletionList | None:
-    if not params.text_document.uri.lower().endswith((".md", ".markdown")):
+    if not params.text_document.uri.lower().endswith(NOTE_SUFFIXES):
         return None
     buffer = session.buffer(params.text_document.uri)
     return await session.peek(lambda w: _completions(w, buffer, *buffer.locate(params.position)))
@@ -116,4 +117,5 @@ def _destination(
 
 
 def _location(file: Path, line: int) -> types.Location:
-    return types.Location(file.as_uri(), types.Range(*[types.Position(line, 0)] * 2))
+    start = types.Position(line, 0)
+    return types.Location(file.as_uri(), types.Range(start, start))

@@ -6,8 +6,8 @@ from contextlib import closing
 from lsprotocol import types
 
 from brain.anchors.freshness import Freshness
+from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.code_findings import Finding, diagnostic
-from brain.frontends.lsp.positions import Buffer
 from brain.frontends.lsp.session import Session
 from brain.memory.markdown import parse, wikilinks
 from brain.memory.secrets import find_secrets

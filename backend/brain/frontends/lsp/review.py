@@ -4,6 +4,7 @@ from contextlib import closing
 from functools import partial
 
 from brain.anchors.freshness import Freshness
+from brain.frontends import views
 from brain.frontends.lsp import protocol
 from brain.frontends.lsp.protocol import Json
 from brain.frontends.lsp.session import Session
@@ -37,10 +38,7 @@ def review(workspace: Workspace, params: object) -> Json:
 def _lesson(workspace: Workspace, memory: Memory) -> Json:
     target = workspace.catalog.named(memory.replaces) if memory.replaces else None
     return protocol.summarize(memory) | {
-        "evidence": [
-            {"date": heard.date, "host": heard.host, "quote": heard.quote}
-            for heard in workspace.learning.evidence(memory.name)
-        ],
+        "evidence": views.heard(workspace.learning.evidence(memory.name)),
         "replaces": protocol.summarize(target) if target else None,
         "proposes": memory.proposes,
     }

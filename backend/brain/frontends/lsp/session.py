@@ -14,8 +14,8 @@ from pygls.uris import to_fs_path
 
 from brain import __version__
 from brain.errors import BrainError
-from brain.frontends.lsp.positions import Buffer
-from brain.frontends.lsp.wording import JAPANESE
+from brain.frontends.lsp.buffer import Buffer
+from brain.frontends.lsp.japanese import JAPANESE
 from brain.service import Brain
 from brain.workspace import Workspace
 
@@ -89,6 +89,10 @@ class Session(LanguageServer):
     def folder_uri(self) -> str:
         return next(iter(self.workspace.folders), self.workspace.root_uri) or Path.cwd().as_uri()
 
+    @property
+    def folder(self) -> Path:
+        return Path(to_fs_path(self.folder_uri) or Path.cwd())
+
     def open_brain(self) -> Brain:
         """The folder's `Brain`, opened on first use so that the handshake never waits for it."""
         with self._opening:
@@ -109,7 +113,3 @@ class Session(LanguageServer):
             return await asyncio.to_thread(work)
         except (BrainError, OSError) as error:
             raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
-
-    @property
-    def folder(self) -> Path:
-        return Path(to_fs_path(self.folder_uri) or Path.cwd())

@@ -83,7 +83,7 @@ def get(brain: Brain, arguments: Get) -> Json:
     """Read one memory in full, with the names of related ones."""
     memory = brain.consult(arguments.name)
     related = brain.related(memory, arguments.hops)
-    request = views.present(note=OUTCOME_REQUEST * is_how_to(memory))
+    request = {"note": OUTCOME_REQUEST} if is_how_to(memory) else {}
     detail = views.detail(memory, bool(stale_among(brain, [memory])))
     return detail | {"related": views.related_tree(related)} | request
 

@@ -188,7 +188,7 @@ def _section(snapshot: Snapshot, memories: list[Memory], render: Callable[[Memor
     """As many whole entries as fit, and a count of the rest."""
     text, omitted = "", 0
     for memory in sorted(memories, key=snapshot.is_stale):
-        mark = f" ({STALE_NOTE})" * snapshot.is_stale(memory)
+        mark = f" ({STALE_NOTE})" if snapshot.is_stale(memory) else ""
         entry = render(memory._replace(description=memory.headline + mark))
         if len(text) + len(entry) <= _MAX_SECTION_CHARACTERS:
             text += entry

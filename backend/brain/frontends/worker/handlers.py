@@ -19,6 +19,7 @@ from brain.workspace import PERSONAL_SYNC
 
 
 def _commit(brain: Brain, _: str) -> None:
+    """Catch up with all that changed outside a save: index it, commit it and send it."""
     brain.refresh()
     brain.index.sync()
     brain.commit_pending(in_background=True)
