@@ -128,3 +128,5 @@ def test_reviewing_the_inbox(brain):
     assert "did you mean 'use-pnpm'?" in run("approve", "pnpm", status=1).stderr
     run("approve", *waiting)
     assert run("list", "--inbox").stderr == "Nothing awaits review.\n"
+    brain.create(Memory("newer", "Port 4100", status="inbox", replaces="ports"))
+    assert "would replace ports" in run("list", "--inbox").stdout

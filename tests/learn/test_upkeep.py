@@ -3,6 +3,8 @@ import time
 import pytest
 
 from brain.frontends.worker import drain
+from brain.importers.sources import import_path
+from brain.learn.consolidation import consolidate
 from brain.learn.forgetting import expire_unused, unused_memories
 from brain.memory.model import Memory
 from brain.recall.briefing import briefing
@@ -93,3 +95,21 @@ def test_unused_logs_and_lessons_expire_and_the_rest_is_proposed(brain, old_memo
 def test_a_fresh_clone_or_time_away_forgets_nothing(brain, old_memories, monkeypatch, days_ago):
     work_on(brain, monkeypatch, days_ago)
     assert unused_memories(brain) == []
+
+
+def test_a_rule_like_no_other_leaves_the_groups_apart(brain):
+    for number, topic in enumerate(TOPICS[:3] * 3):
+        brain.create(Memory(f"rule-{number}", f"Check each {topic}", f"{topic} " * 60, "dont"))
+    brain.create(Memory("loner", "Whistling", kind="dont"))
+    groups = {group.theme: list(group.sources) for group in consolidate(brain)}
+    assert groups.pop("Other rules") == ["loner"]
+    assert sorted(map(len, groups.values())) == [3, 3, 3]
+
+
+def test_principles_are_not_told_to_a_host_that_has_room_for_the_rules(brain, project):
+    sections = (f"## Never rush a {topic}\n\n{f'Check the {topic}. ' * 40}" for topic in TOPICS)
+    (project / "CLAUDE.md").write_text("\n\n".join(sections))
+    import_path(brain, project / "CLAUDE.md")
+    brain.create(Memory("quiet", "Never whistle", kind="dont"))
+    assert consolidate(brain)
+    assert briefing(Snapshot(brain.workspace, "claude")).text.count("Never whistle") == 1

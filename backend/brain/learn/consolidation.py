@@ -61,9 +61,12 @@ def _clustered(rules: list[Memory]) -> list[Principle]:
     """Spherical k-means over the rules' terms. Each group lists its most typical rules first."""
     texts = [" ".join([rule.description, *rule.tags, rule.content[:1000]]) for rule in rules]
     vocabulary, points = _term_vectors(texts)
-    centres = points[:1]
+    # A rule that shares no term is far from everything, itself included. The first centre takes
+    # all such rules, and none may seed another.
+    is_loner = ~points.any(axis=1)
+    centres = points[[is_loner.argmax()]]
     while len(centres) < min(MAX_PRINCIPLES, len(rules)):
-        farthest = np.argmin((points @ centres.T).max(axis=1))
+        farthest = np.argmin((points @ centres.T).max(axis=1) + 2 * is_loner)
         centres = np.vstack([centres, points[farthest]])
     for _ in range(_ROUNDS):
         nearest = (points @ centres.T).argmax(axis=1)

@@ -89,7 +89,8 @@ def _rule_items(snapshot: Snapshot, rules: list[Memory]) -> list[_Item]:
     workspace = snapshot.workspace
     standing = [rule for rule in rules if not snapshot.is_stale(rule)]
     principles = current_principles(workspace.principles.load(), standing)
-    if not principles:
+    # A host that loads the imported rules by itself may have room for all the others.
+    if not principles or not rules_overflow(workspace, rules):
         return _items(snapshot, rules)
     room = int(budget_of(workspace) * _RULES_SHARE / len(principles))
     condensed = {rule.name for principle in principles for rule in principle.rules}
