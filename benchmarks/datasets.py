@@ -46,17 +46,18 @@ def load_set(folder: Path) -> list[Collection]:
     """One collection for each `group` in the set. Names give nothing away."""
     groups: defaultdict[str, Collection] = defaultdict(lambda: Collection([], []))
     paths = {}
-    for number, row in enumerate(_rows(folder / "docs.jsonl.gz")):
+    for number, row in enumerate(read_rows(folder / "docs.jsonl.gz")):
         name = f"n{number:06}"
         path = paths[row["id"]] = f"knowledge/{name}.md"
         memory = Memory(name, description=row["title"], content=row["text"], path=path)
         groups[row.get("group", "")].memories.append(memory)
-    for number, row in enumerate(_rows(folder / "queries.jsonl.gz")):
+    for number, row in enumerate(read_rows(folder / "queries.jsonl.gz")):
         relevant = frozenset(paths[key] for key in row["relevant"] if key in paths)
         groups[row.get("group", "")].questions.append(Question(number, row["text"], relevant))
     return list(groups.values())
 
 
-def _rows(file: Path) -> Iterator[dict[str, Any]]:
+def read_rows(file: Path) -> Iterator[dict[str, Any]]:
+    """The objects of a .jsonl.gz file."""
     with gzip.open(file, "rt", encoding="utf-8") as lines:
         yield from map(json.loads, lines)

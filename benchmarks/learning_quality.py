@@ -1,8 +1,6 @@
 """Print how well the wording of a message tells whether it holds something lasting."""
 
 import argparse
-import gzip
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +8,7 @@ from typing import NamedTuple
 from brain.learn.language.extract import lessons_in
 from brain.learn.language.mood import frustration_in
 from brain.learn.language.nudge import deserves_nudge
+from datasets import read_rows
 
 
 class Message(NamedTuple):
@@ -21,8 +20,7 @@ class Message(NamedTuple):
 
 def load(path: Path, rows: str) -> list[Message]:
     """The clear cases among all, the even or the odd rows."""
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        records = [json.loads(line) for line in lines]
+    records = list(read_rows(path))
     chosen = {"all": records, "even": records[::2], "odd": records[1::2]}[rows]
     return [
         Message(*(record[field] for field in Message._fields))

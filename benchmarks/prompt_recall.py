@@ -1,8 +1,6 @@
 """Print how often a prompt recalls its note, and how often an ordinary message recalls anything."""
 
 import argparse
-import gzip
-import json
 import random
 import tempfile
 from collections.abc import Iterable
@@ -14,7 +12,7 @@ from brain.memory.model import Memory
 from brain.recall.relevance import BAR, prompt_matches
 from brain.search.keywords import KeywordIndex
 from brain.search.query import Filters
-from datasets import Collection, FixedCorpus, Question, load_set
+from datasets import Collection, FixedCorpus, Question, load_set, read_rows
 
 BARS = sorted({0.4, 0.6, 0.8, BAR, 1.2, 1.6, 2.0})
 STORES_BY_SIZE = {1: 40, 5: 20, 50: 10}
@@ -80,8 +78,7 @@ def described(whole: Collection) -> list[Memory]:
 
 
 def ordinary_messages(file: Path, language: str = "") -> list[str]:
-    with gzip.open(file, "rt", encoding="utf-8") as lines:
-        rows = [row for row in map(json.loads, lines) if row["label"] == "none"]
+    rows = [row for row in read_rows(file) if row["label"] == "none"]
     return [row["text"] for row in rows if language in ("", row["lang"])]
 
 

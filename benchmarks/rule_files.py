@@ -6,8 +6,6 @@ Each line of the data is an object with a rule file's `path` in its project, and
 """
 
 import argparse
-import gzip
-import json
 import re
 import sys
 from collections import Counter
@@ -16,6 +14,7 @@ from pathlib import Path
 from brain.importers.sources import import_path
 from brain.memory.secrets import REDACTED
 from brain.service import Brain
+from datasets import read_rows
 from scratch import scratch_project
 
 SIZES = ("files", "lines", "memories", "lines with a redacted secret")
@@ -28,9 +27,8 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="list every memory")
     arguments = parser.parse_args()
     totals: Counter[str] = Counter()
-    with gzip.open(arguments.data, "rt", encoding="utf-8") as rows:
-        for row in map(json.loads, rows):
-            totals += measure(row["path"], row["text"], show=arguments.show)
+    for row in read_rows(arguments.data):
+        totals += measure(row["path"], row["text"], show=arguments.show)
     print(", ".join(f"{name}: {totals[name]}" for name in (*SIZES, *FAULTS)))
     sys.exit(any(totals[fault] for fault in FAULTS))
 

@@ -1,12 +1,12 @@
 """A stand-in for the Anthropic Messages API, on loopback, that answers as it is told."""
 
 import json
-import threading
 import uuid
 from collections import deque
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
+
+from support.loopback import LoopbackService
 
 
 @dataclass(frozen=True)
@@ -52,27 +52,20 @@ class ToolResult:
     is_error: bool
 
 
-class ScriptedApi:
+class ScriptedApi(LoopbackService):
     """A reply is a string, a `ToolCall`, a list of those (one turn), or an `HttpError`.
 
     Leaving the `with` block fails if a request found no reply, or a callback raised.
     """
 
     def __init__(self):
+        super().__init__()
         self.requests = []
         self._failures = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.reply_to = self._reply_to
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.play()
 
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
     def __exit__(self, *exception):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__(*exception)
         if self._failures:
             raise self._failures[0]
 
@@ -90,6 +83,23 @@ class ScriptedApi:
         """Answer each request from now on with `callback(request)`."""
         self._callback = callback
 
+    def handle_post(self, exchange):
+        if urlsplit(exchange.path).path == "/v1/messages":
+            reply = self._reply_to(Request(exchange.body))
+        else:
+            reply = HttpError(404, "not_found_error", exchange.path)
+        if isinstance(reply, HttpError):
+            error = {"type": "error", "error": {"type": reply.type, "message": reply.message}}
+            headers = {"Content-Type": "application/json", **reply.headers}
+            exchange.reply(reply.status, json.dumps(error), headers)
+        else:
+            events = _events(reply if isinstance(reply, list) else [reply], exchange.body["model"])
+            frames = (
+                f"event: {name}\ndata: {json.dumps({'type': name, **fields})}\n\n"
+                for name, fields in events
+            )
+            exchange.reply(200, "".join(frames), {"Content-Type": "text/event-stream"})
+
     def _reply_to(self, request):
         self.requests.append(request)
         try:
@@ -97,38 +107,6 @@ class ScriptedApi:
         except Exception as failure:
             self._failures.append(failure)
             return HttpError(500, message=str(failure), headers={"x-should-retry": "false"})
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        data = self.rfile.read(int(self.headers["Content-Length"]))
-        if urlsplit(self.path).path == "/v1/messages":
-            body = json.loads(data)
-            reply = self.server.reply_to(Request(body))
-        else:
-            reply = HttpError(404, "not_found_error", self.path)
-        if isinstance(reply, HttpError):
-            error = {"type": "error", "error": {"type": reply.type, "message": reply.message}}
-            self._send(reply.status, "application/json", json.dumps(error), reply.headers)
-        else:
-            events = _events(reply if isinstance(reply, list) else [reply], body["model"])
-            frames = (
-                f"event: {name}\ndata: {json.dumps({'type': name, **fields})}\n\n"
-                for name, fields in events
-            )
-            self._send(200, "text/event-stream", "".join(frames), {})
-
-    def log_message(self, *arguments):
-        """Keep access lines out of the tests' output."""
-
-    def _send(self, status, content_type, text, headers):
-        data = text.encode()
-        self.send_response(status)
-        for name, value in {"Content-Type": content_type, **headers}.items():
-            self.send_header(name, value)
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-        self.wfile.write(data)
 
 
 def _events(parts, model):
