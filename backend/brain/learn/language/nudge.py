@@ -43,7 +43,8 @@ _INSTRUCTS = Phrases(
     "|ask before|your answers|your responses|your replies|to a minimum|all future|any future"
     "|for each change|each commit|each pr|repo is using|project is using|i'm on windows"
     "|every time|if you add|if you install|so in the future|use uv|use pnpm|use bun"
-    "|any new|you can never|only commit|only push|ask me before|every pr|every commit|not a fan of|we tend to"
+    "|any new|you can never|only commit|only push|ask me before|every pr|every commit"
+    "|not a fan of|we tend to"
 )
 _ORDERS = ("always ", "never ", "don't ", "stop ", "avoid ", "prefer ", "remember ", "no more ")
 _NOT_ORDERS = ("never mind", "don't know", "don't see", "don't think", "don't worry", "stop the ")
