@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.search.analysis import is_english, query_terms, terms
+from brain.search.analysis import is_english, query_terms, terms, words
 from brain.search.query import Filters
 
 
@@ -117,3 +117,8 @@ def test_small_words_and_their_order_tell_notes_apart(real_model, corpus, find):
     corpus.save("up", "Copy the dump from staging to production")
     corpus.save("down", "Copy the dump to staging from production")
     assert (find("to production")[0], find("from production")[0]) == ("up", "down")
+
+
+@given(st.text("cCfFx_1+#' -sdt", max_size=20))
+def test_ascii_text_is_split_as_any_other(text):
+    assert [*words(text), "é"] == words(f"{text} é")

@@ -24,13 +24,13 @@ def protocol_streams() -> Iterator[tuple[BinaryIO, BinaryIO]]:
     wire = os.dup(1)
     os.dup2(2, 1)
     try:
-        yield take_stdin(), os.fdopen(wire, "wb", closefd=False)
+        yield _take_stdin(), os.fdopen(wire, "wb", closefd=False)
     finally:
         sys.stdout.flush()
         os.dup2(wire, 1)
 
 
-def take_stdin() -> BinaryIO:
+def _take_stdin() -> BinaryIO:
     """Standard input, for the caller alone.
 
     No child process may read from it. On Windows, a library that touches it as it loads would also

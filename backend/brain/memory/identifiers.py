@@ -17,14 +17,16 @@ _LITERALS = {"True", "False", "None", "NULL", "TODO"}
 def mentioned_identifiers(memory: Memory) -> set[str]:
     text = f"{memory.description}\n{memory.content}"
     words = {*_WORD.findall(text), *map(symbol_name, memory.anchors)}
-    compound = {word for word in words if len(word) <= 100 and _COMPOUND.search(word)}
+    suspects = (word for word in words if "_" in word or not word.islower())
+    compound = {word for word in suspects if len(word) <= 100 and _COMPOUND.search(word)}
     marked = {function or type_name for function, type_name in _MARKED.findall(text)}
     return (compound | marked) - _LITERALS
 
 
 def mentioned_files(memory: Memory) -> set[str]:
     text = f"{memory.description}\n{memory.content}".replace("\\", "/")
-    paths = {path.rstrip(".").removeprefix("./") for path in _PATH.findall(text)}
+    suspects = " ".join(word for word in text.split() if "." in word or "file" in word)
+    paths = {path.rstrip(".").removeprefix("./") for path in _PATH.findall(suspects)}
     # Paths with non-Latin letters can only be told from the words around them when quoted.
-    paths |= set(re.findall(r"`([^`\s]{3,200})`", text))
+    paths |= set(re.findall(r"`([^`\s]{3,200})`", suspects))
     return {path for path in paths if _FILE_NAME.search(path)}

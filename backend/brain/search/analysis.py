@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
@@ -21,6 +21,7 @@ _UNSPACED = f"{_HIRAGANA}{_KANJI}\u30a1-\u30fa\u30fc-\u30ff\u0e01-\u0e4e\uac00-\
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 # Everything above Latin is sorted out word by word: large character classes compile slowly.
 _WORD = re.compile(r"\w+(?:(?<=\b[cCfF])(?:\+\+|#)(?!\w))?|[^\x00-\u25ff\w\s]")
+_ASCII_WORD = re.compile(r"[cCfF](?:\+\+|#)(?!\w)|\w+", re.ASCII)  # The same, but quicker.
 _CONTRACTION = re.compile(r"['’](?<=\w.)(?:s|t|d|m|re|ve|ll)\b")
 _CASE_CHANGE = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
@@ -61,9 +62,9 @@ def normalise(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Identifiers, emoji and runs of unspaced script, as written."""
-    found: list[str] = _WORD.findall(_CONTRACTION.sub("", normalise(text)))
     if text.isascii():
-        return found
+        return _ASCII_WORD.findall(_CONTRACTION.sub("", text) if "'" in text else text)
+    found: list[str] = _WORD.findall(_CONTRACTION.sub("", normalise(text)))
     scripts = re.compile(f"[{_UNSPACED}]+|[{_EMOJI}]|[^\\W{_UNSPACED}]+[+#]*")
     return [
         part for word in found for part in ([word] if word.isascii() else scripts.findall(word))
@@ -72,6 +73,8 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """Every term under which a text is indexed, in order."""
+    if text.isascii():
+        return list(chain.from_iterable(map(_stems, words(text))))
     found: list[str] = []
     for word in words(text):
         found += [*word, *_bigrams(word)] if is_unspaced(word) else _stems(word)

@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -95,10 +97,13 @@ class Embedder:
 
 def _plain_words(text: str) -> list[str]:
     """The text without punctuation and stop words, and with identifiers spelled out."""
-    found: list[str] = []
-    for word in words(text):
-        found += [word] if word.islower() and word.isalpha() else split_identifier(word)
-    return [word for word in found if word not in STOP_WORDS]
+    return list(chain.from_iterable(map(_plain_parts, words(text))))
+
+
+@lru_cache(maxsize=1 << 15)
+def _plain_parts(word: str) -> tuple[str, ...]:
+    parts = [word] if word.islower() and word.isalpha() else split_identifier(word)
+    return tuple(part for part in parts if part not in STOP_WORDS)
 
 
 def embedded_text(memory: Memory) -> str:

@@ -57,11 +57,14 @@ def fresh(
     def read(self: _Reader, /, *args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
         with self.mutex:
             try:
-                self.refresh()
+                self._catalogue()
                 return method(self, *args, **kwargs)
             except DamagedDatabaseError:
-                self.refresh()
+                self._catalogue()
                 return method(self, *args, **kwargs)
+            finally:
+                # Only now, or the worker would compete with us to build the same index.
+                self._queue_owed_commit()
 
     return read
 
@@ -82,6 +85,7 @@ class Reader:
         self._feed = ChangeFeed([area.folder for area in workspace.areas])
         self._has_asked_for_model = False
         self._has_refreshed = False
+        self._owes_commit = False
 
     @classmethod
     def open(cls, start: Path, *, long_running: bool = False) -> Self:
@@ -105,19 +109,8 @@ class Reader:
         A server asks the system what changed, unless it is to be `thorough`.
         """
         with self.mutex:
-            self.workspace.reopen_if_replaced()
-            asks = self._long_running and not thorough
-            paths = self._feed.take(self._cataloguer.file_count) if asks else None
-            try:
-                changed = self._cataloguer.refresh(paths, progress)
-            except BaseException as error:
-                self._feed.close()  # What it told us was not recorded.
-                if not isinstance(error, DamagedDatabaseError):
-                    raise
-                changed = self._cataloguer.refresh(None, progress)
-            is_first, self._has_refreshed = not self._has_refreshed, True
-            if (changed or (is_first and is_commit_due(self.workspace))) and self.exists:
-                self._queue_commit()
+            self._catalogue(progress, thorough=thorough)
+            self._queue_owed_commit()
 
     @property
     def exists(self) -> bool:
@@ -213,6 +206,26 @@ class Reader:
         from brain.search.models import Models
 
         return Models(cache_folder() / "models")
+
+    def _catalogue(self, progress: Progress | None = None, *, thorough: bool = False) -> None:
+        self.workspace.reopen_if_replaced()
+        asks = self._long_running and not thorough
+        paths = self._feed.take(self._cataloguer.file_count) if asks else None
+        try:
+            changed = self._cataloguer.refresh(paths, progress)
+        except BaseException as error:
+            self._feed.close()  # What it told us was not recorded.
+            if not isinstance(error, DamagedDatabaseError):
+                raise
+            changed = self._cataloguer.refresh(None, progress)
+        is_first, self._has_refreshed = not self._has_refreshed, True
+        if (changed or (is_first and is_commit_due(self.workspace))) and self.exists:
+            self._owes_commit = True
+
+    def _queue_owed_commit(self) -> None:
+        if self._owes_commit:
+            self._owes_commit = False
+            self._queue_commit()
 
     def _queue_commit(self) -> None:
         with suppress(StoreError):  # A full disk must not stop a read. A later job commits it too.

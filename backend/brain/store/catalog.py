@@ -6,6 +6,7 @@ This module only reads, and imports little, so that hooks can use the catalog as
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -36,6 +37,7 @@ _SCHEMA = """
         WITHOUT ROWID;
     CREATE INDEX lookups_by_path ON lookups (path)
 """
+_SMALL_CHARACTERS = 8000
 _PAGE = 500
 
 
@@ -63,7 +65,7 @@ class Catalog:
             "SELECT path, memory FROM files WHERE path IN (SELECT value FROM json_each(?))",
             json.dumps(paths, ensure_ascii=False),
         )
-        return {path: decode_memory(memory) for path, memory in rows if memory}
+        return {path: _decode_found(memory) for path, memory in rows if memory}
 
     def named(self, name: str, *, archived: bool = False) -> Memory | None:
         """The memory with this name, or else the one that has it as an alias."""
@@ -153,6 +155,14 @@ def encode_memory(memory: Memory) -> str:
 def decode_memory(text: str) -> Memory:
     memory = Memory._make(_frozen(json.loads(text)))
     return memory._replace(guard=Guard._make(memory.guard)) if memory.guard else memory
+
+
+def _decode_found(text: str) -> Memory:
+    """A conversation's searches keep finding the same memories."""
+    return _decode_small(text) if len(text) < _SMALL_CHARACTERS else decode_memory(text)
+
+
+_decode_small = lru_cache(maxsize=1024)(decode_memory)
 
 
 def _frozen(items: list[Any]) -> tuple[Any, ...]:

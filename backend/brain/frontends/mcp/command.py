@@ -1,6 +1,9 @@
 """`brain mcp`. It parses its own two options, to keep the CLI library out of the handshake."""
 
+import gc
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -16,6 +19,18 @@ def run(arguments: list[str]) -> None:
     if not options.project.is_dir():
         parser.error(f"{options.project} is not a folder")
 
-    from brain.frontends.mcp.server import serve
+    with lasting_imports():
+        from brain.frontends.mcp.server import serve
 
     serve(options.project.absolute(), core_only=options.tools == "core")
+
+
+@contextmanager
+def lasting_imports() -> Iterator[None]:
+    """Hide what is imported from the garbage collector, whose passes over the SDK take 60 ms."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

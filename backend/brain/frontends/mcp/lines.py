@@ -1,12 +1,16 @@
-"""Standard input for the SDK, which by itself would hold a line of any length in memory."""
+"""The standard streams, for the SDK.
+
+By itself it would hold a line of any length in memory, and pass each reply through a thread twice.
+"""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from typing import BinaryIO
 
 import anyio
 from mcp import types
 from mcp.shared.message import SessionMessage
 
-from brain.frontends.stdio import CHUNK_BYTES, skip_message, take_stdin, too_large
+from brain.frontends.stdio import CHUNK_BYTES, skip_message, too_large
 
 # The largest note fits, even with every character escaped.
 MAX_MESSAGE_BYTES = 10_000_000
@@ -17,8 +21,8 @@ class Lines:
 
     reply: Callable[[SessionMessage], Awaitable[None]]
 
-    def __init__(self) -> None:
-        self._wire = take_stdin()
+    def __init__(self, wire: BinaryIO) -> None:
+        self._wire = wire
 
     async def __aiter__(self) -> AsyncIterator[str]:
         while line := await anyio.to_thread.run_sync(self._wire.readline, MAX_MESSAGE_BYTES + 1):
@@ -36,3 +40,14 @@ class Lines:
         yield chunk
         while not chunk.endswith(b"\n") and (chunk := self._wire.readline(CHUNK_BYTES)):
             yield chunk
+
+
+class Replies:
+    def __init__(self, wire: BinaryIO) -> None:
+        self._wire = wire
+
+    async def write(self, text: str) -> None:
+        self._wire.write(text.encode())
+
+    async def flush(self) -> None:
+        self._wire.flush()

@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser
 from pathlib import Path
 
+from brain.frontends.mcp.command import lasting_imports
 from brain.frontends.utf8 import restart_in_utf8_mode
 
 # The newest first.
@@ -22,8 +23,9 @@ def mcp_brain() -> None:
         or next(existing, _MCP_BRAIN_DEFAULTS[0])
     )
 
-    from brain.frontends.mcp.server import serve
-    from brain.importers.first_use import import_early_notes
+    with lasting_imports():
+        from brain.frontends.mcp.server import serve
+        from brain.importers.first_use import import_early_notes
 
     serve(Path.cwd(), move_in=import_early_notes)
 
@@ -33,6 +35,7 @@ def wasurenagusa_mcp() -> None:
     description = "Serve the project's memory, with its wasurenagusa store imported (stdio)."
     ArgumentParser("wasurenagusa-mcp", description=description).parse_known_args()
 
-    from brain.frontends.mcp.server import serve
+    with lasting_imports():
+        from brain.frontends.mcp.server import serve
 
     serve(Path.cwd(), name="wasurenagusa-mcp")

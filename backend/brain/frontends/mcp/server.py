@@ -1,7 +1,6 @@
 """The MCP server, and its stdio transport."""
 
 import json
-import sys
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -15,7 +14,8 @@ from mcp.server.stdio import stdio_server
 
 from brain import __version__
 from brain.errors import BrainError, NotFoundError
-from brain.frontends.mcp.lines import Lines
+from brain.frontends.mcp.lines import Lines, Replies
+from brain.frontends.stdio import protocol_streams
 from brain.importers.first_use import import_waiting
 from brain.state.log import log_failure
 from brain.workspace import request_pulls_in
@@ -55,17 +55,15 @@ def serve(
             log_failure("importing", error)
         return brain
 
-    async def run() -> None:
+    async def run(lines: Lines, replies: Replies) -> None:
         server = build_server(open_brain, core_only=core_only, name=name)
-        lines = Lines()
-        async with stdio_server(cast("anyio.AsyncFile[str]", lines)) as (incoming, outgoing):
+        async with stdio_server(cast(Any, lines), cast(Any, replies)) as (incoming, outgoing):
             lines.reply = outgoing.send
-            # The SDK diverts the descriptor; this also keeps Python's buffer off the wire.
-            sys.stdout = sys.stderr
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     threading.Thread(target=request_pulls_in, args=(folder,), name="pull at start").start()
-    anyio.run(run)
+    with protocol_streams() as (requests, wire):
+        anyio.run(run, Lines(requests), Replies(wire))
 
 
 def build_server(
