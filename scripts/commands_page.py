@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from brain.frontends.cli.app import app
+from brain.frontends.cli.app import command_tree
 from brain.state.options import OPTIONS
 
 _PAGE = """\
@@ -67,6 +67,6 @@ def _row(*cells: str) -> str:
 
 
 if __name__ == "__main__":
-    commands = "\n".join(command_rows(typer.main.get_command(app), "brain"))
+    commands = "\n".join(command_rows(typer.main.get_command(command_tree()), "brain"))
     page = _PAGE.format(commands=commands, settings="\n".join(setting_rows()))
     sys.stdout.buffer.write(page.encode())

@@ -3,7 +3,7 @@ import re
 import pytest
 import typer
 
-from brain.frontends.cli.app import app
+from brain.frontends.cli.app import command_tree
 from brain.memory.model import Memory
 from support.commands import git, run, run_json, stub_program, subjects
 
@@ -112,7 +112,7 @@ def test_importing_again_never_overwrites_an_edit(project, tmp_path):
 
 def test_the_help_lists_every_command_once():
     listed = re.findall(r"(?m)^  ([a-z]+)  +[A-Z]", run("help").stdout)
-    assert sorted(listed) == sorted(typer.main.get_command(app).commands)
+    assert sorted(listed) == sorted(typer.main.get_command(command_tree()).commands)
 
 
 def test_wrong_usage_points_to_the_commands_own_help(project):
@@ -130,3 +130,9 @@ def test_reviewing_the_inbox(brain):
     assert run("list", "--inbox").stderr == "Nothing awaits review.\n"
     brain.create(Memory("newer", "Port 4100", status="inbox", replaces="ports"))
     assert "would replace ports" in run("list", "--inbox").stdout
+
+
+def test_each_command_loads_only_its_own_module():
+    everything = set(typer.main.get_command(command_tree()).commands)
+    for name in everything - {"hook", "lsp", "mcp"}:
+        assert {name} <= set(typer.main.get_command(command_tree(name)).commands) < everything

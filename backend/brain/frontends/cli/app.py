@@ -1,58 +1,55 @@
 """The command tree, and how failures end."""
 
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from brain import __version__
 from brain.errors import BrainError
-from brain.frontends.cli import (
-    check,
-    config,
-    doctor,
-    editing,
-    guarding,
-    importing,
-    learning,
-    moving,
-    reading,
-    scheduling,
-    setup,
-    stats,
-    syncing,
-    tasks,
-)
 from brain.frontends.cli.overview import Overview
 from brain.frontends.cli.shared import print_in_utf8, say
 from brain.text import one_line
 
-app = typer.Typer(
-    name="brain",
-    cls=Overview,
-    epilog="Start with `brain init` in your project. `brain COMMAND --help` explains a command.",
-    help="A project memory for coding agents: tell them once.",
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for module in (
-    setup,
-    reading,
-    editing,
-    moving,
-    learning,
-    guarding,
-    check,
-    stats,
-    importing,
-    syncing,
-    tasks,
-    scheduling,
-    config,
-    doctor,
-):
-    app.add_typer(module.commands)
+# Loading every module would make each command wait for numpy and pydantic.
+_MODULES = {
+    "setup": ("init", "uninstall"),
+    "reading": ("search", "list", "show", "context", "history"),
+    "editing": ("add", "edit", "forget", "pin", "restore"),
+    "moving": ("move",),
+    "learning": ("learn", "approve", "consolidate"),
+    "guarding": ("guard", "anchor", "confirm"),
+    "check": ("check",),
+    "stats": ("stats",),
+    "importing": ("import", "export"),
+    "syncing": ("sync",),
+    "tasks": ("task",),
+    "scheduling": ("schedule",),
+    "config": ("config",),
+    "doctor": ("doctor",),
+}
+
+_servers = typer.Typer()
+
+
+def command_tree(wanted: str = "") -> typer.Typer:
+    """All commands, or only the module that has the `wanted` one."""
+    app = typer.Typer(
+        name="brain",
+        cls=Overview,
+        epilog="Start with `brain init` in your project. `brain help COMMAND` explains a command.",
+        help="A project memory for coding agents: tell them once.",
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    app.add_typer(_servers)
+    needed = [module for module, commands in _MODULES.items() if wanted in commands]
+    for module in needed or _MODULES:
+        app.add_typer(import_module(f"{__package__}.{module}").commands)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -61,7 +58,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -70,7 +66,7 @@ def _options(
     pass
 
 
-@app.command()
+@_servers.command()
 def lsp() -> None:
     """Serve the Language Server Protocol on standard input and output."""
     from brain.frontends.lsp.server import serve
@@ -78,7 +74,7 @@ def lsp() -> None:
     serve()
 
 
-@app.command()
+@_servers.command()
 def mcp() -> None:
     """Serve the Model Context Protocol on standard input and output."""
     from brain.frontends.mcp import command
@@ -86,7 +82,7 @@ def mcp() -> None:
     command.run([])
 
 
-@app.command()
+@_servers.command()
 def hook() -> None:
     """Answer one hook event of Claude Code, Cursor or Copilot, given on standard input."""
     from brain.frontends import hook
@@ -105,8 +101,9 @@ def _usage_error(error: typer.TyperException) -> str:
 
 def run() -> None:
     print_in_utf8()
+    arguments = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="brain", standalone_mode=False))
+        sys.exit(command_tree(arguments[0])(arguments, prog_name="brain", standalone_mode=False))
     except typer.Abort:
         sys.exit(1)
     except typer.TyperException as error:

@@ -10,7 +10,6 @@ from brain.errors import InvalidInputError
 from brain.frontends.cli.importing import offer_import
 from brain.frontends.cli.llm_offer import offer_llm
 from brain.frontends.cli.moving import offer_recovery, start_team
-from brain.frontends.cli.scheduling import leave_schedule
 from brain.frontends.cli.shared import Yes, open_brain, say, warn, warn_of_problems
 from brain.importers.first_use import import_waiting
 from brain.recall.owner_profile import create_profile
@@ -61,6 +60,8 @@ def init(team: Team = False, agents: Agents = None, yes: Yes = False) -> None:
 @commands.command()
 def uninstall(yes: Yes = False) -> None:
     """Disconnect the coding agents and the schedule from this project. The memories are kept."""
+    from brain.frontends.cli.scheduling import leave_schedule  # Slow, and `init` needs none of it.
+
     with open_brain() as brain:
         changes = unwire(brain.workspace)
         _print_changes(changes, brain.workspace.folder)
