@@ -105,4 +105,6 @@ def test_the_private_backend_serves_mcp_and_outlives_a_crash(
     )
     vscode.run_command("MCP: List Servers")
     expect(vscode.choices.filter(has_text="by-hand")).to_be_visible()
-    expect(vscode.choices.filter(has_text="Brain")).to_have_count(0)
+    # Only what is shown: a row that the list reuses keeps hidden parts of its earlier text.
+    listed = vscode.page.locator(".quick-input-list")
+    expect(listed).not_to_contain_text("Brain", use_inner_text=True)

@@ -124,8 +124,14 @@ class Window:
         return self.page.locator(".notification-toast").filter(has_text=text)
 
     def open_file(self, name):
-        self.run_command("Go to File...")
-        self.type_in_picker(name, "Search files by name")
+        """The picker lists files once as it opens, and can miss one that has just been made."""
+        for _ in range(PATIENCE_SECONDS // 5):
+            self.run_command("Go to File...")
+            self.type_in_picker(name, "Search files by name")
+            with suppress(AssertionError):
+                expect(self.choices.filter(has_text=name).first).to_be_visible(timeout=4000)
+                break
+            self.page.keyboard.press("Escape")
         self.choose(name)
         expect(self.active_tab).to_contain_text(name)
 
