@@ -134,6 +134,9 @@ class Window:
             self.page.keyboard.press("Escape")
         self.choose(name)
         expect(self.active_tab).to_contain_text(name)
+        # The tab appears first. Keys that are typed before the text has the focus are lost.
+        editor = self.page.locator(f'.part.editor .monaco-editor.focused[data-uri$="{name}"]')
+        expect(editor).to_be_visible()
 
     def word(self, text):
         return self.code.get_by_text(text, exact=True).first
