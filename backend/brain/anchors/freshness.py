@@ -27,6 +27,10 @@ class AnchorState(NamedTuple):
     current: str
     line: int
 
+    @property
+    def is_stale(self) -> bool:
+        return self.state in ("changed", "gone")
+
 
 class Freshness:
     """One check. It lists the repository at most once, so make a new one for the next.
@@ -52,7 +56,7 @@ class Freshness:
         ]
 
     def is_stale(self, memory: Memory) -> bool:
-        return any(found.state in ("changed", "gone") for found in self.states(memory))
+        return any(found.is_stale for found in self.states(memory))
 
     def anchored_to(self, path: str) -> list[Memory]:
         """The memories about a project-relative file, the most specific first."""

@@ -79,7 +79,7 @@ def _lenses(session: Session, workspace: Workspace, buffer: Buffer) -> list[type
         # VS Code draws `$(name)` in a title as an icon.
         title = memory.headline.replace("$(", "$\u200b(")
         title = title if len(title) <= _LENS_CHARACTERS else f"{title[:_LENS_CHARACTERS]}…"
-        is_stale = state.state in ("changed", "gone")
+        is_stale = state.is_stale
         title = session.say("Possibly stale: {}", title) if is_stale else f"Brain: {title}"
         place = buffer.range_of(span) if span else buffer.line_range(0)
         lenses.append(types.CodeLens(place, command(session, title, "open", memory)))

@@ -44,7 +44,7 @@ def findings_in_code(
         found = diagnostic(buffer.line_range(0), message, _INFORMATION, memory.name)
         yield Finding(found, (_opening(session, memory),))
     for placement in placements(workspace, path, buffer.text):
-        if placement.state.state in ("changed", "gone"):
+        if placement.state.is_stale:
             yield _stale(session, buffer, path, placement, cursor)
 
 

@@ -45,7 +45,7 @@ def anchored(workspace: Workspace, memory: Memory, states: list[AnchorState]) ->
         file = workspace.folder / split_anchor(current)[0]
         uri = file.as_uri() if file.is_file() else None
         places.append({"anchor": anchor, "state": state, "uri": uri, "line": line})
-    is_stale = any(found.state in ("changed", "gone") for found in states)
+    is_stale = any(found.is_stale for found in states)
     return summarize(memory) | {"stale": is_stale, "places": places}
 
 
