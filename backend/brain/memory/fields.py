@@ -75,6 +75,8 @@ FIELDS = (
     Field("fingerprints", _as_pairs, dict),
     Field("guard", read_guard, guard_as_mapping),
     Field("pinned", _as_flag),
+    Field("on_request", _as_flag),
+    Field("harmless", _as_texts, list),
     Field("weight", _as_count),
     Field("replaces", as_text),
     Field("proposes", as_text),

@@ -39,7 +39,9 @@ class Memory(NamedTuple):
     unreviewed one is proposed to take the place of; where an agent asked for that, `proposes` is
     `change` or `forget`, and it has no effect until approved. `fingerprints` pairs anchors with
     the state of their code when the memory was last confirmed. A `personal` memory is
-    `overruled` where the project has one of its name.
+    `overruled` where the project has one of its name. `harmless` lists the values in it that a
+    person has declared not to be secrets. An `on_request` memory is found by a search, and is
+    never told unasked.
     """
 
     name: str
@@ -66,6 +68,8 @@ class Memory(NamedTuple):
     path: str = ""
     personal: bool = False
     overruled: bool = False
+    harmless: tuple[str, ...] = ()
+    on_request: bool = False
 
     @property
     def own_name(self) -> str:

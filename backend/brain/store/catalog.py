@@ -18,7 +18,7 @@ from brain.memory.names import name_key, slugify
 Lookup = Literal["alias", "anchor", "file", "guard", "link", "mention", "origin", "replaces", "tag"]
 
 # A change to the schema or to how notes are parsed takes a new file name, not a migration.
-_FILE_NAME = "catalog-1.db"
+_FILE_NAME = "catalog-2.db"
 _SCHEMA = """
     CREATE TABLE epoch AS SELECT hex(randomblob(8)) AS id;
     CREATE TABLE files (
