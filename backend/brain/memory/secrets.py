@@ -1,8 +1,10 @@
 """Finding credentials in text and replacing them."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from brain.memory.secret_rules import Secret, candidates, looks_random
+from brain.text import one_line
 
 REDACTED = "[REDACTED]"
 
@@ -14,22 +16,25 @@ class Redaction(NamedTuple):
     labels: tuple[str, ...]
 
 
-def redact(text: str, *, context: str = "") -> Redaction:
-    """`text` without its secrets, nor any repetition of those or of the ones in `context`."""
+def redact(text: str, *, context: str = "", harmless: Collection[str] = ()) -> Redaction:
+    """`text` without its secrets, nor any repetition of those or of the ones in `context`.
+
+    The `harmless` values stay as they are.
+    """
     labels: tuple[str, ...] = ()
     # Taking one secret out can bring another's name and value together.
     for _ in range(_MAX_PASSES):
-        text, found = _redact_once(text, context)
+        text, found = _redact_once(text, context, harmless)
         if not found:
             break
         labels, context = labels + found, ""
     return Redaction(text, tuple(dict.fromkeys(labels)))
 
 
-def _redact_once(text: str, context: str) -> Redaction:
-    secrets = find_secrets(text)
+def _redact_once(text: str, context: str, harmless: Collection[str]) -> Redaction:
+    secrets = find_secrets(text, harmless)
     known = {text[s.start : s.end]: s.label for s in secrets[:50]}
-    known |= {context[s.start : s.end]: s.label for s in find_secrets(context)[:50]}
+    known |= {context[s.start : s.end]: s.label for s in find_secrets(context, harmless)[:50]}
     labels = [secret.label for secret in secrets]
     starts = [0, *(secret.end for secret in secrets)]
     ends = [*(secret.start for secret in secrets), len(text)]
@@ -42,12 +47,22 @@ def _redact_once(text: str, context: str) -> Redaction:
     return Redaction(text, tuple(labels))
 
 
-def find_secrets(text: str) -> list[Secret]:
+def find_secrets(text: str, harmless: Collection[str] = ()) -> list[Secret]:
     """The secrets in `text`, in order and without overlaps."""
     merged: list[Secret] = []
     for secret in sorted(candidates(text), key=lambda found: (found.start, -found.end)):
+        if harmless and _is_declared(text, secret, harmless):
+            continue
         if merged and secret.start < merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(merged[-1].end, secret.end))
         else:
             merged.append(secret)
     return merged
+
+
+def _is_declared(text: str, secret: Secret, harmless: Collection[str]) -> bool:
+    """Whether the secret is a harmless value, or lies inside one, as a password does in a URL."""
+    _, start, end = secret
+    return one_line(text[start:end]) in harmless or any(
+        value in text[max(end - len(value), 0) : start + len(value)] for value in harmless
+    )

@@ -10,8 +10,7 @@ from brain.errors import InvalidInputError
 from brain.memory.encoding import decode
 from brain.memory.markdown import parse
 from brain.memory.model import MAX_NOTE_BYTES, Memory, Problem
-from brain.memory.sanitize import check_size, redacted
-from brain.memory.secrets import find_secrets
+from brain.memory.sanitize import check_size, find_secrets_in_note, redacted
 from brain.store.scan import Area
 
 # MCP Brain's first layouts gave every memory a folder, and its file one of these names.
@@ -31,12 +30,13 @@ def read_note(path: Path, area: Area) -> Note:
     except InvalidInputError as error:
         return Note(None, [Problem(str(error), blocking=True, path=str(path))])
     memory, problems = parse(text, name_of(path, area.folder))
-    if secrets := find_secrets(text):
+    if secrets := find_secrets_in_note(text):
         memory = redacted(memory)[0]._replace(name=memory.name)
         problems.append(
             Problem(
                 f"it holds a secret ({secrets[0].label}), so it is served redacted and not "
-                "committed; remove the secret",
+                "committed; remove it, or if it is no secret, list it under `harmless:` in the "
+                "header",
                 line=text.count("\n", 0, secrets[0].start) + 1,
             )
         )
@@ -60,7 +60,7 @@ def read_text(path: Path) -> str:
 
 def holds_secret(path: Path) -> bool:
     try:
-        return bool(find_secrets(read_text(path)))
+        return bool(find_secrets_in_note(read_text(path)))
     except InvalidInputError:
         return False
 

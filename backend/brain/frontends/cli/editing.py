@@ -51,6 +51,10 @@ def add(
     body: Annotated[str, typer.Option(help="The details, or - to read standard input.")] = "",
     personal: Annotated[bool, typer.Option("--personal", help="For all your projects.")] = False,
     as_json: AsJson = False,
+    harmless: Annotated[
+        list[str] | None,
+        typer.Option(metavar="VALUE", help="Keep a value that only looks secret. Repeatable."),
+    ] = None,
 ) -> None:
     """Save a memory."""
     if body == "-":
@@ -60,6 +64,7 @@ def add(
     with open_brain() as brain:
         memory = Memory(name, description, body, parse_kind(kind), tuple(tags or ()), scope)
         memory = memory._replace(anchors=from_here(brain, anchors or []), personal=personal)
+        memory = memory._replace(harmless=tuple(harmless or ()))
         memory = saving.with_inferred_guard(memory)
         saved = saving.create(brain, memory._replace(project=brain.default_project()))
     if as_json:
