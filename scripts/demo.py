@@ -33,6 +33,12 @@ def copy_example() -> Path:
     return folder
 
 
+def use_own_state(folder: Path) -> None:
+    """Keep the example's launcher, settings and indexes beside it, away from the user's own."""
+    os.environ["BRAIN_HOME"] = str(folder.parent / "state")
+    os.environ.pop("MCP_BRAIN_DIR", None)
+
+
 def tour(folder: Path, query: str) -> None:
     print(f"\nWorking in {folder}")
     show(folder, "init", "--yes")
@@ -57,6 +63,7 @@ def main() -> None:
             sys.exit(f"{folder} is not a folder")
     else:
         folder, query = copy_example(), query or EXAMPLE_QUERY
+        use_own_state(folder)
     try:
         tour(folder, query)
     except subprocess.CalledProcessError as failure:
@@ -64,6 +71,8 @@ def main() -> None:
 
     print("\nTo go on, here or in VS Code:")
     print(f'  export PATH={shlex.quote(str(BRAIN.parent))}:"$PATH"')
+    if not chosen:
+        print(f"  export BRAIN_HOME={shlex.quote(os.environ['BRAIN_HOME'])}")
     print(f"  code --install-extension {shlex.quote(str(REPOSITORY / 'dist' / 'brain.vsix'))}")
     print(f"  cd {shlex.quote(str(folder))} && code .")
 

@@ -11,6 +11,8 @@ from importlib.metadata import packages_distributions
 
 from brain import __version__
 from brain.anchors.languages import _GRAMMARS
+from brain.wiring.launcher import Launcher
+from support.commands import run
 from support.environment import REPOSITORY
 from support.programs import require_program
 
@@ -51,8 +53,13 @@ def test_the_workflow_is_valid_and_names_tests_that_exist():
     assert paths and all((REPOSITORY / path).exists() for path in paths)
 
 
-def test_the_demo_finds_the_note_that_answers_its_question(tmp_path):
+def test_the_demo_answers_its_question_and_leaves_the_users_state_alone(tmp_path, home, project):
+    (home / ".claude.json").write_text("{}")
+    run("init", "--agents", "claude")
+    Launcher.current()._replace(python=home / "installed" / "python").install()
+    before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
     scratch = dict.fromkeys(("TMPDIR", "TEMP"), str(tmp_path))
     demo = [sys.executable, REPOSITORY / "scripts" / "demo.py"]
     output = subprocess.check_output(demo, env=os.environ | scratch, stdin=subprocess.DEVNULL)
     assert b"$ brain show idempotent-retries" in output
+    assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == before
