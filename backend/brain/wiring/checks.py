@@ -1,7 +1,6 @@
 """Whether each host is wired, whether that works, and whether the host makes use of it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from brain.errors import BrainError
 from brain.importers.recovery import check_lost
@@ -47,7 +46,7 @@ def _check_host(project: Project, host: Host) -> Iterator[Finding]:
         # Only commands that we compose are run, never what a cloned file says.
         if fault := _inspect(project, host, file):
             yield fault
-        elif is_wanted(file):
+        if is_wanted(file) and (fault is None or fault.level == "warning"):
             yield _probe(project, host, file)
     if called := project.workspace.activity.last_calls().get(host.name):
         yield Finding("ok", host.name, f"last called {local_time(called)}")
@@ -57,18 +56,23 @@ def _check_host(project: Project, host: Host) -> Iterator[Finding]:
 
 def _inspect(project: Project, host: Host, file: ConfigFile) -> Finding | None:
     def failed(fault: str, remedy: str = f"Run {_init(host)}.") -> Finding:
-        return Finding("failed", host.name, f"{_shown(project, file.path)}: {fault}", remedy)
+        return Finding("failed", host.name, f"{project.shown(file.path)}: {fault}", remedy)
 
     try:
         editor = ConfigEditor(project, file)
         if not is_wanted(file):
             return failed("our entry no longer belongs here") if editor.names_us else None
+        if file.requirements.is_verified and editor.objection:
+            return failed(editor.objection, f"Fix it, then run {_init(host)}.")
         if not editor.is_current:
             return failed(f"our entries are {'out of date' if editor.names_us else 'missing'}")
     except BrainError as error:
-        return failed(str(error), f"Mend it, then run {_init(host)}.") if is_wanted(file) else None
+        return failed(str(error), f"Fix it, then run {_init(host)}.") if is_wanted(file) else None
     if is_shared(file) and project.announced_launcher() != project.launcher.script.as_posix():
         return failed("its hooks are not switched on in this clone")
+    if editor.objection:
+        remedy = f"Fix it if {host.title} does not use Brain."
+        return failed(editor.objection, remedy)._replace(level="warning")
     return None
 
 
@@ -85,7 +89,7 @@ def _probe(project: Project, host: Host, file: ConfigFile) -> Finding:
     except BrainError as error:
         remedy = f"Run {_init(host)}. If it still fails, install Brain again."
         return Finding("failed", host.name, f"{topic}: {error}", remedy)
-    return Finding("ok", host.name, f"{detail} ({_shown(project, file.path)})")
+    return Finding("ok", host.name, f"{detail} ({project.shown(file.path)})")
 
 
 def _payload(project: Project, host: Host, event: str) -> dict[str, object]:
@@ -103,7 +107,3 @@ def _payload(project: Project, host: Host, event: str) -> dict[str, object]:
 
 def _init(host: Host) -> str:
     return f"`brain init --agents {host.name}`"
-
-
-def _shown(project: Project, path: Path) -> Path:
-    return path.relative_to(project.folder) if path.is_relative_to(project.folder) else path

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from brain.errors import InvalidInputError
+from brain.wiring.acceptance import Requirements
 from brain.wiring.jsonc import Document, Keys
 from brain.wiring.launcher import is_ours
 from brain.wiring.project import Project
@@ -21,6 +22,7 @@ class HookFile(NamedTuple):
     command: str
     hooks: Mapping[str, Any]
     blank: str = "{}\n"
+    requirements: Requirements = Requirements()
 
     def slots(self) -> list[Keys]:
         """The containers that our entries go into."""
@@ -49,6 +51,7 @@ class ServerFile(NamedTuple):
     keys: Keys = ("mcpServers", SERVER_NAME)
     per_user: bool = False
     blank: str = "{}\n"
+    requirements: Requirements = Requirements()
 
     def slots(self) -> list[Keys]:
         return [self.keys[:-1]]

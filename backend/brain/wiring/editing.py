@@ -9,6 +9,7 @@ from typing import Literal
 from brain.errors import InvalidInputError
 from brain.files import write_atomically
 from brain.store.git.exclude import set_excluded
+from brain.wiring.acceptance import objection
 from brain.wiring.config import ConfigFile, ServerFile
 from brain.wiring.jsonc import Document, Keys
 from brain.wiring.launcher import SHARED_HOOK_COMMAND
@@ -47,6 +48,11 @@ class ConfigEditor:
     @property
     def is_current(self) -> bool:
         return self._edited() == self._text
+
+    @property
+    def objection(self) -> str:
+        """Why the host would not use our entries in this file, or nothing."""
+        return objection(self._document, self._file.requirements)
 
     def add(self) -> Action:
         text = self._edited()

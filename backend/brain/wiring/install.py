@@ -1,6 +1,6 @@
 """Wiring hosts to a project, and taking it all back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,9 +40,10 @@ def wire(workspace: Workspace, hosts: Iterable[Host]) -> Report:
             _attempt(_add if is_wanted(file) else _withdraw, project, file) for file in plan.files
         ]
         report.changes.extend(change for change in changes if change.action != "unchanged")
-        skipped = any(change.action == "skipped" for change in changes)
-        retry = "mend what was skipped, and run `brain init` again."
-        report.next_steps[title] = retry if skipped else plan.next_step
+        if any(change.action == "skipped" for change in changes):
+            report.next_steps[title] = "fix the files listed above, and run `brain init` again."
+        else:
+            report.next_steps[title] = " ".join([plan.next_step, *_warnings(project, plan.files)])
     if any(is_shared(file) for plan in plans.values() for file in plan.files):
         report.changes.extend(_announce(project, announced=True))
     return report
@@ -72,6 +73,12 @@ def is_shared(file: ConfigFile) -> bool:
     return isinstance(file, HookFile) and file.command == SHARED_HOOK_COMMAND
 
 
+def _warnings(project: Project, files: list[ConfigFile]) -> Iterator[str]:
+    for file in filter(is_wanted, files):
+        if objection := ConfigEditor(project, file).objection:
+            yield f"Check {project.shown(file.path)}: {objection}."
+
+
 def _is_wired(project: Project, file: ConfigFile) -> bool:
     try:
         return was_wired(project, file) or ConfigEditor(project, file).names_us
@@ -91,6 +98,8 @@ def _attempt(
 
 def _add(project: Project, file: ConfigFile) -> Change:
     editor = ConfigEditor(project, file)
+    if file.requirements.is_verified and editor.objection:
+        return Change("skipped", file.path, editor.objection)
     action = editor.add()
     if is_shared(file):
         return Change(action, file.path, "safe to commit: does nothing where Brain is not set up")

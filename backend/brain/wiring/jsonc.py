@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from brain.errors import InvalidInputError
@@ -12,6 +13,12 @@ _GAP = re.compile(r"(?:[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*", re.DOTALL)
 _REST_OF_LINE = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*.*?\*/))*(?:[ \t]+(?=[\r\n]))?", re.DOTALL)
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _INDENT = re.compile(r"[ \t]*")
+_STRING_OR_NONSTANDARD = re.compile(
+    rf'"(?:\\.|[^"\\])*"|(?P<comment>{_COMMENT.pattern})'
+    rf"|(?P<comma>,(?=(?>{_GAP.pattern})[]}}]))|(?P<number>NaN|Infinity)",
+    re.DOTALL,
+)
+_NONSTANDARD = {"comment": "a comment", "comma": "a trailing comma", "number": "NaN or Infinity"}
 _DECODER = json.JSONDecoder()
 
 
@@ -37,6 +44,12 @@ class Document:
         """The value at `keys`, or None."""
         node = self._find(keys)
         return node.value if node else None
+
+    def nonstandard_syntax(self) -> Iterator[tuple[int, str]]:
+        """The line and the name of each thing that standard JSON does not allow."""
+        for match in _STRING_OR_NONSTANDARD.finditer(self.text):
+            if match.lastgroup:
+                yield self.text.count("\n", 0, match.start()) + 1, _NONSTANDARD[match.lastgroup]
 
     def source(self, keys: Keys) -> str:
         node = self._node(keys)

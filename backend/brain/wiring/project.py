@@ -29,6 +29,10 @@ class Project:
             return "private"
         return "uncommitted" if listing.startswith("?") else "tracked"
 
+    def shown(self, path: Path) -> Path:
+        """`path` as a message gives it."""
+        return path.relative_to(self.folder) if path.is_relative_to(self.folder) else path
+
     def hook_command(self, *, shared: bool) -> str:
         return SHARED_HOOK_COMMAND if shared else self.launcher.hook_command
 

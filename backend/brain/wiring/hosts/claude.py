@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from brain.wiring.acceptance import Requirements
 from brain.wiring.config import HOOK_TIMEOUT_SECONDS, SERVER_NAME, HookFile, Host, Plan, ServerFile
 from brain.wiring.launcher import Launcher
 from brain.wiring.project import Project
@@ -11,6 +12,20 @@ from brain.wiring.project import Project
 EVENTS = (
     *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"),
     *("SubagentStart", "Stop", "PreCompact", "SessionEnd"),
+)
+
+_JSON = Requirements(is_verified=True, allows_byte_order_mark=True)
+# One setting of the wrong type voids the file. These are the ones that people write by hand.
+_SETTINGS = _JSON._replace(
+    types=(
+        (("permissions",), dict),
+        *((("permissions", rule), list) for rule in ("allow", "ask", "deny")),
+        (("env",), dict),
+        (("model",), str),
+        (("includeCoAuthoredBy",), bool),
+        (("enableAllProjectMcpServers",), bool),
+    ),
+    off_switch="disableAllHooks",
 )
 
 
@@ -36,17 +51,18 @@ def _server(launcher: Launcher, project: Path | None = None) -> dict[str, Any]:
 def _plan(project: Project) -> Plan:
     path = project.folder / ".claude" / "settings.local.json"
     command = project.hook_command(shared=project.standing(path) == "tracked")
-    hooks = HookFile(path, command, dict.fromkeys(EVENTS, _hook(command)))
+    hooks = HookFile(path, command, dict.fromkeys(EVENTS, _hook(command)), requirements=_SETTINGS)
 
     # No server can start where Brain is missing, so a shared `.mcp.json` is not the place for it.
     server = _server(project.launcher)
-    in_project = ServerFile(project.folder / ".mcp.json", None)
+    in_project = ServerFile(project.folder / ".mcp.json", None, requirements=_JSON)
     root = project.checkout.main if project.checkout else project.folder
     per_user = ServerFile(
         Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json",
         None,
         keys=("projects", root.as_posix(), "mcpServers", SERVER_NAME),
         per_user=True,
+        requirements=_JSON,
     )
     if project.standing(in_project.path) == "private":
         step = f'start it here, trust the folder and approve the "{SERVER_NAME}" server.'

@@ -1,5 +1,6 @@
 """Cursor."""
 
+from brain.wiring.acceptance import Requirements
 from brain.wiring.config import HOOK_TIMEOUT_SECONDS, SERVER_NAME, HookFile, Host, Plan, ServerFile
 from brain.wiring.project import Project
 
@@ -7,13 +8,15 @@ EVENTS = (
     *("sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure"),
     *("preCompact", "stop", "sessionEnd"),
 )
+_VERSIONED = Requirements(required=("version",), types=((("version",), int),))
 
 
 def _plan(project: Project) -> Plan:
     path = project.folder / ".cursor" / "hooks.json"
     command = project.hook_command(shared=project.standing(path) != "private")
     entry = {"command": command, "timeout": HOOK_TIMEOUT_SECONDS}
-    hooks = HookFile(path, command, dict.fromkeys(EVENTS, entry), blank='{\n  "version": 1\n}\n')
+    blank = '{\n  "version": 1\n}\n'
+    hooks = HookFile(path, command, dict.fromkeys(EVENTS, entry), blank, _VERSIONED)
 
     servers = ServerFile(project.folder / ".cursor" / "mcp.json", None)
     if project.standing(servers.path) == "tracked":
