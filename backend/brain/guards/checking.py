@@ -8,7 +8,7 @@ from pathlib import Path
 
 from brain.errors import InvalidInputError
 from brain.guards.engine import MAX_FILE_BYTES, Guards, Violation
-from brain.memory.encoding import decode
+from brain.guards.source_text import added_lines, source_text
 from brain.store.git.running import INHERITED_VARIABLES, GitError, run_git, split_paths
 from brain.workspace import Workspace
 
@@ -44,10 +44,10 @@ def check_changes(
         violations += [violation for side in paths for violation in guards.in_change_of(side)]
         if not is_deleted and guards.watch_code_in(path):
             file = workspace.folder / path
-            text = _staged_text(workspace, path) if since is None else _working_text(file)
+            text = _stored_text(workspace, path) if since is None else _working_text(file)
             # Git is asked which lines are new only if some line is at fault.
             if guards.in_code(path, text):
-                violations += guards.in_code(path, text, _added_lines(workspace, base, paths))
+                violations += guards.in_code(path, text, _added_lines(workspace, base, paths, text))
     return violations
 
 
@@ -121,18 +121,22 @@ def _changes(workspace: Workspace, base: str) -> Iterator[tuple[list[str], bool]
         yield from (([path], False) for path in split_paths(untracked))
 
 
-def _added_lines(workspace: Workspace, base: str, paths: list[str]) -> set[int] | None:
+def _added_lines(workspace: Workspace, base: str, paths: list[str], text: str) -> set[int] | None:
     """None where git has no lines to show, as for an untracked file: all of it is then new."""
     diff = _git(workspace, *_DIFF, "--unified=0", "--inter-hunk-context=0", base, "--", *paths)
-    if not diff or b"\nBinary files " in diff:
+    if not diff:
         return None
+    if b"\nBinary files " in diff:  # To git, UTF-16 is binary.
+        revision = "HEAD" if base == "--cached" else base
+        return added_lines(_stored_text(workspace, paths[0], revision), text)
     hunks = re.findall(rb"(?m)^@@ -\S+ \+(\d+)(?:,(\d+))?", diff)
     return {int(first) + n for first, count in hunks for n in range(int(count or 1))}
 
 
-def _staged_text(workspace: Workspace, path: str) -> str:
+def _stored_text(workspace: Workspace, path: str, revision: str = "") -> str:
+    """The file in a revision, or else as it is staged."""
     with suppress(GitError):  # A submodule is not a blob.
-        return _as_text(_git(workspace, "cat-file", "blob", f":./{path}"))
+        return _as_text(_git(workspace, "cat-file", "blob", f"{revision}:./{path}"))
     return ""
 
 
@@ -145,9 +149,4 @@ def _working_text(file: Path) -> str:
 
 def _as_text(data: bytes) -> str:
     is_binary = b"\0" in data[:8000] and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    if is_binary or len(data) > MAX_FILE_BYTES:
-        return ""
-    try:
-        return decode(data)
-    except InvalidInputError:
-        return data.decode(errors="replace")
+    return "" if is_binary or len(data) > MAX_FILE_BYTES else source_text(data)

@@ -2,8 +2,6 @@
 
 import os
 import zlib
-from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +9,8 @@ from pathlib import Path
 from brain.agents.events import Event
 from brain.agents.tools import Edit
 from brain.guards.engine import MAX_FILE_BYTES, Guards, Violation
+from brain.guards.source_text import added_lines, lines_added_to_file, source_text
+from brain.memory.encoding import normalize_newlines
 from brain.state.activity import Conversation
 from brain.workspace import Workspace
 
@@ -84,24 +84,24 @@ def _native(path: str) -> str:
 def _in_edit(guards: Guards, file: Path, path: str, edit: Edit) -> list[Violation]:
     if not edit.new or not guards.watch_code_in(path):
         return []
-    before, after = _text_of(file), edit.new
-    if edit.old and edit.old in before:
-        after = before.replace(edit.old, edit.new)  # A fragment is judged in its whole line.
-    elif edit.old is not None:
-        before = edit.old
-    return guards.in_code(path, after, set(_added_lines(before, after)))
+    old, after = edit.old and _as_decoded(edit.old), _as_decoded(edit.new)
+    if old is None:
+        return guards.in_code(path, after, lines_added_to_file(_bytes_of(file), after))
+    before = source_text(_bytes_of(file))
+    if old and old in before:
+        after = before.replace(old, after)  # A fragment is judged in its whole line.
+    else:
+        before = old
+    return guards.in_code(path, after, added_lines(before, after))
 
 
-def _added_lines(before: str, after: str) -> Iterator[int]:
-    kept = Counter(line.strip() for line in before.split("\n"))
-    for number, line in enumerate(after.split("\n"), 1):
-        kept[line.strip()] -= 1
-        if kept[line.strip()] < 0:
-            yield number
+def _as_decoded(text: str) -> str:
+    """An agent's text in the form that a file's has once it is read."""
+    return normalize_newlines(text.removeprefix("\ufeff"))
 
 
-def _text_of(file: Path) -> str:
+def _bytes_of(file: Path) -> bytes:
     with suppress(OSError):
         if file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:
-            return file.read_text(encoding="utf-8-sig", errors="replace")
-    return ""
+            return file.read_bytes()
+    return b""

@@ -2,7 +2,8 @@
 
 from brain.errors import InvalidInputError
 
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp932", "euc_jp", "cp1252"]
+LEGACY_ENCODINGS = ("cp932", "euc_jp", "cp1252")
+_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", *LEGACY_ENCODINGS]
 
 
 def decode(data: bytes) -> str:
