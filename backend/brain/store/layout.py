@@ -1,13 +1,11 @@
 """Which folder of a store holds which memories."""
 
-import re
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from brain.errors import InvalidInputError
-from brain.memory.encoding import decode
-from brain.memory.model import MAX_NOTE_BYTES, Status
+from brain.errors import StoreError
+from brain.memory.model import Status
+from brain.store.config import read_config
 from brain.store.git.checkout import origin_url
 from brain.store.scan import Area
 
@@ -74,11 +72,7 @@ class Layout(NamedTuple):
 
 def declares_team(root: Path) -> bool:
     """Whether the config.toml in `root` has the team setting."""
-    # Hooks come here, and have no time to import a TOML parser.
-    config = root / "config.toml"
-    if root.is_symlink() or config.is_symlink() or not config.is_file():
-        return False
-    with suppress(OSError, InvalidInputError), config.open("rb") as file:
-        text = decode(file.read(MAX_NOTE_BYTES))
-        return re.search(r"""(?m)^[ \t]*mode[ \t]*=[ \t]*["']team["']""", text) is not None
-    return False
+    try:
+        return not root.is_symlink() and read_config(root).is_team
+    except StoreError:
+        return False  # Every write, and `brain doctor`, reports the cause.
