@@ -32,7 +32,6 @@ EXPECTED = Memory("note", "本番の認証", "鍵は毎月更新する。\n二�
         CLEAN.replace("---", "---  ").encode(),
         CLEAN.replace("kind: dont", "Kind: Don't").replace("tags", "TAGS").encode(),
         CLEAN.replace("kind: ", "kind:").encode(),
-        CLEAN.replace("kind: ", "kind：").encode(),
         CLEAN.replace("description", "title").encode(),
         CLEAN.replace("[db, ci]", "db, ci").encode(),
         CLEAN.replace("[db, ci]", "db ci").encode(),

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from brain.errors import InvalidInputError
 from brain.memory.anchor import check_anchor
 from brain.memory.guard import guard_as_mapping, read_guard
-from brain.memory.model import parse_kind, parse_tags
+from brain.memory.model import KINDS, Kind, parse_kind, parse_tags
+from brain.memory.spelling import did_you_mean
 from brain.memory.yaml_text import Value
 from brain.text import one_line
 
@@ -34,6 +35,14 @@ def as_lines(value: Value) -> str:
 def _as_texts(value: Value) -> tuple[str, ...]:
     items = value if isinstance(value, list) else [value]
     return tuple(text for item in items if (text := as_text(item)))
+
+
+def _as_kind(value: Value) -> Kind:
+    text = as_text(value)
+    try:
+        return parse_kind(text)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{error}{did_you_mean(text, KINDS)}") from None
 
 
 def _as_tags(value: Value) -> tuple[str, ...]:
@@ -66,7 +75,7 @@ def _as_count(value: Value) -> int:
 
 FIELDS = (
     Field("description", as_lines),
-    Field("kind", lambda value: parse_kind(as_text(value))),
+    Field("kind", _as_kind),
     Field("tags", _as_tags, list),
     Field("scope", as_text),
     Field("project", as_text),

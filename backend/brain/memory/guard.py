@@ -7,6 +7,7 @@ from typing import Any
 from brain.errors import InvalidInputError
 from brain.memory.globs import glob_matches
 from brain.memory.model import Guard
+from brain.memory.spelling import did_you_mean
 
 _MAX_PATTERN_CHARACTERS = 1000
 _MAX_GLOBS = 50
@@ -23,10 +24,14 @@ def read_guard(value: Any) -> Guard:
     if unknown := sorted(given.keys() - set(Guard._fields)):
         raise InvalidInputError(
             f"a guard has no key `{unknown[0]}`; use {', '.join(Guard._fields)}"
+            + did_you_mean(unknown[0], Guard._fields)
         )
     level = _text(given, "level").strip().lower() or "remind"
     if level not in ("remind", "block"):
-        raise InvalidInputError(f"a guard's level is remind or block, not {level[:40]!r}")
+        raise InvalidInputError(
+            f"a guard's level is remind or block, not {level[:40]!r}"
+            + did_you_mean(level, ("remind", "block"))
+        )
     guard = Guard(
         command=_text(given, "command"),
         code=_text(given, "code"),

@@ -11,6 +11,7 @@ import yaml
 
 from brain.memory import yaml_text
 from brain.memory.model import Problem
+from brain.memory.typed_values import TypedValue, typed_value
 from brain.memory.yaml_text import Value
 
 _MAX_HEADER_CHARACTERS = 100_000
@@ -42,6 +43,9 @@ class Header:
         starts = [entry.start for entry in self._entries() if entry.key == key]
         return self._first_line + starts[-1] if starts else 1
 
+    def numbered_lines(self) -> list[tuple[int, str]]:
+        return list(enumerate(self._lines, self._first_line))
+
     def set(self, key: str, value: Any) -> None:
         """Give `key` a value, or remove it with None. Its comments stay."""
         lines = [] if value is None else yaml_text.dump_entry(key, value)
@@ -49,9 +53,10 @@ class Header:
         if not entries:
             self._lines += lines
         for entry in reversed(entries):
-            comments = yaml_text.comments_in(self._lines[entry.start : entry.stop])
+            typed, old_lines = self._typed(entry), self._lines[entry.start : entry.stop]
+            comments = typed.comments if typed else yaml_text.comments_in(old_lines)
             has_room = len(lines) == 1 or lines[:1] == [f"{key}:"]  # Not within a quoted text.
-            if has_room and 0 in comments and not _is_hashtags(key, self._lines[entry.start]):
+            if has_room and 0 in comments:
                 lines[0] += f"  {comments.pop(0)}"
             self._lines[entry.start : entry.stop] = [*lines, *comments.values()]
             lines = []
@@ -102,20 +107,24 @@ class Header:
 
     def _read_values(self, source: str) -> None:
         entries = self._entries()
+        typed = {entry: value.text for entry in entries if (value := self._typed(entry))}
         if (whole := _load_mapping(source)) is not None:
             self.values = whole
         else:
             for entry in entries:
-                self._read_entry(entry)
+                if entry not in typed:
+                    self._read_entry(entry)
             if not entries:
                 self._fail("the header is not a list of `key: value` lines", 0)
+        self.values |= {entry.key: text for entry, text in typed.items()}
         seen = set()
         for key, start, _ in entries:
-            if _is_hashtags(key, self._lines[start]):
-                self.values[key] = self._lines[start].partition(":")[2]
             if key in seen:
                 self._fail(f"`{key}` is given twice in the header; remove one", start)
             seen.add(key)
+
+    def _typed(self, entry: _Entry) -> TypedValue | None:
+        return typed_value(entry.key, self._lines[entry.start : entry.stop], self._lines)
 
     def _read_entry(self, entry: _Entry) -> None:
         """Read one entry of a header that is not valid as a whole, as its author meant it."""
@@ -162,11 +171,6 @@ def _load_mapping(source: str) -> dict[str, Value] | None:
 
 def _normalize_key(key: str) -> str:
     return key.strip().lower().replace("-", "_")
-
-
-def _is_hashtags(key: str, line: str) -> bool:
-    """`tags: #a #b` is a comment to YAML, but tags to whoever typed it."""
-    return key == "tags" and re.match(r"\s*#\w", line.partition(":")[2]) is not None
 
 
 def _is_unfinished(typed: str) -> bool:

@@ -1,14 +1,15 @@
 """A memory as a Markdown file."""
 
-import re
 from typing import Any
 
 from brain.errors import InvalidInputError
 from brain.memory.encoding import normalize_newlines
 from brain.memory.fields import FIELDS, as_text
 from brain.memory.header import Header
+from brain.memory.links import find_links, linked_name
 from brain.memory.model import Memory, Problem
 from brain.memory.names import name_key
+from brain.memory.suggestions import suggestions
 
 _ALWAYS_WRITTEN = ("description", "kind", "version")
 _UNSET = Memory(name="")
@@ -16,7 +17,9 @@ _UNSET = Memory(name="")
 
 def parse(text: str, name: str) -> tuple[Memory, list[Problem]]:
     """Read as much of `text` as can be read. Never raises."""
-    return _read(Header(text), name)
+    header = Header(text)
+    memory, problems = _read(header, name)
+    return memory, [*problems, *suggestions(header, memory)]
 
 
 def render(memory: Memory, previous: str = "") -> str:
@@ -56,11 +59,8 @@ def tidy_content(content: str) -> str:
 
 
 def wikilinks(content: str) -> list[str]:
-    """The targets of `[[name]]`, `[[folder/name#heading|label]]` and the like, outside code."""
-    prose = re.sub(r"`[^`\n]*`", "", "".join(content.split("```")[::2]))
-    targets = re.findall(r"\[\[([^\[\]|#^\n]{1,200})[^\[\]\n]{0,200}\]\]", prose)
-    names = (target.strip(" \\").rpartition("/")[2].removesuffix(".md") for target in targets)
-    return list(dict.fromkeys(filter(None, names)))
+    """The names that `content` links to, without their folders. `find_links` keeps those."""
+    return list(dict.fromkeys(linked_name(link.target) for link in find_links(content)))
 
 
 def _read(header: Header, name: str) -> tuple[Memory, list[Problem]]:
@@ -83,10 +83,10 @@ def _read(header: Header, name: str) -> tuple[Memory, list[Problem]]:
 
 def _check_reads_back(text: str, memory: Memory) -> None:
     """Refuse a rewrite that a header of an unforeseen shape would turn into something else."""
-    after, problems = parse(text, memory.name)
+    after, problems = _read(Header(text), memory.name)
     keys = ["content", *(field.key for field in FIELDS if field.key != "aliases")]
     for key in keys:
         if getattr(after, key) != getattr(memory, key):
-            raise InvalidInputError(f"the header's layout does not let us rewrite `{key}` safely")
+            raise InvalidInputError(f"cannot update `{key}` in this header; edit it by hand")
     if any(problem.blocking for problem in problems):
-        raise InvalidInputError("the header's layout does not let us rewrite it safely")
+        raise InvalidInputError("cannot update this header; edit it by hand")

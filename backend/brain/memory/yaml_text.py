@@ -12,6 +12,8 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_DEPTH = 20
 _MAX_VALUES = 20_000
 _NULLS = {"~", "null", "Null", "NULL"}
+# A guard may well replace `undefined` with `null`.
+_KEYS_OF_CODE = ("replacement",)
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?")
 
 
@@ -72,7 +74,8 @@ class _Builder:
         self._anchored: dict[str, tuple[Value, int]] = {}
         self._size = 0
 
-    def build(self, event: yaml.NodeEvent, depth: int) -> Value:
+    def build(self, event: yaml.NodeEvent, depth: int, *, nullable: bool = True) -> Value:
+        """Only where it is `nullable` does `null` mean no value. In a list it is a word."""
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchored:
                 raise yaml.YAMLError(f"undefined alias *{event.anchor}")
@@ -82,20 +85,23 @@ class _Builder:
         size_before = self._size
         if isinstance(event, yaml.ScalarEvent):
             self._count(1 + len(event.value) // 100, depth)
-            value = "" if not event.style and event.value in _NULLS else event.value
+            value = "" if nullable and not event.style and event.value in _NULLS else event.value
         else:
             self._count(1, depth)
-            value = items = self._children(depth + 1)
-            if isinstance(event, yaml.MappingStartEvent):
+            is_map = isinstance(event, yaml.MappingStartEvent)
+            value = items = self._children(depth + 1, is_map=is_map)
+            if is_map:
                 value = dict(zip(map(str, items[::2]), items[1::2], strict=True))
         if event.anchor:
             self._anchored[event.anchor] = (value, self._size - size_before)
         return value
 
-    def _children(self, depth: int) -> list[Value]:
-        children = []
+    def _children(self, depth: int, *, is_map: bool) -> list[Value]:
+        children: list[Value] = []
         while isinstance(event := next(self._events), yaml.NodeEvent):
-            children.append(self.build(event, depth))
+            is_value = is_map and len(children) % 2 == 1
+            nullable = is_value and children[-1] not in _KEYS_OF_CODE
+            children.append(self.build(event, depth, nullable=nullable))
         return children
 
     def _count(self, size: int, depth: int) -> None:

@@ -7,15 +7,19 @@ This module only reads, and imports little, so that hooks can use the catalog as
 import json
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
 from brain.database import Database
 from brain.memory.corpus import Revision
+from brain.memory.links import file_names, find_links, linked_name, nearest
 from brain.memory.model import Guard, Memory, Problem
 from brain.memory.names import name_key, slugify
 
-Lookup = Literal["alias", "anchor", "file", "guard", "link", "mention", "origin", "replaces", "tag"]
+Lookup = Literal[
+    "alias", "anchor", "file", "guard", "link", "mention", "origin", "replaces", "stem", "tag"
+]
 
 # A change to the schema or to how notes are parsed takes a new file name, not a migration.
 _FILE_NAME = "catalog-2.db"
@@ -39,6 +43,7 @@ _SCHEMA = """
 """
 _SMALL_CHARACTERS = 8000
 _PAGE = 500
+_MAX_BACKLINKS = 50
 
 
 class Catalog:
@@ -76,18 +81,42 @@ class Catalog:
                     return memory
         return None
 
-    def linked(self, target: str) -> Memory | None:
-        """The memory that `[[target]]` leads to."""
-        return self.named(target) or self.named(slugify(target))
+    def linked(self, target: str, source: Memory | None = None) -> Memory | None:
+        """The memory that `[[target]]` leads to, when it stands in the note `source`."""
+        found = (nearest(target, group, source) for group in self._called(linked_name(target)))
+        return next(filter(None, found), None)
+
+    def linked_from(self, source: Memory) -> list[Memory]:
+        """The memories that its links lead to, in their order."""
+        targets = dict.fromkeys(link.target for link in find_links(source.content))
+        found = (self.linked(target, source) for target in targets)
+        return list({memory.path: memory for memory in found if memory}.values())
 
     def linking_to(self, memory: Memory) -> list[Memory]:
-        """The memories with a `[[link]]` to its name, or to an alias that still leads to it."""
-        return [
-            source
-            for name in (memory.name, *memory.aliases)
-            if name == memory.name or self.named(name) == memory
-            for source in self.looking_up("link", name_key(name))
-        ]
+        """The newest memories with a link that leads to this one."""
+        keys = set(map(link_key, (memory.name, *memory.aliases, *file_names(memory))))
+        rows = self.database.query(
+            "SELECT path FROM files WHERE path IN (SELECT path FROM lookups WHERE sort = 'link' "
+            "AND value IN (SELECT value FROM json_each(?))) ORDER BY moment DESC, revision DESC",
+            json.dumps(list(keys), ensure_ascii=False),
+        )
+
+        def leads_here(source: Memory) -> bool:
+            targets = {link.target for link in find_links(source.content)}
+            found = (self.linked(target, source) for target in targets if link_key(target) in keys)
+            return any(other and other.path == memory.path for other in found)
+
+        sources = filter(None, (self.at(path) for (path,) in rows))
+        return list(islice(filter(leads_here, sources), _MAX_BACKLINKS))
+
+    def _called(self, name: str) -> Iterator[list[Memory]]:
+        """The memories that a link may mean by `name`, in groups, the likeliest first."""
+        by_lookup = "path IN (SELECT path FROM lookups WHERE sort = '{}' AND value = ?1)"
+        by_file_name = f"stem_key = ?1 OR {by_lookup.format('stem')}"
+        for key in dict.fromkeys((name_key(name), name_key(slugify(name)))):
+            for condition in (by_file_name, "name_key = ?1", by_lookup.format("alias")):
+                sql = f"SELECT memory FROM files WHERE ({condition}) AND status != 'archived'"
+                yield [_decode_found(text) for (text,) in self.database.query(sql, key) if text]
 
     def names_containing(self, text: str, limit: int) -> list[str]:
         condition = "instr(name_key, ?) AND status != 'archived'"
@@ -146,6 +175,11 @@ class Catalog:
             name and name_key(name),
         )
         return [Problem(*problem) for (problems,) in rows for problem in json.loads(problems)]
+
+
+def link_key(target: str) -> str:
+    """What all the links that may lead to one name have in common."""
+    return slugify(name_key(linked_name(target)))
 
 
 def encode_memory(memory: Memory) -> str:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from brain.memory.corpus import Revision
 from brain.memory.identifiers import mentioned_files, mentioned_identifiers
-from brain.memory.markdown import wikilinks
+from brain.memory.links import file_names, find_links
 from brain.memory.model import PERSONAL_PREFIX, Memory
 from brain.memory.names import free_name, name_key
-from brain.store.catalog import Catalog, Lookup, encode_memory
+from brain.store.catalog import Catalog, Lookup, encode_memory, link_key
 from brain.store.notes import name_of, read_note
 from brain.store.scan import Area, scan, signature_of
 
@@ -142,9 +142,10 @@ class Cataloguer:
 
 def _lookups(memory: Memory) -> Iterator[tuple[Lookup, str]]:
     yield from (("alias", name_key(alias)) for alias in memory.aliases)
-    yield from (("link", name_key(target)) for target in wikilinks(memory.content))
+    yield from (("link", link_key(link.target)) for link in find_links(memory.content))
     if memory.imported_from:
         yield "origin", memory.imported_from
+        yield from (("stem", name_key(name)) for name in file_names(memory))
     if memory.status == "archived" or memory.proposes:
         return
     yield from (("mention", identifier) for identifier in mentioned_identifiers(memory))

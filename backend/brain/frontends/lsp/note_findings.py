@@ -9,7 +9,10 @@ from brain.anchors.freshness import Freshness
 from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.code_findings import Finding, diagnostic
 from brain.frontends.lsp.session import Session
-from brain.memory.markdown import parse, wikilinks
+from brain.memory.header import Header
+from brain.memory.links import Link, find_links
+from brain.memory.markdown import parse
+from brain.memory.model import Memory
 from brain.memory.secrets import find_secrets
 from brain.store.scan import NOTE_SUFFIXES
 from brain.workspace import Workspace
@@ -50,7 +53,18 @@ def findings_in_note(session: Session, workspace: Workspace, buffer: Buffer) -> 
                 message, severity = _DRIFTS[state]
                 message = session.say(message, anchor, current)
                 yield Finding(diagnostic(first(anchor, "anchors"), message, severity))
-    for target in wikilinks(memory.content):
-        if not workspace.catalog.linked(target) and f"![[{target}" not in buffer.text:
-            message = session.say("No memory is named {}.", target)
-            yield Finding(diagnostic(first(target, f"[[{target}"), message, Severity.Warning))
+    for link, linked in links_in(workspace, buffer):
+        if not (linked or link.is_attachment):
+            start = buffer.text.index(link.target, link.start)
+            place = buffer.range_between(start, start + len(link.target))
+            message = session.say("No memory is named {}.", link.target)
+            yield Finding(diagnostic(place, message, Severity.Warning))
+
+
+def links_in(workspace: Workspace, buffer: Buffer) -> Iterator[tuple[Link, Memory | None]]:
+    """Each link of an open note, with offsets into its whole text, and where it leads."""
+    source = parse(buffer.text, buffer.path.stem)[0]._replace(path=str(buffer.path.resolve()))
+    body = Header(buffer.text).body
+    offset = len(buffer.text) - len(body)
+    for target, start, end in find_links(body):
+        yield Link(target, offset + start, offset + end), workspace.catalog.linked(target, source)
