@@ -126,7 +126,7 @@ def test_a_plain_path_never_changes_and_is_followed_by_content(brain, save, stat
     assert state(memory) == "moved other.py"
     os.remove("other.py")
     confirmed = confirm(brain, "note")
-    assert confirmed.memory.anchors == ()
+    assert confirmed.memory.anchors == ("src/pay.py",)
     assert "src/pay.py" in confirmed.warning
 
 

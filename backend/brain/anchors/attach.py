@@ -1,10 +1,12 @@
 """Tying a memory to code: when it is saved, and when it is confirmed."""
 
 import os
+from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
 from difflib import get_close_matches
 from pathlib import Path
 
+from brain.anchors.absences import Absences
 from brain.anchors.freshness import Freshness
 from brain.anchors.languages import family_of
 from brain.anchors.repository import Repository
@@ -16,7 +18,13 @@ from brain.memory.anchor import check_anchor, split_anchor
 from brain.memory.globs import is_glob
 from brain.memory.model import Memory
 from brain.service import Brain, Saved
+from brain.store.location import STORE_FOLDER
 from brain.workspace import Workspace
+
+KEPT_NOTICE = (
+    "Kept the anchor {0}: its code is not on this branch, but may be on another. "
+    "To remove it, use Remove Anchor in the editor or `brain anchor {1} --remove ANCHOR`."
+)
 
 
 def fingerprinted(workspace: Workspace, memory: Memory) -> Memory:
@@ -45,36 +53,75 @@ def fingerprinted(workspace: Workspace, memory: Memory) -> Memory:
     return _with_anchors(memory, anchors)
 
 
-def confirm(brain: Brain, name: str) -> Saved:
-    """Accept the code as it is now."""
+def confirm(brain: Brain, name: str, say: Callable[..., str] = str.format) -> Saved:
+    """Accept the code as it is now. An anchor whose code is missing stays, for other branches.
+
+    `say` fills in, and may translate, the notice of such an anchor.
+    """
     memory = brain.get(name)
     if not memory.anchors:
         return Saved(memory, warning=f"{memory.name!r} has no anchors to confirm.")
     # The search for moved code can be slow, so it is done before the store is locked.
-    renewed, notices = _renewed(brain.workspace, memory)
+    renewed, missing, notices = _renewed(brain.workspace, memory)
 
     def accept(current: Memory) -> Memory:
         fingerprints = dict(current.fingerprints)
         pairs = (renewed.get(old, (old, fingerprints.get(old, ""))) for old in current.anchors)
-        return _with_anchors(current, {anchor: mark for anchor, mark in pairs if anchor})
+        return _with_anchors(current, dict(pairs))
 
     saved = Saved(memory) if accept(memory) == memory else brain.revise(memory.name, accept)
+    absences = Absences(brain.workspace)
+    for anchor in missing:
+        absences.add(memory.name, anchor)
+        notices.append(say(KEPT_NOTICE, anchor, memory.name))
     with closing(Freshness(brain.workspace)) as freshness:
         freshness.states(saved.memory)
     return saved._replace(warning=" ".join(filter(None, [*notices, saved.warning])))
 
 
-def _renewed(workspace: Workspace, memory: Memory) -> tuple[dict[str, tuple[str, str]], list[str]]:
-    """Each anchor's successor, if any, with its fingerprint; and what the user should be told."""
-    renewed, notices = {}, []
+def change_anchors(
+    brain: Brain, name: str, remove: Collection[str], put_back: Mapping[str, str] | None = None
+) -> Saved:
+    """Remove anchors, and put back earlier ones with their fingerprints. The others stay."""
+
+    def change(memory: Memory) -> Memory:
+        marks = fingerprints_by_anchor(memory)
+        if unknown := [anchor for anchor in remove if anchor not in marks]:
+            known = ", ".join(marks) or "none"
+            raise InvalidInputError(f"{name!r} has no anchor {unknown[0]!r}; it has {known}")
+        kept = {anchor: mark for anchor, mark in marks.items() if anchor not in remove}
+        return _with_anchors(memory, {**kept, **(put_back or {})})
+
+    return brain.revise(name, change)
+
+
+def fingerprints_by_anchor(memory: Memory) -> dict[str, str]:
+    """Every anchor, in order. One that has no fingerprint maps to an empty string."""
+    fingerprints = dict(memory.fingerprints)
+    return {anchor: fingerprints.get(anchor, "") for anchor in memory.anchors}
+
+
+def is_in_store(workspace: Workspace, file: Path) -> bool:
+    """Whether it is one of Brain's own files, which no memory is about."""
+    roots = (workspace.layout.root, workspace.layout.local, workspace.personal_layout.root)
+    real = Path(os.path.realpath(file))
+    return STORE_FOLDER in Path(workspace.relative(file) or "").parts or any(
+        real.is_relative_to(os.path.realpath(root)) for root in roots
+    )
+
+
+def _renewed(
+    workspace: Workspace, memory: Memory
+) -> tuple[dict[str, tuple[str, str]], list[str], list[str]]:
+    """Anchors' successors with their fingerprints, the missing anchors, and what to tell."""
+    renewed, missing, notices = {}, [], []
     with closing(Freshness(workspace)) as freshness:
-        for anchor in memory.anchors:
-            verdict = freshness.verdict(anchor, dict(memory.fingerprints).get(anchor, ""))
+        for anchor, fingerprint in fingerprints_by_anchor(memory).items():
+            verdict = freshness.verdict(anchor, fingerprint)
             state, current = verdict.state, verdict.current
             path, target = split_anchor(current)
-            if state == "gone":
-                renewed[anchor] = "", ""
-                notices.append(f"Dropped the anchor {anchor}: its code is gone.")
+            if state == "gone" or (verdict.is_missing and _is_on_a_branch(workspace, current)):
+                missing.append(anchor)
             elif state == "changed" and is_snippet(target):
                 renewed[anchor] = path, ""
                 notices.append(f"{target} is no longer in {path}; the anchor is now the file.")
@@ -82,7 +129,13 @@ def _renewed(workspace: Workspace, memory: Memory) -> tuple[dict[str, tuple[str,
                 renewed[anchor] = _resolved(workspace, current)
             else:
                 renewed[anchor] = current, verdict.baseline if target else ""
-    return renewed, notices
+    return renewed, missing, notices
+
+
+def _is_on_a_branch(workspace: Workspace, snippet_anchor: str) -> bool:
+    path, snippet = split_anchor(snippet_anchor)
+    texts = Repository(workspace).texts_on_other_branches(path)
+    return any(find_snippet(snippet, text) for text in texts)
 
 
 def _with_anchors(memory: Memory, anchors: dict[str, str]) -> Memory:

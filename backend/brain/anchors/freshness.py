@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from brain.anchors.absences import Absences
 from brain.anchors.sources import signature
 from brain.anchors.verdicts import State, Verdict, Verdicts
 from brain.errors import StoreError
@@ -42,18 +43,12 @@ class Freshness:
         self._workspace = workspace
         self._quick = quick
         self._verdicts = Verdicts(workspace.cache)
+        self._absences = Absences(workspace)
         if quick:
             self._verdicts.database.timeout_seconds = _QUICK_BUSY_SECONDS
 
     def states(self, memory: Memory) -> list[AnchorState]:
-        fingerprints = dict(memory.fingerprints)
-        return [
-            # A rule file's glob may well wait for files that do not exist yet.
-            AnchorState(anchor, "fresh", anchor, 0)
-            if is_glob(anchor) and is_for_some_files(memory)
-            else AnchorState(anchor, *self.verdict(anchor, fingerprints.get(anchor, ""))[:3])
-            for anchor in memory.anchors
-        ]
+        return [self._state(memory, anchor) for anchor in memory.anchors]
 
     def is_stale(self, memory: Memory) -> bool:
         return any(found.is_stale for found in self.states(memory))
@@ -74,8 +69,7 @@ class Freshness:
             last = self._verdicts.get(anchor, fingerprint) or last
         now = self._signature(anchor, last.witness)
         # Code that was missing may since have turned up in any other file.
-        is_missing = last.state == "gone" or (last.state == "changed" and not last.line)
-        if last.signature == now and (self._quick or (last.witness and not is_missing)):
+        if last.signature == now and (self._quick or (last.witness and not last.is_missing)):
             return last
         from brain.anchors.judge import NoVerdictError
 
@@ -96,6 +90,17 @@ class Freshness:
 
     def close(self) -> None:
         self._verdicts.database.close()
+
+    def _state(self, memory: Memory, anchor: str) -> AnchorState:
+        # A rule file's glob may well wait for files that do not exist yet.
+        if is_glob(anchor) and is_for_some_files(memory):
+            return AnchorState(anchor, "fresh", anchor, 0)
+        verdict = self.verdict(anchor, dict(memory.fingerprints).get(anchor, ""))
+        if verdict.is_missing and self._absences.includes(memory.name, anchor):
+            return AnchorState(anchor, "absent", verdict.current, 0)
+        if not (verdict.is_missing or self._quick):
+            self._absences.discard(memory.name, anchor)  # If it goes again, that is news.
+        return AnchorState(anchor, *verdict[:3])
 
     def _signature(self, anchor: str, witness: str) -> str:
         path, folder = split_anchor(anchor)[0], self._workspace.folder

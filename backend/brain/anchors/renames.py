@@ -11,16 +11,9 @@ def follow_rename(brain: Brain, old: str, new: str) -> None:
     """Rewrite, in one commit, the anchors to a project-relative file or to anything in a folder."""
 
     def moved(anchor: str) -> str:
-        is_affected = anchor == old or anchor.startswith((f"{old}/", f"{old}#"))
-        return new + anchor[len(old) :] if is_affected else anchor
+        return new + anchor[len(old) :] if _is_within(anchor, old) else anchor
 
-    def affected() -> list[Memory]:
-        anchors = [a for a in brain.catalog.values("anchor", old) if moved(a) != a]
-        found = (memory for a in anchors for memory in brain.catalog.looking_up("anchor", a))
-        return list({memory.path: memory for memory in found}.values())
-
-    brain.refresh()
-    if not affected():
+    if not anchored_within(brain, old):
         return
     with brain.writing():
         drafts = [
@@ -31,7 +24,19 @@ def follow_rename(brain: Brain, old: str, new: str) -> None:
                 ),
                 read_text(Path(memory.path)),
             )
-            for memory in affected()
+            for memory in anchored_within(brain, old)
             if not (memory.personal or brain.catalog.problems(memory.name))
         ]
         brain.save_all(drafts, f"update: anchors follow {old} to {new}")
+
+
+def anchored_within(brain: Brain, path: str) -> list[Memory]:
+    """The memories whose anchors a rename of this file or folder would change."""
+    brain.refresh()
+    anchors = [a for a in brain.catalog.values("anchor", path) if _is_within(a, path)]
+    found = (memory for a in anchors for memory in brain.catalog.looking_up("anchor", a))
+    return list({memory.path: memory for memory in found}.values())
+
+
+def _is_within(anchor: str, path: str) -> bool:
+    return anchor == path or anchor.startswith((f"{path}/", f"{path}#"))

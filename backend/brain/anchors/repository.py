@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -53,6 +54,17 @@ class Repository:
         """HEAD, and the commits just before the last few changes to `path`."""
         changes = self._git("rev-list", "--max-count=3", "HEAD", "--", path).decode().split()
         return ["HEAD", *(f"{commit}^" for commit in changes)] if changes else []
+
+    def texts_on_other_branches(self, path: str) -> Iterator[str]:
+        """Each text that `path` has on a local or remote branch other than this one."""
+        own = self._git("rev-parse", "--symbolic-full-name", "HEAD").split()
+        listed = self._git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes")
+        branches = [name.decode(errors="replace") for name in listed.split() if name not in own]
+        names = "".join(f"{branch}:./{path}\n" for branch in branches).encode()
+        blobs = self._git("cat-file", "--batch-check=%(objectname)", stdin=names).splitlines()
+        for blob, branch in dict(zip(blobs, branches, strict=False)).items():
+            if not blob.endswith(b" missing"):
+                yield self.text_at(branch, path)
 
     def text_at(self, revision: str, path: str) -> str:
         name = f"{revision}:./{path}"

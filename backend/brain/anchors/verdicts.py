@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from brain.database import Database
 
-State = Literal["fresh", "moved", "changed", "gone"]
+# "absent" is missing code that the user has confirmed on this branch. It is never cached.
+State = Literal["fresh", "moved", "changed", "gone", "absent"]
 
 # A change to the schema or to the fingerprint scheme takes a new file name.
 _FILE_NAME = "anchors-1.db"
@@ -33,6 +34,11 @@ class Verdict(NamedTuple):
     errors: str = ""
     witness: str = ""
     signature: str = ""
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether the code was not found. A file that has lost a snippet is `changed`."""
+        return self.state == "gone" or (self.state == "changed" and not self.line)
 
 
 class Verdicts:

@@ -62,11 +62,26 @@ def anchor(
     anchors: Annotated[
         list[str] | None, typer.Argument(help="Paths, globs or path#Symbol.")
     ] = None,
+    add: Annotated[bool, typer.Option("--add", help="Add these; keep the others.")] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove these; keep the others.")
+    ] = False,
 ) -> None:
     """Replace a memory's anchors. With none given, remove them."""
+    if add and remove:
+        raise typer.BadParameter("--add and --remove exclude each other.")
+    if (add or remove) and not anchors:
+        raise typer.BadParameter("name at least one anchor.")
     with open_brain() as brain:
         spelled = from_here(brain, anchors or [])
-        report(saving.update(brain, name, anchors=spelled, fingerprints=()), "Anchored")
+        if remove:
+            report(attach.change_anchors(brain, name, remove=spelled), "Removed an anchor of")
+        elif add:
+            with brain.changing(name) as memory:
+                saved = saving.update(brain, name, anchors=(*memory.anchors, *spelled))
+            report(saved, "Anchored")
+        else:
+            report(saving.update(brain, name, anchors=spelled, fingerprints=()), "Anchored")
 
 
 @commands.command()

@@ -1,0 +1,81 @@
+"""Confirming a memory on a branch that lacks its code."""
+
+import pytest
+
+from support.commands import git, run, run_json
+
+PAY = "def pay(order):\n    return charge(order.total, once=True)\n"
+REFUND = "\n\ndef refund(order):\n    return credit(order.total, reason='asked')\n"
+ANCHORS = ["pay.py#refund", "pay.py#\"reason='asked'\"", "返金.py", "返金.py#LIMIT", "sql/*.sql"]
+
+
+def commit(project):
+    git(project, "add", "--", "pay.py", *(["返金.py", "sql"] * (project / "sql").exists()))
+    git(project, "commit", "-m", "Work")
+
+
+def states(name="why"):
+    return [each["state"] for each in run_json("check")["anchors"] if each["name"] == name]
+
+
+@pytest.fixture(autouse=True)
+def branches(project):
+    """`feature`, which is checked out, has code that `old` lacks."""
+    git(project, "init")
+    git(project, "checkout", "-b", "old")
+    (project / "pay.py").write_text(PAY)
+    commit(project)
+    git(project, "checkout", "-b", "feature")
+    (project / "pay.py").write_text(PAY + REFUND)
+    (project / "返金.py").write_text("LIMIT = 30 * 24\n")
+    (project / "sql").mkdir()
+    (project / "sql" / "refunds.sql").write_text("SELECT 1;\n")
+    commit(project)
+
+
+@pytest.mark.parametrize("anchor", ANCHORS)
+def test_confirming_keeps_the_anchor_and_settles_this_branch_only(project, brain, anchor):
+    for name in ("why", "other"):
+        run("add", f"Refunds: {name}", "--name", name, "--anchor", anchor)
+    note = project / ".brain/knowledge/why.md"
+    before = note.read_bytes()
+    git(project, "checkout", "old")
+    stale = states()
+    assert stale in (["gone"], ["changed"])
+
+    assert f"Kept the anchor {anchor}" in run("confirm", "why").stderr
+    assert note.read_bytes() == before
+    assert (states(), states("other")) == (["absent"], stale)
+    assert "stale" not in run_json("show", "why")
+    git(project, "checkout", "-b", "third")
+    assert states() == stale
+    git(project, "checkout", "feature")
+    assert states() == ["fresh"]
+    git(project, "checkout", "old")
+    assert states() == ["absent"]
+
+
+def test_the_kept_fingerprint_still_sees_a_change_and_the_others_are_renewed(project):
+    run("add", "Refunds", "--name", "why", "--anchor", "pay.py#refund", "--anchor", "pay.py#pay")
+    git(project, "checkout", "old")
+    (project / "pay.py").write_text(edited := PAY.replace("True", "False"))
+    run("confirm", "why")
+    assert states() == ["absent", "fresh"]
+    (project / "pay.py").write_text(edited + REFUND.replace("credit", "void"))
+    assert states() == ["changed", "fresh"]
+    (project / "pay.py").write_text(edited)
+    assert states() == ["gone", "fresh"]
+
+
+def test_one_anchor_is_added_or_removed_on_purpose(project, brain):
+    run("add", "Refunds", "--name", "why", "--anchor", "pay.py#refund")
+    marks = brain.get("why").fingerprints
+    git(project, "checkout", "old")
+    run("anchor", "why", "--add", "pay.py", "pay.py#refund")
+    memory = brain.get("why")
+    assert (memory.anchors, memory.fingerprints) == (("pay.py#refund", "pay.py"), marks)
+
+    assert "it has pay.py#refund" in run("anchor", "why", "--remove", "no.py", status=1).stderr
+    run("anchor", "why", "--remove", status=2)
+    run("anchor", "why", "--remove", "pay.py#refund")
+    assert (brain.get("why").anchors, brain.get("why").fingerprints) == (("pay.py",), ())
