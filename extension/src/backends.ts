@@ -5,8 +5,9 @@ import { type LanguageClient, NotificationType, State } from "vscode-languagecli
 import { createClient } from "./client";
 import { findBrain } from "./executable";
 import { type Installation, Installer } from "./install";
-import { messageOf } from "./presentation";
-import { storeChanged, tasksChanged } from "./protocol";
+import { followMove, saveDocuments } from "./openFiles";
+import { messageOf, showError } from "./presentation";
+import { fileMoved, saveFiles, storeChanged, tasksChanged } from "./protocol";
 
 const activeFile = new NotificationType<{ uri: string | null }>("brain/activeFile");
 
@@ -25,6 +26,8 @@ export class Backends {
   /** The state while no client is running or starting. */
   private idleState: BackendState = "starting";
   private lastTransition = Promise.resolve();
+  /** Tabs follow one move at a time, since a memory may move straight back. */
+  private lastMove = Promise.resolve();
   private readonly installer: Installer;
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly queueChanged = new vscode.EventEmitter<void>();
@@ -121,6 +124,10 @@ export class Backends {
     });
     client.onNotification(tasksChanged, () => {
       this.queueChanged.fire();
+    });
+    client.onRequest(saveFiles, ({ uris }) => saveDocuments(uris));
+    client.onNotification(fileMoved, (move) => {
+      this.lastMove = this.lastMove.then(() => followMove(move)).catch(showError);
     });
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) this.reportActiveFile();

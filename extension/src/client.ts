@@ -24,7 +24,7 @@ export function createClient(
         // The store is outside the folder when that is a worktree, or a part of a repository.
         { scheme: "file", pattern: "**/.brain/**/*.md" },
       ],
-      initializationOptions: { client: "brain-extension", locale: vscode.env.language },
+      initializationOptions: { client: "brain-extension", locale: vscode.env.language, managesFiles: true },
       markdown: { isTrusted: { enabledCommands: HOVER_COMMANDS }, supportHtml: false },
       connectionOptions: { maxRestartCount: MOST_RESTARTS },
       outputChannel: log,

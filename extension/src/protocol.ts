@@ -27,7 +27,7 @@ export interface Page<Item = MemorySummary> {
 /** Where an anchor leads now. `line` counts from 1, and is 0 for a whole file. */
 export interface Place {
   anchor: string;
-  state: "fresh" | "moved" | "changed" | "gone";
+  state: "fresh" | "moved" | "changed" | "gone" | "absent";
   uri: string | null;
   line: number;
 }
@@ -178,8 +178,27 @@ export interface Standard {
 
 export type Group = { kind: Kind } | { tag: string } | { archived: true };
 
+/** `isSameText` is false where the file was rewritten, or became part of another. */
+export interface FileMove {
+  from: string;
+  to: string;
+  isSameText: boolean;
+}
+
+/** What a command did to a memory's anchors. */
+export interface AnchorChange {
+  name: string;
+  added: string[];
+  removed: { anchor: string; fingerprint: string }[];
+}
+
 interface Named {
   name: string;
+}
+
+/** With `uri`, a change is refused unless the name still leads to that file. */
+interface Chosen extends Named {
+  uri?: string;
 }
 
 interface Draft {
@@ -194,6 +213,10 @@ const request = <Params, Result>(name: string) =>
 export const storeChanged = new NotificationType<object>("brain/storeChanged");
 export const tasksChanged = new NotificationType<object>("brain/tasksChanged");
 
+// The backend sends these two only to a client that starts it with `managesFiles`.
+export const saveFiles = request<{ uris: string[] }, string[]>("saveFiles");
+export const fileMoved = new NotificationType<FileMove>("brain/fileMoved");
+
 export const getStatus = request<object, StoreStatus>("status");
 export const listKinds = request<object, { kind: Kind; count: number }[]>("kinds");
 export const listTags = request<object, { tag: string; count: number }[]>("tags");
@@ -206,11 +229,12 @@ export const searchMemories = request<{ query: string; uri?: string }, MemorySum
 export const getBriefing = request<object, Briefing>("briefing");
 
 export const createMemory = request<Draft, Saved>("create");
-export const pinMemory = request<Named & { pinned: boolean }, Saved>("pin");
+export const pinMemory = request<Chosen & { pinned: boolean }, Saved>("pin");
 export const keepMemory = request<Named, null>("keep");
 export const undoForget = request<Named & { status: Status }, Saved>("undoForget");
+export const undoAnchors = request<AnchorChange, Saved>("undoAnchors");
 export const listVersions = request<Named, Version[]>("history");
-export const restoreVersion = request<Named & { commit: string }, Saved>("restoreVersion");
+export const restoreVersion = request<Chosen & { commit: string }, Saved>("restoreVersion");
 
 export const anchorAt = request<{ uri: string; range: Range }, { anchor: string } | null>("anchorAt");
 export const anchorChoices = request<{ uri: string }, { anchor: string; kind: string }[]>("anchorChoices");

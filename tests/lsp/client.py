@@ -46,6 +46,7 @@ class Client:
     def __init__(self, process, folder):
         self.process = process
         self._document = {"uri": (folder / "code.py").as_uri()}
+        self.answers = {}  # For the server's requests, by method.
         self._ids = itertools.count()
         self._responses = queue.Queue()
         self._notifications = queue.Queue()
@@ -106,5 +107,10 @@ class Client:
             while output.readline().strip():
                 pass
             message = json.loads(output.read(length))
+            if answer := self.answers.get(message.get("method")):
+                result = answer(message["params"])
+                if "id" in message:
+                    self._send({"id": message["id"], "result": result})
+                continue
             (self._notifications if "method" in message else self._responses).put(message)
         self._responses.put({"error": {"message": "the server exited"}})

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Backend, Backends } from "../backends";
-import { showError, warn } from "../presentation";
+import { inform, showError, warn } from "../presentation";
 import type { MemorySummary, Saved } from "../protocol";
 
 const { t } = vscode.l10n;
@@ -19,13 +19,25 @@ export interface Target {
 /** A target, a row, an editor's URI or, from the palette, nothing. */
 export type Argument = Target | { target?: Target } | vscode.Uri | undefined;
 
-export function command(id: string, run: (argument: Argument) => unknown): vscode.Disposable {
-  return vscode.commands.registerCommand(id, async (argument: Argument) => {
+export function command(id: string, run: (...given: Argument[]) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(id, async (...given: Argument[]) => {
     try {
-      await run(argument);
+      await run(...given);
     } catch (error) {
       showError(error);
     }
+  });
+}
+
+/**
+ * A command on a row's menu. While a view refreshes, VS Code passes `undefined` for the row that was
+ * clicked. That must not be taken for the palette, which passes no argument at all.
+ */
+export function rowCommand(id: string, run: (argument: Argument) => unknown): vscode.Disposable {
+  return command(id, (...given) => {
+    const [argument] = given;
+    if (given.length === 0 || argument instanceof vscode.Uri || targetIn(argument)) return run(argument);
+    return inform(t("The list changed as you clicked, so nothing was done. Try again."));
   });
 }
 

@@ -5,7 +5,7 @@ import type { Backend, Backends } from "../backends";
 import { readOnly } from "../documents";
 import { dotted, icon, inform, withoutIcons } from "../presentation";
 import { listVersions, restoreVersion, type Version } from "../protocol";
-import { backendOf, command, reportNotices } from "./command";
+import { backendOf, reportNotices, rowCommand, type Target } from "./command";
 import { pickWithPreview } from "./preview";
 import { whichMemory } from "./search";
 
@@ -17,13 +17,13 @@ interface Choice extends vscode.QuickPickItem {
 }
 
 export function registerHistory(backends: Backends): vscode.Disposable {
-  return command("brain.history", async (argument) => {
+  return rowCommand("brain.history", async (argument) => {
     const target = await whichMemory(backends, argument, t("Which memory?"));
-    if (target) await showHistory(backendOf(backends, target), target.name);
+    if (target) await showHistory(backendOf(backends, target), target);
   });
 }
 
-async function showHistory({ client }: Backend, name: string): Promise<void> {
+async function showHistory({ client }: Backend, { name, uri }: Target): Promise<void> {
   const versions = await client.sendRequest(listVersions, { name });
   if (versions.length === 0) throw new Error(t("{0} has no history yet. Run Doctor to see why.", name));
 
@@ -38,7 +38,7 @@ async function showHistory({ client }: Backend, name: string): Promise<void> {
   const { version, commit, text } = chosen.version;
   if (!text || chosen.version === versions[0]) return;
   if (await inform(t("This is version {0} of {1}.", version, name), t("Restore This Version"))) {
-    const saved = await client.sendRequest(restoreVersion, { name, commit });
+    const saved = await client.sendRequest(restoreVersion, { name, uri, commit });
     reportNotices(saved);
     await vscode.window.showTextDocument(vscode.Uri.parse(saved.memory.uri));
   }

@@ -6,7 +6,7 @@ import { live, readOnly } from "../documents";
 import { inform, withoutIcons, withoutLinks } from "../presentation";
 import { approveCheck, getTaskDiff, getTaskLog, listTasks, resolveTask, type Task, type TaskAction } from "../protocol";
 import { lookOf } from "../views/tasks";
-import { type Argument, backendOf, chooseBackend, command, targetIn } from "./command";
+import { type Argument, backendOf, chooseBackend, rowCommand, targetIn } from "./command";
 import { offerToRun } from "./runTasks";
 
 const { t } = vscode.l10n;
@@ -20,7 +20,7 @@ type Action = (backend: Backend, task: Task) => Promise<unknown>;
 export function registerTaskActions(backends: Backends): vscode.Disposable {
   /** From the palette, it offers the tasks that it `suits`. */
   const onTask = (id: string, suits: (task: Task) => boolean, action: Action) =>
-    command(id, async (argument: Argument) => {
+    rowCommand(id, async (argument: Argument) => {
       const target = targetIn(argument);
       const backend = target ? backendOf(backends, target) : await chooseBackend(backends);
       if (!backend) return;

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Backend } from "../backends";
-import { targetOf } from "../commands/command";
+import { type Target, targetOf } from "../commands/command";
 import { dotted, icon, KINDS, marksOf, WARNING_ICON } from "../presentation";
 import type { AnchoredMemory, MemorySummary, Place } from "../protocol";
 import type { Row } from "./view";
@@ -22,29 +22,38 @@ export function memoryRow(backend: Backend, memory: MemorySummary, ...traits: st
     description: dotted(marksOf(memory)),
     tooltip: [headline, excerpt, [facts, ...anchors].join("\n")].filter(Boolean).join("\n\n"),
     iconPath: KINDS[kind].icon,
-    contextValue: ["memory", ...standing, ...traits].join(" "),
+    contextValue: ["memory", ...standing, ...(anchors.length > 0 ? ["anchored"] : []), ...traits].join(" "),
     command: { title: t("Open"), command: "brain.open", arguments: [target] },
     target,
   };
 }
 
 export function anchoredRow(backend: Backend, memory: AnchoredMemory): Row {
+  const placeRows = () => memory.places.map((place) => placeRow(targetOf(backend, memory), place));
   return {
     ...(memory.stale
       ? { ...memoryRow(backend, memory, "stale"), iconPath: WARNING_ICON }
       : memoryRow(backend, memory)),
-    children: memory.places.length > 0 ? () => memory.places.map(placeRow) : undefined,
+    children: memory.places.length > 0 ? placeRows : undefined,
   };
 }
 
-function placeRow({ anchor, state, uri, line }: Place): Row {
-  const states = { fresh: "", moved: t("moved"), changed: t("changed"), gone: t("gone") };
+function placeRow(memory: Target, { anchor, state, uri, line }: Place): Row {
+  const states = {
+    fresh: "",
+    moved: t("moved"),
+    changed: t("changed"),
+    gone: t("gone"),
+    absent: t("not on this branch"),
+  };
   const selection = line > 0 ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
   return {
     key: anchor,
     label: anchor,
     description: states[state],
     iconPath: icon(state === "gone" ? "close" : "file-code"),
+    contextValue: "place",
+    target: { ...memory, anchor },
     command: uri
       ? { title: t("Open"), command: "vscode.open", arguments: [vscode.Uri.parse(uri), { selection }] }
       : undefined,

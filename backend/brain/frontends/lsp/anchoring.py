@@ -1,21 +1,24 @@
 """Anchors in the editor: lenses on anchored code, choosing an anchor, and following renames."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
 
+from brain.anchors.attach import is_in_store
 from brain.anchors.placement import anchor_for, placements
-from brain.anchors.renames import follow_rename
+from brain.anchors.renames import anchored_within, follow_rename
 from brain.anchors.snippets import Span
 from brain.anchors.symbols import symbols_in
 from brain.errors import InvalidInputError
 from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.commands import command
+from brain.frontends.lsp.open_files import save_first
 from brain.frontends.lsp.protocol import text_parameter
 from brain.frontends.lsp.session import Session
-from brain.service import Brain
 from brain.workspace import Workspace
 
 _LENS_CHARACTERS = 80
@@ -37,18 +40,26 @@ async def code_lenses(session: Session, params: types.CodeLensParams) -> list[ty
 
 
 async def follow_renames(session: Session, params: types.RenameFilesParams) -> None:
-    def follow(brain: Brain) -> None:
-        for rename in params.files:
-            uris = (rename.old_uri, rename.new_uri)
-            old, new = (brain.workspace.relative(Path(to_fs_path(uri) or "/")) for uri in uris)
-            if old and new:
-                follow_rename(brain, old, new)
+    def relative(workspace: Workspace) -> list[tuple[str, str]]:
+        uris = ((rename.old_uri, rename.new_uri) for rename in params.files)
+        paths = ([workspace.relative(Path(to_fs_path(u) or "/")) for u in pair] for pair in uris)
+        return [(old, new) for old, new in paths if old and new]
 
-    await session.ask(follow)
+    for old, new in await session.peek(relative):
+        memories = await session.ask(partial(anchored_within, path=old))
+        try:
+            await save_first(session, [Path(memory.path) for memory in memories])
+        except JsonRpcException as refusal:  # A notification has no reply to carry it.
+            warning = types.ShowMessageParams(types.MessageType.Warning, refusal.message)
+            session.window_show_message(warning)
+        else:
+            await session.ask(partial(follow_rename, old=old, new=new))
 
 
-async def anchor_at(session: Session, params: Any) -> dict[str, str]:
+async def anchor_at(session: Session, params: Any) -> dict[str, str] | None:
     buffer = session.buffer(text_parameter(params, "uri"))
+    if await session.peek(lambda workspace: is_in_store(workspace, buffer.path)):
+        return None
     start, end = (
         types.Position(p.line, p.character) for p in (params.range.start, params.range.end)
     )
@@ -61,6 +72,8 @@ async def anchor_choices(session: Session, params: object) -> list[dict[str, str
     buffer = session.buffer(text_parameter(params, "uri"))
 
     def choices(workspace: Workspace) -> list[dict[str, str]]:
+        if is_in_store(workspace, buffer.path):
+            return []
         path = _path_in(workspace, buffer)
         kinds: dict[str, str] = {
             f"{path}#{s.name}": s.kind for s in symbols_in(path, buffer.text) or []

@@ -12,6 +12,7 @@ from brain.frontends.lsp.commands import command
 from brain.frontends.lsp.session import Session
 from brain.guards.engine import Guards, Violation
 from brain.guards.waivers import waiver_for
+from brain.memory.anchor import split_anchor
 from brain.memory.model import Memory
 from brain.workspace import Workspace
 
@@ -89,6 +90,9 @@ def _stale(
         to = anchor_for(path, buffer.text, Span(*buffer.locate(cursor), *buffer.locate(cursor)))
         title = session.say("Re-anchor {} to {}", name, to)
         commands.append(command(session, title, "reanchor", memory, anchor=anchor, to=to))
+    if not span and split_anchor(anchor)[1]:
+        title = session.say("Remove the anchor {}", anchor)
+        commands.append(command(session, title, "unanchor", memory, anchor=anchor))
     commands.append(command(session, session.say("Edit {}", name), "open", memory))
     commands.append(command(session, session.say("Retire {}", name), "forget", memory))
     place = buffer.range_of(span) if span else buffer.line_range(0)

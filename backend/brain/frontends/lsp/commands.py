@@ -10,9 +10,12 @@ from urllib.parse import quote
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from brain.anchors.attach import confirm
+from brain.anchors.attach import change_anchors, confirm, fingerprints_by_anchor, is_in_store
+from brain.errors import InvalidInputError
+from brain.frontends.lsp.open_files import Change, Chosen, change_memory
 from brain.frontends.lsp.session import Session
 from brain.learn import review, saving
+from brain.memory.anchor import split_anchor
 from brain.memory.model import Memory
 from brain.service import Brain, Saved
 
@@ -21,9 +24,8 @@ Target = dict[str, Any]
 
 def register(session: Session) -> None:
     session.feature(types.INITIALIZE)(learn_about_client)
-    for command, (change, done) in _CHANGES.items():
-        session.command(command)(_handler(partial(_change, session, change, done)))
-    session.command("brain.open")(_handler(partial(_open, session)))
+    for command, run in _COMMANDS.items():
+        session.command(command)(_handler(partial(run, session)))
 
 
 def learn_about_client(session: Session, params: types.InitializeParams) -> None:
@@ -31,6 +33,7 @@ def learn_about_client(session: Session, params: types.InitializeParams) -> None
     options = options if isinstance(options, dict) else {}
     session.locale = str(options.get("locale") or params.locale or "")
     session.is_extension = options.get("client") == "brain-extension"
+    session.manages_files = options.get("managesFiles") is True
     if session.is_extension:
         # It registers these ids itself. Announced by each folder's server, they would collide.
         session.protocol.fm._commands = _Unlisted(session.protocol.fm.commands)
@@ -56,12 +59,32 @@ def _handler(run: Callable[[Target], Awaitable[Target]]) -> Callable[..., Awaita
     return handle
 
 
-async def _change(
-    session: Session, change: Callable[[Brain, Target], Saved], done: str, target: Target
-) -> Target:
-    saved = await session.ask(lambda brain: change(brain, target))
-    session.announce_change()
-    return {"message": " ".join([session.say(done, saved.memory.name), *saved.notices])}
+async def _confirm(session: Session, target: Target) -> Target:
+    saved = await change_memory(
+        session, _chosen(target), lambda brain, memory: confirm(brain, memory.name, session.say)
+    )
+    return _told(session, "Confirmed {}.", saved)
+
+
+async def _forget(session: Session, target: Target) -> Target:
+    saved = await change_memory(session, _chosen(target), lambda brain, m: brain.forget(m.name))
+    return _told(session, "Archived {}.", saved)
+
+
+async def _approve(session: Session, target: Target) -> Target:
+    saved = await change_memory(
+        session,
+        _chosen(target),
+        lambda brain, memory: review.approve(brain, memory.name),
+        overwrites=lambda brain, m: brain.catalog.named(m.replaces) if m.replaces else None,
+    )
+    return _told(session, "Approved {}.", saved)
+
+
+async def _restore(session: Session, target: Target) -> Target:
+    chosen = _chosen(target)._replace(is_forgotten=True)
+    saved = await change_memory(session, chosen, lambda brain, m: brain.unarchive(m.name))
+    return _told(session, "Restored {}.", saved)
 
 
 async def _open(session: Session, target: Target) -> Target:
@@ -72,13 +95,65 @@ async def _open(session: Session, target: Target) -> Target:
     return {"message": ""}
 
 
-def _reanchor(brain: Brain, target: Target) -> Saved:
-    """Put `to` in the place of `anchor`, or of all anchors, and accept its code as it is."""
-    if not isinstance(target.get("to"), str):
-        raise JsonRpcInvalidParams("`to` must be an anchor")
-    kept = [a for a in brain.get(target["name"]).anchors if a != target.get("anchor", a)]
-    saved = saving.update(brain, target["name"], anchors=(*kept, target["to"]))
-    return confirm(brain, target["name"]) if target["to"] == target.get("anchor") else saved
+async def _reanchor(session: Session, target: Target) -> Target:
+    """Add the anchor `to`, in the place of `anchor` if that is given."""
+    to, replaced = _text(target, "to"), target.get("anchor")
+
+    def add(brain: Brain, memory: Memory) -> Saved:
+        if is_in_store(brain.workspace, brain.workspace.folder / split_anchor(to)[0]):
+            raise InvalidInputError(session.say("{} is one of Brain's own files, not code.", to))
+        if to == replaced:
+            return confirm(brain, memory.name, session.say)
+        with brain.changing(memory.name) as current:
+            kept = [anchor for anchor in current.anchors if anchor != replaced]
+            return saving.update(brain, memory.name, anchors=(*kept, to))
+
+    return await _change_anchors(session, target, add, "Anchored {}.")
+
+
+async def _unanchor(session: Session, target: Target) -> Target:
+    anchor = _text(target, "anchor")
+
+    def remove(brain: Brain, memory: Memory) -> Saved:
+        return change_anchors(brain, memory.name, remove=[anchor])
+
+    return await _change_anchors(session, target, remove, "Removed an anchor of {}.")
+
+
+async def _change_anchors(session: Session, target: Target, change: Change, done: str) -> Target:
+    """The result's `undo` holds the parameters of the `brain/undoAnchors` that reverses it."""
+    before: dict[str, str] = {}
+
+    def noting_anchors(brain: Brain, memory: Memory) -> Saved:
+        before.update(fingerprints_by_anchor(memory))
+        return change(brain, memory)
+
+    saved = await change_memory(session, _chosen(target), noting_anchors)
+    after = fingerprints_by_anchor(saved.memory)
+    undo = {
+        "name": saved.memory.name,
+        "added": [anchor for anchor in after if anchor not in before],
+        "removed": [
+            {"anchor": anchor, "fingerprint": fingerprint}
+            for anchor, fingerprint in before.items()
+            if after.get(anchor) != fingerprint
+        ],
+    }
+    return _told(session, done, saved) | {"undo": undo}
+
+
+def _chosen(target: Target) -> Chosen:
+    return Chosen(target["name"], None if target.get("uri") is None else _text(target, "uri"))
+
+
+def _text(target: Target, key: str) -> str:
+    if not isinstance(value := target.get(key), str) or "\0" in value:
+        raise JsonRpcInvalidParams(f"`{key}` must be text")
+    return value
+
+
+def _told(session: Session, done: str, saved: Saved) -> Target:
+    return {"message": " ".join([session.say(done, saved.memory.name), *saved.notices])}
 
 
 class _Unlisted(dict[str, Any]):
@@ -88,10 +163,12 @@ class _Unlisted(dict[str, Any]):
         return ()
 
 
-_CHANGES: dict[str, tuple[Callable[[Brain, Target], Saved], str]] = {
-    "brain.confirm": (lambda brain, target: confirm(brain, target["name"]), "Confirmed {}."),
-    "brain.approve": (lambda brain, target: review.approve(brain, target["name"]), "Approved {}."),
-    "brain.forget": (lambda brain, target: brain.forget(target["name"]), "Archived {}."),
-    "brain.restore": (lambda brain, target: brain.unarchive(target["name"]), "Restored {}."),
-    "brain.reanchor": (_reanchor, "Anchored {}."),
+_COMMANDS: dict[str, Callable[[Session, Target], Awaitable[Target]]] = {
+    "brain.confirm": _confirm,
+    "brain.approve": _approve,
+    "brain.forget": _forget,
+    "brain.restore": _restore,
+    "brain.reanchor": _reanchor,
+    "brain.open": _open,
+    "brain.unanchor": _unanchor,
 }

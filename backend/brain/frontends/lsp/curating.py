@@ -1,23 +1,41 @@
 """The extension's commands on one memory, where LSP's own commands have no room for a result."""
 
+from collections.abc import Callable
+
+from brain.anchors.attach import change_anchors
 from brain.frontends.lsp import protocol
-from brain.frontends.lsp.protocol import Json, optional_text, text_parameter
+from brain.frontends.lsp.open_files import Chosen, Overwritten, change_memory
+from brain.frontends.lsp.protocol import Json, list_parameter, optional_text, text_parameter
 from brain.frontends.lsp.session import Session
 from brain.learn import saving
 from brain.memory.model import Memory, parse_kind
-from brain.service import Brain, history
+from brain.service import Brain, Saved, history
 
 
 def register(session: Session) -> None:
     session.answer("history", versions)
-    for name, change in {
-        "create": create,
-        "pin": pin,
-        "keep": keep,
-        "undoForget": undo_forget,
-        "restoreVersion": restore_version,
-    }.items():
-        session.answer(name, change, announces=True)
+    session.answer("create", create, announces=True)
+    session.answer("keep", keep, announces=True)
+    _serve(session, "pin", _pin)
+    _serve(session, "undoAnchors", _undo_anchors)
+    _serve(session, "undoForget", _undo_forget, is_forgotten=True)
+    _serve(session, "restoreVersion", _restore_version, overwrites=lambda _, memory: memory)
+
+
+def _serve(
+    session: Session,
+    request: str,
+    change: Callable[[Brain, object], Saved],
+    *,
+    is_forgotten: bool = False,
+    overwrites: Overwritten | None = None,
+) -> None:
+    async def handle(_: Session, params: object) -> Json:
+        chosen = Chosen(text_parameter(params, "name"), optional_text(params, "uri"), is_forgotten)
+        saved = await change_memory(session, chosen, lambda b, _: change(b, params), overwrites)
+        return protocol.saved(saved)
+
+    session.feature(f"brain/{request}")(handle)
 
 
 def create(brain: Brain, params: object) -> Json:
@@ -33,8 +51,7 @@ def create(brain: Brain, params: object) -> Json:
 
 
 def pin(brain: Brain, params: object) -> Json:
-    pinned = bool(getattr(params, "pinned", True))
-    return protocol.saved(brain.update(text_parameter(params, "name"), pinned=pinned))
+    return protocol.saved(_pin(brain, params))
 
 
 def keep(brain: Brain, params: object) -> None:
@@ -43,9 +60,7 @@ def keep(brain: Brain, params: object) -> None:
 
 
 def undo_forget(brain: Brain, params: object) -> Json:
-    was_unreviewed = optional_text(params, "status") == "inbox"
-    name = text_parameter(params, "name")
-    return protocol.saved(brain.unarchive(name, "inbox" if was_unreviewed else "active"))
+    return protocol.saved(_undo_forget(brain, params))
 
 
 def versions(brain: Brain, params: object) -> list[Json]:
@@ -53,5 +68,27 @@ def versions(brain: Brain, params: object) -> list[Json]:
 
 
 def restore_version(brain: Brain, params: object) -> Json:
-    name, commit = text_parameter(params, "name"), text_parameter(params, "commit")
-    return protocol.saved(history.restore(brain, name, commit))
+    return protocol.saved(_restore_version(brain, params))
+
+
+def _pin(brain: Brain, params: object) -> Saved:
+    pinned = bool(getattr(params, "pinned", True))
+    return brain.update(text_parameter(params, "name"), pinned=pinned)
+
+
+def _undo_forget(brain: Brain, params: object) -> Saved:
+    was_unreviewed = optional_text(params, "status") == "inbox"
+    return brain.unarchive(text_parameter(params, "name"), "inbox" if was_unreviewed else "active")
+
+
+def _restore_version(brain: Brain, params: object) -> Saved:
+    return history.restore(brain, text_parameter(params, "name"), text_parameter(params, "commit"))
+
+
+def _undo_anchors(brain: Brain, params: object) -> Saved:
+    removed = {
+        text_parameter(entry, "anchor"): text_parameter(entry, "fingerprint")
+        for entry in list_parameter(params, "removed")
+    }
+    added = list(map(str, list_parameter(params, "added")))
+    return change_anchors(brain, text_parameter(params, "name"), remove=added, put_back=removed)

@@ -62,7 +62,8 @@ def _card(session: Session, memory: Memory, freshness: Freshness) -> str:
     if memory.personal:
         facts.append(session.say("personal"))
     if session.is_extension:
-        actions = ["Open", "Confirm", "Forget"] if states - {"fresh"} else ["Open", "Forget"]
+        is_unsettled = states - {"fresh", "absent"}
+        actions = ["Open", "Confirm", "Forget"] if is_unsettled else ["Open", "Forget"]
         facts += [link(session, session.say(action), action.lower(), memory) for action in actions]
     else:
         facts.append(f"[{inert_line(memory.name)}]({Path(memory.path).as_uri()})")

@@ -1,5 +1,7 @@
 """The language server's own words in Japanese, by their English."""
 
+from brain.anchors.attach import KEPT_NOTICE
+
 JAPANESE = {
     "Open": "開く",
     "Confirm": "確認済みにする",
@@ -43,4 +45,18 @@ JAPANESE = {
     "Archived {}.": "{} をアーカイブしました。",
     "Restored {}.": "{} を復元しました。",
     "Anchored {}.": "{} のアンカーを更新しました。",
+    KEPT_NOTICE: (
+        "アンカー {0} は残しました。このブランチにはないコードですが、ほかのブランチにあるかも"
+        "しれません。外すには「紐付けを外す」か `brain anchor {1} --remove ANCHOR` を使います。"
+    ),
+    "Remove the anchor {}": "アンカー {} を外す",
+    "Removed an anchor of {}.": "{} のアンカーを外しました。",
+    "{} is one of Brain's own files, not code.": "{} はコードではなく、Brain 自身のファイルです。",
+    "Your unsaved edits to {} were merged in.": "{} への未保存の編集も取り込みました。",
+    "Nothing was changed, because {} has unsaved edits. Save or revert it first.": (
+        "{} に未保存の編集があるため、何も変更していません。先に保存するか元に戻してください。"
+    ),
+    "Nothing was changed, because {} has moved or another memory has its name.": (
+        "{} は移動したか、同じ名前のメモリがほかにあるため、何も変更していません。"
+    ),
 }

@@ -15,6 +15,8 @@ from brain.workspace import Workspace
 
 STORE_CHANGED = "brain/storeChanged"
 TASKS_CHANGED = "brain/tasksChanged"
+SAVE_FILES = "brain/saveFiles"
+FILE_MOVED = "brain/fileMoved"
 
 Json = dict[str, Any]
 _Item = TypeVar("_Item")
@@ -67,6 +69,13 @@ def text_parameter(params: object, name: str) -> str:
 
 def optional_text(params: object, name: str) -> str | None:
     return None if getattr(params, name, None) is None else text_parameter(params, name)
+
+
+def list_parameter(params: object, name: str) -> list[object]:
+    value = getattr(params, name, None)
+    if not isinstance(value, list):
+        raise JsonRpcInvalidParams(f"{name} must be a list")
+    return value
 
 
 def limit_parameter(params: object) -> int:

@@ -22,6 +22,10 @@ from brain.workspace import Workspace
 T = TypeVar("T")
 
 
+def refusal(message: str) -> JsonRpcException:
+    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
+
+
 class Session(LanguageServer):
     """A language server for one workspace folder."""
 
@@ -32,6 +36,8 @@ class Session(LanguageServer):
         # Features' resources are released first, since they may still be using the core.
         self.resources = ExitStack()
         self.is_extension = False
+        # Whether the client saves files on request, and moves a tab when its file moves.
+        self.manages_files = False
         self.is_indexing = False
         self.locale = ""
         # Called on the event loop, once the catalog reflects a change to memories or code.
@@ -78,7 +84,7 @@ class Session(LanguageServer):
         try:
             return Buffer(self.workspace.get_text_document(uri))
         except (OSError, UnicodeDecodeError) as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
+            raise refusal(str(error)) from None
 
     def say(self, english: str, *values: object) -> str:
         """Our own words, in the editor's language."""
@@ -112,4 +118,4 @@ class Session(LanguageServer):
         try:
             return await asyncio.to_thread(work)
         except (BrainError, OSError) as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
+            raise refusal(str(error)) from None

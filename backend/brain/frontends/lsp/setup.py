@@ -4,6 +4,7 @@ import os
 
 from pygls.exceptions import JsonRpcInvalidParams
 
+from brain.frontends.lsp.open_files import answer_after_saving
 from brain.frontends.lsp.protocol import Json, text_parameter
 from brain.frontends.lsp.session import Session
 from brain.importers.first_use import import_waiting
@@ -26,7 +27,7 @@ from brain.workspace import Workspace
 def register(session: Session) -> None:
     session.answer_at_once("agents", agents)
     session.answer("setUp", set_up, announces=True)
-    session.answer("importRules", import_rule_files, announces=True)
+    answer_after_saving(session, "importRules", import_rule_files)
     session.answer("doctor", doctor)
     session.answer("briefing", briefing_with_size)
     session.answer_at_once("settings", settings)

@@ -1,5 +1,6 @@
 """Syncing on request, and saying how the last sync went."""
 
+from brain.frontends.lsp.open_files import answer_after_saving
 from brain.frontends.lsp.protocol import Json, optional_text
 from brain.frontends.lsp.session import Session
 from brain.service import Brain
@@ -10,7 +11,7 @@ from brain.workspace import Workspace
 
 def register(session: Session) -> None:
     session.answer_at_once("syncStatus", status)
-    session.answer("sync", sync_now, announces=True)
+    answer_after_saving(session, "sync", sync_now)
 
 
 def status(workspace: Workspace, _params: object) -> Json:

@@ -1,0 +1,142 @@
+"""Changing a memory whose file may be open in the editor. Every command on a memory comes here.
+
+The change applies to the memory that was chosen, or to none. What was typed is saved first and
+is part of the result, and a tab follows a file that moves.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from pygls.uris import to_fs_path
+
+from brain.errors import InvalidInputError
+from brain.frontends.lsp.protocol import FILE_MOVED, SAVE_FILES
+from brain.frontends.lsp.session import Session, refusal
+from brain.memory.encoding import normalize_newlines
+from brain.memory.merge import merge
+from brain.memory.model import Memory
+from brain.service import Brain, Saved
+from brain.store.notes import read_text
+from brain.store.sync.objects import Objects
+
+Change = Callable[[Brain, Memory], Saved]
+Overwritten = Callable[[Brain, Memory], Memory | None]
+
+
+class Chosen(NamedTuple):
+    """A memory as the editor showed it. `uri` tells it from another that has taken its name."""
+
+    name: str
+    uri: str | None = None
+    is_forgotten: bool = False
+
+
+async def change_memory(
+    session: Session,
+    chosen: Chosen,
+    change: Change,
+    overwrites: Overwritten | None = None,
+) -> Saved:
+    """`overwrites` gives the memory, if any, whose whole text the change replaces."""
+    find = partial(_find, session, chosen)
+    own = Path((await session.ask(find)).path)
+    on_disk = {own: _text_of(own)}
+    await save_first(session, [own])
+    # Asked only now, since the typed text may name another memory in `replaces`.
+    overwritten = await session.ask(lambda b: overwrites(b, find(b))) if overwrites else None
+    if overwritten and (other := Path(overwritten.path)) != own:
+        on_disk[other] = _text_of(other)
+        await save_first(session, [other])
+    typed = {path: _text_of(path) for path in on_disk}
+
+    def apply(brain: Brain) -> Saved:
+        with brain.mutex:
+            saved = change(brain, find(brain))
+            if overwritten and on_disk[path := Path(overwritten.path)] != typed[path]:
+                return _with_edits(session, brain, saved, on_disk[path], typed[path])
+            return saved
+
+    saved = await session.ask(apply)
+    session.announce_change()
+    result = Path(saved.memory.path)
+    for path, text in typed.items():
+        if session.manages_files and not path.exists():
+            move = {"from": path.as_uri(), "to": result.as_uri()}
+            session.protocol.notify(FILE_MOVED, move | {"isSameText": text == _text_of(result)})
+    return saved
+
+
+async def save_first(session: Session, places: Sequence[Path]) -> None:
+    """Have the editor save these files, and those in these folders. Raises if one stays unsaved."""
+    if session.manages_files:
+        uris = [place.as_uri() for place in places]
+        unsaved = await session.protocol.send_request_async(SAVE_FILES, {"uris": uris})
+    else:
+        unsaved = _differing_buffers(session, places)  # LSP has no request to save a file.
+    if unsaved:
+        message = "Nothing was changed, because {} has unsaved edits. Save or revert it first."
+        raise refusal(session.say(message, unsaved[0]))
+
+
+def answer_after_saving(
+    session: Session, request: str, change: Callable[[Brain, object], object]
+) -> None:
+    """Serve a `brain/REQUEST` that may change any memory."""
+
+    async def handle(_: Session, params: object) -> object:
+        await save_first(session, await session.peek(lambda w: [area.folder for area in w.areas]))
+        result = await session.ask(lambda brain: change(brain, params))
+        session.announce_change()
+        return result
+
+    session.feature(f"brain/{request}")(handle)
+
+
+def _find(session: Session, chosen: Chosen, brain: Brain) -> Memory:
+    """The memory that the core takes the name to mean, provided that it is the chosen one."""
+    brain.refresh()
+    forgotten = brain.catalog.named(chosen.name, archived=True) if chosen.is_forgotten else None
+    memory = forgotten or brain.get(chosen.name, archived=True)
+    if chosen.uri and Path(to_fs_path(chosen.uri) or "").resolve() != Path(memory.path).resolve():
+        message = "Nothing was changed, because {} has moved or another memory has its name."
+        raise InvalidInputError(session.say(message, chosen.name))
+    return memory
+
+
+def _differing_buffers(session: Session, places: Sequence[Path]) -> list[str]:
+    return [
+        buffer.path.name
+        for buffer in map(session.buffer, list(session.workspace.text_documents))
+        if any(buffer.path.resolve().is_relative_to(place) for place in places)
+        and buffer.text.strip("\ufeff\n") != _text_of(buffer.path).strip("\n")
+    ]
+
+
+def _text_of(path: Path) -> str:
+    with suppress(InvalidInputError):  # The change itself reports a file that cannot be read.
+        return normalize_newlines(read_text(path))
+    return ""
+
+
+def _with_edits(session: Session, brain: Brain, saved: Saved, before: str, typed: str) -> Saved:
+    """Apply the edits from `before` to `typed` to the saved memory. In its header, they win."""
+
+    def merge_lines(base: str, edited: str, new: str) -> str:
+        objects = Objects(brain.store_of(saved.memory).repository)
+        if (merged := objects.merge_lines(base, edited, new)) is not None:
+            return merged
+        # Both changed the same lines, so the typed ones go below the new text.
+        known = {*base.split("\n"), *new.split("\n")} - {""}
+        added = "\n".join(line for line in edited.split("\n") if line not in known)
+        return f"{new.rstrip()}\n\n{added.strip()}\n"
+
+    written = _text_of(Path(saved.memory.path))
+    if written == typed:
+        return saved
+    merged = merge(before, typed, written, merge_lines).text
+    result = saved if merged == written else brain.rewrite(saved.memory.name, merged)
+    notice = session.say("Your unsaved edits to {} were merged in.", result.memory.name)
+    return result._replace(warning=f"{saved.warning} {notice}".strip())

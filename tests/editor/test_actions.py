@@ -1,0 +1,205 @@
+"""An action reaches only the memory that was clicked, and loses nothing that was typed."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from brain.learn import saving
+from brain.memory.model import Memory
+from brain.service import Brain
+from support.commands import eventually, git
+from support.environment import isolated_environment
+
+TYPED = "Typed by hand."
+
+
+@pytest.fixture(scope="module", autouse=True)
+def home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("home")
+    with patch.dict(os.environ, isolated_environment(folder), clear=True):
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    git(folder, "init", "-q", "-b", "main")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def brain(project, home):
+    with Brain.open(project) as opened:
+        opened.initialize()
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def shared_window(start_vscode, project, brain):
+    with start_vscode(project, {"brain.path": shutil.which("brain")}) as window:
+        window.open_view("Brain")
+        expect(window.sidebar).to_contain_text("No memories yet")
+        yield window
+
+
+@pytest.fixture
+def vscode(shared_window, project, last_screen):
+    yield shared_window
+    shared_window.page.screenshot(path=last_screen)
+    shared_window.page.keyboard.press("Escape")
+    shared_window.run_command("Notifications: Clear All Notifications")
+    shared_window.run_command("View: Close All Editors")
+    for memory in project.glob(".brain/*/*.md"):
+        memory.unlink()
+    expect(shared_window.sidebar).to_contain_text("No memories yet")
+
+
+@contextmanager
+def paused_backend(project):
+    """While the window's backend is stopped, a refresh or a command cannot finish."""
+    (backend,) = [
+        child
+        for child in psutil.Process().children(recursive=True)
+        if child.status() != psutil.STATUS_ZOMBIE
+        and child.cmdline()[-1:] == ["lsp"]
+        and child.cwd() == str(project)
+    ]
+    backend.suspend()
+    try:
+        yield
+    finally:
+        backend.resume()
+
+
+def open_memory(vscode, headline, name):
+    vscode.row(headline, "Memories").first.dblclick()
+    editor = vscode.page.locator(f'.part.editor .monaco-editor[data-uri$="{name}.md"]')
+    editor.click()
+
+
+def type_at_end(vscode, text=TYPED):
+    vscode.page.keyboard.press("Control+End")
+    vscode.page.keyboard.insert_text(text)
+    expect(vscode.page.locator(".tab.active.dirty")).to_be_visible()
+
+
+def expect_one_saved_tab(vscode, path):
+    expect(vscode.page.locator(f'.part.editor .monaco-editor[data-uri$="{path}"]')).to_be_visible()
+    expect(vscode.page.locator(".tab")).to_have_count(1)
+    expect(vscode.page.locator(".tab.dirty")).to_have_count(0)
+
+
+def notes(project):
+    return sorted(f"{path.parent.name}/{path.stem}" for path in project.glob(".brain/*/*.md"))
+
+
+def test_a_click_during_a_refresh_never_falls_to_the_open_memory(vscode, project, brain):
+    brain.create(Memory("open", "The open one"))
+    brain.create(Memory("clicked", "The clicked one"))
+    open_memory(vscode, "The open one", "open")
+    row = vscode.row("The clicked one", "Memories")
+    expect(row).to_be_visible()
+    with paused_backend(project):
+        vscode.run_command("Brain: Group by Tag")
+        expect(vscode.pane("Memories").locator(".monaco-progress-container.active")).to_be_visible()
+        vscode.click_action(row, "Forget")
+    answer = vscode.notification("Forgot").or_(vscode.notification("nothing was done"))
+    expect(answer).to_be_visible()
+    vscode.run_command("Brain: Group by Kind")
+    assert notes(project) == ["knowledge/clicked", "knowledge/open"]
+
+    vscode.run_command("Brain: Forget")  # From the palette, the open one is meant.
+    eventually(lambda: notes(project) == ["archive/open", "knowledge/clicked"])
+    expect_one_saved_tab(vscode, "archive/open.md")
+
+
+def test_the_views_title_still_shows_the_map_with_no_row_in_focus(vscode, brain):
+    brain.create(Memory("freight", "Parcels go by freight"))
+    vscode.row("Parcels go", "Memories").hover()
+    vscode.pane("Memories").get_by_role("button", name="Show Map").click()
+    expect(vscode.webview.get_by_role("heading")).to_have_text("Parcels go by freight")
+
+
+def test_approving_keeps_a_typed_correction_and_the_tab_follows(vscode, project, brain):
+    brain.create(Memory("pnpm", "Use pnpm", "Learned.", status="inbox"))
+    open_memory(vscode, "Use pnpm", "pnpm")
+    type_at_end(vscode)
+    vscode.click_action(vscode.row("Use pnpm", "Review"), "Approve")
+    expect_one_saved_tab(vscode, "knowledge/pnpm.md")
+    assert brain.get("pnpm").content == f"Learned.\n{TYPED}"
+
+    type_at_end(vscode, " Again.")
+    vscode.page.keyboard.press("Control+s")
+    eventually(lambda: brain.get("pnpm").content.endswith(f"{TYPED} Again."))
+    assert notes(project) == ["knowledge/pnpm"]
+
+
+def test_text_typed_while_a_file_moves_goes_with_it(vscode, project, brain):
+    brain.create(Memory("yarn", "Avoid yarn", "Learned.", status="inbox"))
+    open_memory(vscode, "Avoid yarn", "yarn")
+    type_at_end(vscode)
+    with brain.writing():  # The approval waits for the store, after the file has been saved.
+        vscode.click_action(vscode.row("Avoid yarn", "Review"), "Approve")
+        expect(vscode.page.locator(".tab.dirty")).to_have_count(0)
+        vscode.code.click()
+        type_at_end(vscode, " Later.")
+    expect(
+        vscode.page.locator('.monaco-editor.focused[data-uri$="knowledge/yarn.md"]')
+    ).to_be_visible()
+    expect(vscode.page.locator(".tab")).to_have_count(1)
+    vscode.page.keyboard.press("Control+s")
+    eventually(lambda: brain.get("yarn").content.endswith(f"{TYPED} Later."))
+    assert notes(project) == ["knowledge/yarn"]
+
+
+def test_approving_a_replacement_keeps_edits_to_both_files(vscode, project, brain):
+    brain.create(Memory("port", "The port is 5432", "Use TLS."))
+    brain.create(Memory("new", "The port is 5433", "Use TLS.", status="inbox", replaces="port"))
+    open_memory(vscode, "is 5432", "port")
+    type_at_end(vscode, "Typed in the old one.")
+    vscode.row("is 5433", "Review").click()
+    vscode.page.locator(".monaco-diff-editor .editor.modified").click()
+    type_at_end(vscode, "Typed in the new one.")
+    vscode.click_action(vscode.row("is 5433", "Review"), "Approve")
+
+    expect_one_saved_tab(vscode, "knowledge/port.md")
+    for text in ("The port is 5433", "Typed in the old one.", "Typed in the new one."):
+        expect(vscode.code).to_contain_text(text)
+    assert notes(project) == ["knowledge/port"]
+
+
+def test_anchors_are_added_and_removed_with_undo_and_never_to_a_memory(vscode, project, brain):
+    (project / "pay.py").write_text("def pay(card):\n    return charge(card)\n")
+    (project / "ship.py").write_text("def ship(box):\n    return post(box)\n")
+    before = saving.create(brain, Memory("why", "Charge once", anchors=("pay.py#pay",))).memory
+
+    def anchor_to_the_open_file():
+        vscode.row("Charge once", "Memories").click(button="right")
+        item = vscode.page.get_by_role("menuitem", name="Anchor to the Open File")
+        item.hover()
+        vscode.page.keyboard.press("Enter")
+
+    open_memory(vscode, "Charge once", "why")
+    anchor_to_the_open_file()
+    expect(vscode.notification("First open the project file")).to_be_visible()
+    assert brain.get("why") == before
+
+    vscode.open_file("ship.py")
+    anchor_to_the_open_file()
+    vscode.choose("ship.py#ship")
+    expect(vscode.notification("Anchored")).to_be_visible()
+    assert brain.get("why").anchors == ("pay.py#pay", "ship.py#ship")
+    vscode.notification("Anchored").get_by_role("button", name="Undo").click()
+    eventually(lambda: brain.get("why").anchors == before.anchors)
+
+    (project / "pay.py").unlink()
+    brain.update("why", pinned=True)
+    vscode.click_action(vscode.row("pay.py#pay", "Review"), "Remove Anchor")
+    eventually(lambda: brain.get("why").anchors == ())
+    vscode.notification("Removed an anchor").get_by_role("button", name="Undo").click()
+    eventually(lambda: brain.get("why").fingerprints == before.fingerprints)
