@@ -102,7 +102,7 @@ def test_a_click_during_a_refresh_never_falls_to_the_open_memory(vscode, project
     brain.create(Memory("open", "The open one"))
     brain.create(Memory("clicked", "The clicked one"))
     open_memory(vscode, "The open one", "open")
-    row = vscode.row("The clicked one", "Memories")
+    row = vscode.row("The clicked one", "Memories").first
     expect(row).to_be_visible()
     with paused_backend(project):
         vscode.run_command("Brain: Group by Tag")
