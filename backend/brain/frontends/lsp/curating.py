@@ -50,25 +50,13 @@ def create(brain: Brain, params: object) -> Json:
     return protocol.saved(saving.create(brain, memory))
 
 
-def pin(brain: Brain, params: object) -> Json:
-    return protocol.saved(_pin(brain, params))
-
-
 def keep(brain: Brain, params: object) -> None:
     """Counts as a use, which takes the memory off the list of unused ones."""
     brain.consult(text_parameter(params, "name"))
 
 
-def undo_forget(brain: Brain, params: object) -> Json:
-    return protocol.saved(_undo_forget(brain, params))
-
-
 def versions(brain: Brain, params: object) -> list[Json]:
     return [version._asdict() for version in history.history(brain, text_parameter(params, "name"))]
-
-
-def restore_version(brain: Brain, params: object) -> Json:
-    return protocol.saved(_restore_version(brain, params))
 
 
 def _pin(brain: Brain, params: object) -> Saved:
@@ -92,3 +80,18 @@ def _undo_anchors(brain: Brain, params: object) -> Saved:
     }
     added = list(map(str, list_parameter(params, "added")))
     return change_anchors(brain, text_parameter(params, "name"), remove=added, put_back=removed)
+
+
+# The same changes as plain calls, for a caller that has no editor to ask.
+
+
+def pin(brain: Brain, params: object) -> Json:
+    return protocol.saved(_pin(brain, params))
+
+
+def undo_forget(brain: Brain, params: object) -> Json:
+    return protocol.saved(_undo_forget(brain, params))
+
+
+def restore_version(brain: Brain, params: object) -> Json:
+    return protocol.saved(_restore_version(brain, params))
