@@ -23,3 +23,20 @@ def test_each_rule_reaches_the_model_once(claude, project, monkeypatch, claude_m
     run("init", "--agents", "claude", "--yes")
     (request,) = claude.run("Good morning.", "Hello.").requests
     assert [request.text.count(text) for text in rules.values()] == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("folder", ["", "web"])
+def test_included_rules_reach_the_model_once_from_any_folder(claude, project, folder):
+    rules = {
+        "house style.md": "Never use moment.",
+        "web/inner.md": "Never use lodash.",
+        "off.md": "Never use axios.",
+    }
+    (project / "web").mkdir()
+    for name, text in rules.items():
+        (project / name).write_text(text)
+    includes = "@house\\ style.md\n\n@web/inner.md\n\n<!-- @off.md -->\n"
+    (project / "CLAUDE.md").write_text(includes)
+    run("init", "--agents", "claude", "--yes")
+    (request,) = claude.run("Good morning.", "Hello.", cwd=project / folder).requests
+    assert [request.text.count(text) for text in rules.values()] == [1, 1, 0]

@@ -63,9 +63,9 @@ def test_the_editor_offers_the_import(project):
 @pytest.mark.parametrize(
     ("host", "event", "expected"),
     [
-        (Claude, "SessionStart", "agents cursor asked copilot"),
-        (Cursor, "sessionStart", "claude included asked copilot note"),
-        (Copilot, "SessionStart", "claude included cursor asked note"),
+        (Claude, "SessionStart", "agents cursor copilot"),
+        (Cursor, "sessionStart", "claude included copilot note"),
+        (Copilot, "SessionStart", "claude included cursor note"),
     ],
 )
 def test_a_host_is_briefed_on_the_others_files_alone(imported, project, host, event, expected):
@@ -86,6 +86,7 @@ def test_a_prompt_recalls_only_what_the_host_lacks(brain, project):
     assert fact not in Claude(project).context("UserPromptSubmit", prompt=prompt)
     assert brain.search("refund webhooks")[0].memory.name == "refund-webhooks"
     (project / "CLAUDE.md").unlink()
+    run("import", "--keep")
     assert fact in Claude(project).context("UserPromptSubmit", prompt=prompt)
 
 

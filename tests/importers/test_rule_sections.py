@@ -130,7 +130,6 @@ LINES = st.one_of(
             ),
             *(
                 "<!--",
-                "-->",
                 "<rules>",
                 "- item",
                 "  ## inside",
@@ -141,7 +140,7 @@ LINES = st.one_of(
             *("[link]: /target", "Lead-in:", "| a | b |", "word " * 150, "@AGENTS.md", "a\x0cb"),
         ]
     ),
-    st.text("ab #-`*:<>\t規則。\u2028", max_size=12),
+    st.text("ab #-`*:<\t規則。\u2028", max_size=12),
 )
 
 

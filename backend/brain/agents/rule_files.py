@@ -2,24 +2,21 @@
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from brain.agents import claude
+from brain.agents.rule_formats import format_of
+from brain.agents.rule_text import included_names
+from brain.errors import InvalidInputError
+from brain.memory.encoding import decode
 
 AGENTS_FILE = "AGENTS.md"
 CLAUDE_LOCAL_FILE = "CLAUDE.local.md"
 
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", CLAUDE_LOCAL_FILE)
 _OWN_FILES = {"cursor": (".cursorrules",), "copilot": (".github/copilot-instructions.md",)}
-# The part of a path that makes it a rule file. What precedes that is the folder that it governs.
-_PATTERNS = (
-    ("claude", r"(?:\.claude/)?CLAUDE\.md|CLAUDE\.local\.md|\.claude/rules/.+\.md"),
-    ("cursor", r"\.cursorrules|\.cursor/rules/.+\.mdc?"),
-    ("copilot", r"\.github/copilot-instructions\.md|\.github/instructions/.+\.instructions\.md"),
-    ("any", r"AGENTS\.md"),
-)
+_INCLUDED_SUFFIXES = (".md", ".markdown", ".mdc", ".mdx", ".txt", ".rst", "")
 _MAX_INCLUDE_DEPTH = 4
 _MAX_BYTES = 1_000_000
 
@@ -33,18 +30,19 @@ class RuleFile(NamedTuple):
 
 def rule_file(path: str) -> RuleFile | None:
     """What a POSIX path is to the hosts, if anything."""
-    for host, pattern in _PATTERNS:
-        if found := re.fullmatch(f"((?:[^/]*/)*?)(?:{pattern})", path):
-            return RuleFile(host, found[1])
-    return None
+    known, folder = format_of(path)
+    return RuleFile(known.host, folder) if known.host else None
 
 
-def loaded_at_start(host: str, project: Path) -> list[Path]:
-    """The files that open every conversation of `host`. Some may not exist."""
+def loaded_at_start(host: str, project: Path, start: Path | None = None) -> list[Path]:
+    """The files that open a conversation of `host` in the folder `start`. Some may not exist."""
     if host != "claude":
         return [project / name for name in (AGENTS_FILE, *_OWN_FILES.get(host, ()))]
-    files = [project / name for name in _CLAUDE_FILES if (project / name).is_file()]
-    return with_includes(files or [project / AGENTS_FILE], project)
+    start = start or project
+    folders = [folder for folder in (start, *start.parents) if folder.is_relative_to(project)]
+    files = [f / name for f in folders for name in _CLAUDE_FILES if (f / name).is_file()]
+    # Claude Code skips an include that lies outside the folder in which it was started.
+    return with_includes(files or [folder / AGENTS_FILE for folder in folders], start)
 
 
 def loads(host: str, path: str, text: str) -> bool:
@@ -58,16 +56,40 @@ def loads(host: str, path: str, text: str) -> bool:
         # Any other rule waits until somebody asks for it.
         applies = r"""(?mi)^(alwaysApply:[ "']*true|globs:(\s+-)?[ \["']*[^\s\]"'])"""
         return re.search(applies, text) is not None
+    if host == "copilot" and ".github/instructions/" in path:
+        return re.search(r"""(?mi)^applyTo:(\s+-)?[ \["']*[^\s\]"']""", text) is not None
     return host == found.host
 
 
-def with_includes(files: list[Path], project: Path) -> list[Path]:
-    """`files`, and the project's Markdown that they pull in with Claude Code's `@path`."""
+def with_includes(files: list[Path], project: Path, depth: int = _MAX_INCLUDE_DEPTH) -> list[Path]:
+    """`files`, and the project's text files that they pull in with `@path`."""
     found, level = dict.fromkeys(files), files
-    for _ in range(_MAX_INCLUDE_DEPTH):
-        level = [path for file in level for path in _includes(file, project) if path not in found]
+    for _ in range(depth):
+        level = [
+            path
+            for path in dict.fromkeys(path for file in level for path in include_targets(file))
+            if path not in found and is_includable(path, project)
+        ]
         found |= dict.fromkeys(level)
     return list(found)
+
+
+def include_targets(file: Path) -> list[Path]:
+    """Where each `@path` in a file leads, whether or not anything is there."""
+    names = included_names(text_as_loaded(file))
+    return [Path(os.path.realpath(file.parent / os.path.expanduser(name))) for name in names]
+
+
+def is_includable(path: Path, project: Path) -> bool:
+    """Only prose counts. A hidden file without a suffix, such as `.env`, is configuration."""
+    is_prose = path.suffix.lower() in _INCLUDED_SUFFIXES and bool(
+        path.suffix or path.name[:1] != "."
+    )
+    return (
+        (is_prose or bool(rule_file(path.name)))
+        and stays_in_project(path, project)
+        and os.path.isfile(path)
+    )
 
 
 def stays_in_project(path: Path, project: Path) -> bool:
@@ -88,14 +110,6 @@ def text_as_loaded(path: Path) -> str:
     """Empty for a file that a host could not read either."""
     try:
         is_readable = path.is_file() and path.stat().st_size <= _MAX_BYTES
-        return path.read_text("utf-8-sig", errors="replace") if is_readable else ""
-    except OSError:
+        return decode(path.read_bytes()) if is_readable else ""
+    except (OSError, InvalidInputError):
         return ""
-
-
-def _includes(file: Path, project: Path) -> Iterator[Path]:
-    prose = re.sub(r"`[^`\n]*`", "", "".join(text_as_loaded(file).split("```")[::2]))
-    for name in re.findall(r"(?<!\S)@([^\s\0]{1,200}\.md)\b", prose):
-        path = Path(os.path.realpath(file.parent / name))
-        if stays_in_project(path, project) and os.path.isfile(path):
-            yield path

@@ -29,6 +29,9 @@ class ImportReport:
         if saved.redacted:
             self.redacted.append(saved.memory)
 
+    def refuse(self, source: str, error: BrainError) -> None:
+        self.problems.append(Problem(str(error), blocking=True, path=source))
+
     def add(self, other: "ImportReport") -> None:
         for key, value in vars(other).items():
             setattr(self, key, getattr(self, key) + value)
@@ -55,8 +58,7 @@ def save_imported(
         results = brain.save_all(drafts, f"import: {label}", progress)
     for draft, result in zip(drafts, results, strict=True):
         if isinstance(result, BrainError):
-            source = draft.memory.imported_from
-            report.problems.append(Problem(str(result), blocking=True, path=source))
+            report.refuse(draft.memory.imported_from, result)
         else:
             report.record(result, is_update=bool(draft.memory.path))
     return report
@@ -73,6 +75,10 @@ def origin_of(brain: Brain, path: Path) -> str:
     return f"{path.name}@{digest(str(path))[:6]}"
 
 
+def is_unedited(note: Memory) -> bool:
+    return note.imported_digest.endswith(_wording(note))
+
+
 def _placed(brain: Brain, draft: Draft) -> Draft | None:
     """The draft, aimed at the memory that it replaces if there is one. None to skip it."""
     source = draft.memory.imported_digest
@@ -84,7 +90,7 @@ def _placed(brain: Brain, draft: Draft) -> Draft | None:
         return None
     if current := [other for other in known if other.status != "archived"]:
         earlier = min(current, key=lambda other: not other.replaces)
-        if earlier.imported_digest.endswith(_wording(earlier)):
+        if is_unedited(earlier):
             memory = memory._replace(path=earlier.path, replaces=earlier.replaces)
         else:  # Both sides have changed, so a person decides.
             memory = memory._replace(status="inbox", replaces=earlier.name)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from brain.errors import InvalidInputError
 from brain.importers.batch import digest
-from brain.importers.rules.finding import is_rule_file
+from brain.importers.rules.finding import is_note
 from brain.memory.markdown import parse
 from brain.memory.model import Problem
 from brain.memory.names import name_fault, slugify
@@ -20,7 +20,7 @@ def read_notes(source: Path, origin: str) -> Iterator[Draft | Problem]:
         yield from read_note_file(source, source.parent, origin)
     for path in sorted(Path(path) for path, _ in scan(source)):
         relative = path.relative_to(source)
-        if "node_modules" not in relative.parts and not is_rule_file(path):
+        if "node_modules" not in relative.parts and is_note(path):
             yield from read_note_file(path, source, f"{origin}/{relative.as_posix()}")
 
 

@@ -13,6 +13,13 @@ def is_glob(text: str) -> bool:
     return any(character in text for character in "*?{")
 
 
+def unescaped(glob: str) -> str:
+    """`app/\\[slug\\]/**` without its backslashes. Where there is no slash, they divide folders."""
+    if "/" not in glob and "\\]" not in glob:
+        return glob
+    return re.sub(r"\\+(?=[][() !@+$])", "", glob)
+
+
 def glob_matches(glob: str, path: str) -> bool:
     """Whether a project-relative POSIX path, or a folder above it, matches.
 
@@ -25,7 +32,7 @@ def glob_matches(glob: str, path: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _parsed(glob: str) -> list[list[str]]:
-    pending = [normalize("NFC", glob).replace("\\", "/").strip()]
+    pending = [unescaped(normalize("NFC", glob)).replace("\\", "/").strip()]
     expanded: list[list[str]] = []
     while pending and len(pending) + len(expanded) <= _MAX_ALTERNATIVES:
         text = pending.pop()
@@ -53,4 +60,9 @@ def _segments_match(segments: list[str], parts: list[str]) -> bool:
 
 
 def _name_matches(segment: str, name: str) -> bool:
-    return segment == name or (is_glob(segment) and fnmatchcase(name, segment))
+    if segment == name or not is_glob(segment):
+        return segment == name
+    # Brackets are a class in `*.[jt]s`, and part of the name in `[id].*`.
+    return fnmatchcase(name, segment) or (
+        "[" in name and fnmatchcase(name, segment.replace("[", "[[]"))
+    )

@@ -33,3 +33,8 @@ def section_origin(source: str, key: str) -> str:
 def is_for_some_files(memory: Memory) -> bool:
     """Whether its rule file confined it to the files of its anchors."""
     return bool(memory.anchors and source_of(memory))
+
+
+def is_told_unasked(memory: Memory) -> bool:
+    """False for one that is only searchable. A pin is the user asking for it."""
+    return memory.pinned or not memory.on_request

@@ -1,8 +1,11 @@
 """What a host tells its model by itself, so that we need not say it again."""
 
 from functools import cached_property
+from pathlib import Path
 
 from brain.agents import rule_files
+from brain.agents.rule_formats import format_of
+from brain.agents.rule_text import without_comments
 from brain.memory.model import Memory
 from brain.memory.origins import CLAUDE_MEMORY, source_file
 from brain.text import one_line
@@ -15,9 +18,11 @@ _REDACTED = "[REDACTED]"
 class AlreadyLoaded:
     """Judges by the files as they are now, so a memory that has since been edited is told."""
 
-    def __init__(self, workspace: Workspace, host: str) -> None:
+    def __init__(self, workspace: Workspace, host: str, start: Path | None = None) -> None:
+        """`start` is the folder in which the host was started."""
         self._workspace = workspace
         self._host = host
+        self._start = workspace.folder / ((start and workspace.relative(start)) or "")
         self._lines_by_source: dict[str, set[str]] = {}
 
     def __contains__(self, memory: Memory) -> bool:
@@ -38,8 +43,8 @@ class AlreadyLoaded:
 
     @cached_property
     def _at_start(self) -> set[str]:
-        files = rule_files.loaded_at_start(self._host, self._workspace.folder)
-        return _lines("\n".join(map(rule_files.text_as_loaded, files)))
+        files = rule_files.loaded_at_start(self._host, self._workspace.folder, self._start)
+        return _lines("\n".join(map(_text_of, files)))
 
     def _loaded_from(self, source: str) -> set[str]:
         if source not in self._lines_by_source:
@@ -50,12 +55,19 @@ class AlreadyLoaded:
         if source.startswith(f"{CLAUDE_MEMORY}/") and self._host == "claude":
             folder = rule_files.claude_memory_folder(self._workspace.location.project)
             path = folder / source.rpartition("/")[2]
-            return rule_files.text_as_loaded(path)
+            return _text_of(path)
         # The source is named by a file of the store, which may be somebody else's.
         if self._workspace.relative(path := self._workspace.folder / source) != source:
             return ""
-        text = rule_files.text_as_loaded(path)
+        governed = self._workspace.folder / format_of(source)[1]
+        if not (governed.is_relative_to(self._start) or self._start.is_relative_to(governed)):
+            return ""  # A host does not look into the packages beside the one it started in.
+        text = _text_of(path)
         return text if rule_files.loads(self._host, source, text) else ""
+
+
+def _text_of(path: Path) -> str:
+    return without_comments(rule_files.text_as_loaded(path))
 
 
 def _lines(text: str) -> set[str]:

@@ -13,6 +13,7 @@ from unicodedata import normalize
 
 from brain.memory.corpus import Corpus
 from brain.memory.model import Memory
+from brain.memory.origins import is_told_unasked
 from brain.recall.clues import Clue
 from brain.recall.everyday import COMMONPLACE
 from brain.search.analysis import content_terms, heading_of
@@ -99,7 +100,8 @@ def candidates_for(
         return []
     statistics = keywords.statistics(query)
     rarity = {clue: _rarity(clue, statistics) for clue in chosen}
-    return [Candidate(memory, rarity) for hit in hits if (memory := corpus.at(hit.path))]
+    memories = filter(None, (corpus.at(hit.path) for hit in hits))
+    return [Candidate(memory, rarity) for memory in memories if is_told_unasked(memory)]
 
 
 def _most_promising(clues: list[Clue]) -> list[Clue]:

@@ -112,4 +112,5 @@ def about_file(snapshot: Snapshot, path: str) -> list[Memory]:
 
 
 def _mark(memory: Memory) -> str:
-    return f"told-memory:{memory.name}:{memory.version}"
+    """An imported memory can change with its rule file, and keep its version."""
+    return f"told-memory:{memory.name}:{memory.version}:{memory.imported_digest}"

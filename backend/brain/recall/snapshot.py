@@ -1,11 +1,12 @@
 """The store as hooks see it: the catalog and the keyword index, without the service above them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain.memory.model import GLOBAL, Memory, is_before
-from brain.memory.origins import is_for_some_files
+from brain.memory.origins import is_for_some_files, is_told_unasked
 from brain.recall.already_loaded import AlreadyLoaded
 from brain.store.scan import scan
 from brain.workspace import Workspace
@@ -20,12 +21,13 @@ _MAX_FILES_TO_READ = 300
 
 
 class Snapshot:
-    def __init__(self, workspace: Workspace, host: str = "") -> None:
-        """With a `host`, the memories whose text that host loads by itself do not apply."""
+    def __init__(self, workspace: Workspace, host: str = "", start: Path | None = None) -> None:
+        """With a `host`, what that host loads by itself in the folder `start` does not apply."""
         self.workspace = workspace
         self.catalog = workspace.catalog
         self.filters = workspace.filters
-        self._already_loaded = AlreadyLoaded(workspace, host) if host else ()
+        self._already_loaded = AlreadyLoaded(workspace, host, start) if host else ()
+        self.outdated: Collection[str] = ()  # The paths of memories that lag behind their source.
 
     def catch_up(self) -> bool:
         """Catalogue a few hand edits now. Returns whether the worker has anything to look at."""
@@ -70,7 +72,9 @@ class Snapshot:
 
     def _applies(self, memory: Memory) -> bool:
         is_void = memory.proposes or self.workspace.overrules(memory)
-        return not is_void and self.filters.accepts(memory) and memory not in self._already_loaded
+        if is_void or memory.path in self.outdated or not is_told_unasked(memory):
+            return False
+        return self.filters.accepts(memory) and memory not in self._already_loaded
 
     def _newest(self, memory: Memory) -> Memory:
         proposal = self._replacements.get(memory.name)

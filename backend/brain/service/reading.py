@@ -1,17 +1,19 @@
 """The read path. Every read first notices what other processes and people have changed."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property, wraps
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Concatenate, NamedTuple, ParamSpec, Self, TypeVar
 
 from brain.database import DamagedDatabaseError
 from brain.errors import InvalidInputError, NotFoundError, StoreError
 from brain.memory.markdown import wikilinks
 from brain.memory.model import Memory, Problem
-from brain.memory.names import check_name
+from brain.memory.names import check_name, name_key
+from brain.memory.origins import source_file
 from brain.search.query import Filters, Hit
 from brain.service.committing import is_commit_due
 from brain.state.activity import Usage
@@ -19,6 +21,7 @@ from brain.state.paths import cache_folder, folder_label, locks_folder
 from brain.store.cataloguer import Cataloguer, Progress
 from brain.store.folder import Store
 from brain.store.layout import Layout
+from brain.store.overlay import Overlay
 from brain.store.watching.feed import ChangeFeed
 from brain.text import well_formed
 from brain.workspace import Workspace
@@ -32,6 +35,8 @@ MAX_HOPS = 5
 EVERYTHING = Filters()
 
 _FIRST_HOP_NEIGHBOURS, _LATER_HOP_NEIGHBOURS, _MAX_RELATED = 5, 3, 60
+# The importers lie above this layer and are slow to load, so theirs is looked up when needed.
+_FOLLOW_RULE_FILES = "brain.importers.rules.following:follow"
 
 _Reader = TypeVar("_Reader", bound="Reader")
 _Parameters = ParamSpec("_Parameters")
@@ -70,7 +75,7 @@ def fresh(
 
 
 class Reader:
-    """Reading never changes a file in the workspace."""
+    """Reading never changes a file that the project's git tracks."""
 
     def __init__(self, workspace: Workspace, *, long_running: bool = False) -> None:
         self.workspace = workspace
@@ -86,6 +91,7 @@ class Reader:
         self._has_asked_for_model = False
         self._has_refreshed = False
         self._owes_commit = False
+        self._is_following = True
 
     @classmethod
     def open(cls, start: Path, *, long_running: bool = False) -> Self:
@@ -111,6 +117,16 @@ class Reader:
         with self.mutex:
             self._catalogue(progress, thorough=thorough)
             self._queue_owed_commit()
+
+    @contextmanager
+    def not_following(self) -> Iterator[None]:
+        """Leave imported memories as they are, for code that is itself updating them."""
+        with self.mutex:
+            was_following, self._is_following = self._is_following, False
+            try:
+                yield
+            finally:
+                self._is_following = was_following
 
     @property
     def exists(self) -> bool:
@@ -218,9 +234,19 @@ class Reader:
             if not isinstance(error, DamagedDatabaseError):
                 raise
             changed = self._cataloguer.refresh(None, progress)
+        if self._is_following:
+            self._follow_rule_files()
         is_first, self._has_refreshed = not self._has_refreshed, True
         if (changed or (is_first and is_commit_due(self.workspace))) and self.exists:
             self._owes_commit = True
+
+    def _follow_rule_files(self) -> None:
+        state = Overlay(self.catalog).current_state()
+        if state is None or state.needs_saving:
+            revision = self.catalog.revision()
+            with suppress(StoreError):  # A full disk must not stop a read. `brain doctor` says it.
+                resolve_name(_FOLLOW_RULE_FILES)(self)
+            self._owes_commit |= self.catalog.revision() != revision
 
     def _queue_owed_commit(self) -> None:
         if self._owes_commit:
@@ -247,6 +273,10 @@ class Reader:
             raise NotFoundError(f"{name!r} was forgotten; `brain restore` brings it back")
         if problems := self.catalog.problems(name):
             raise InvalidInputError(str(problems[0]))
+        if hidden := Overlay(self.catalog).hidden(name_key(name)):
+            raise NotFoundError(
+                f"{name!r} is no longer in {source_file(hidden)}; `brain import --keep` keeps it"
+            )
         similar = " or ".join(map(repr, self.catalog.names_containing(check_name(name), 3)))
         hint = f"; did you mean {similar}?" if similar else ""
         raise NotFoundError(f"no memory is named {check_name(name)!r}{hint}")

@@ -19,30 +19,35 @@ from brain.frontends.cli.shared import (
 from brain.importers.batch import ImportReport
 from brain.importers.rules.export import export_rules
 from brain.importers.rules.finding import project_sources, summarize
-from brain.importers.rules.saving import import_rules, not_yet_imported
+from brain.importers.rules.saving import (
+    deleted_sources,
+    import_rules,
+    keep_removed,
+    not_yet_imported,
+)
 from brain.importers.sources import import_path
 from brain.memory.origins import is_private
 from brain.service import Brain
+from brain.store.cataloguer import Progress
 
 commands = typer.Typer()
 
 _WHAT = "Notes, a rule file or another tool's store. Default: this project's rule files."
+_KEEP = "Keep the memories whose section or rule file is gone, instead of archiving them."
 _LISTS = ("created", "updated", "removed", "kept", "redacted")
 
 
 @commands.command("import")
 def import_command(
-    path: Annotated[Path | None, typer.Argument(help=_WHAT)] = None, as_json: AsJson = False
+    path: Annotated[Path | None, typer.Argument(help=_WHAT)] = None,
+    as_json: AsJson = False,
+    keep: Annotated[bool, typer.Option("--keep", help=_KEEP)] = False,
 ) -> None:
     """Copy notes or rule files into the store. Importing again updates them."""
     with open_brain() as brain:
+        kept = keep_removed(brain) if keep and brain.store.exists else []
         with progress_bar("Importing") as progress:
-            if path:
-                report = import_path(brain, path, progress)
-            elif sources := project_sources(brain.workspace):
-                report = import_rules(brain, sources, progress)
-            else:
-                raise NotFoundError("this project has no rule files; name a path to import")
+            report = import_path(brain, path, progress) if path else _import_all(brain, progress)
         wait_for_model(brain)
         brain.index.sync()
     if as_json:
@@ -51,8 +56,18 @@ def import_command(
         print_json(names | {"unchanged": report.unchanged, "problems": problems})
     else:
         print_report(report)
+        if kept:
+            say(f"Kept for good: {', '.join(memory.name for memory in kept)}")
     if any(problem.blocking for problem in report.problems):
         raise typer.Exit(1)
+
+
+def _import_all(brain: Brain, progress: Progress) -> ImportReport:
+    sources = project_sources(brain.workspace)
+    gone = deleted_sources(brain) if brain.store.exists else set()
+    if not (sources or gone):
+        raise NotFoundError("this project has no rule files; name a path to import")
+    return import_rules(brain, sources, progress, gone)
 
 
 @commands.command()

@@ -9,9 +9,11 @@ from brain.environment import is_inside_task
 from brain.errors import StoreError
 from brain.learn.noted_failures import note_failure
 from brain.learn.triggers import nudge, request_capture, wants_nudge
+from brain.memory.origins import source_of
 from brain.recall.moments import Recall, candidates
 from brain.recall.snapshot import Snapshot
 from brain.state.log import log_failure
+from brain.store.overlay import Overlay
 from brain.workspace import Workspace
 
 _BUSY_SECONDS = 2
@@ -22,26 +24,31 @@ def respond(event: Event, *, is_probe: bool) -> Reply:
     for folder in filter(os.path.isdir, folders):
         workspace = Workspace(Path(folder))
         if workspace.layout.exists:
-            return _respond_despite_faults(workspace, event._replace(folders=(folder,)), is_probe)
+            # The last is where the host was started, which an agent's `cd` does not change.
+            start = Path(next(filter(None, reversed(folders))))
+            event = event._replace(folders=(folder,))
+            return _respond_despite_faults(workspace, event, start, is_probe)
     return Reply()
 
 
-def _respond_despite_faults(workspace: Workspace, event: Event, is_probe: bool) -> Reply:
+def _respond_despite_faults(
+    workspace: Workspace, event: Event, start: Path, is_probe: bool
+) -> Reply:
     workspace.set_busy_timeout(_BUSY_SECONDS)
     if is_probe:
         workspace.leave_no_trace()
     try:
-        return _respond(Snapshot(workspace, event.host), event)
+        return _respond(Snapshot(workspace, event.host, start), event)
     except DamagedDatabaseError:
         workspace.queue("commit")
-        return _respond(Snapshot(workspace, event.host), event)
+        return _respond(Snapshot(workspace, event.host, start), event)
     except StoreError as error:
         # With nowhere to note what was told, any later moment would repeat itself.
         if event.moment != "start" or is_probe:
             raise
         log_failure("hook", error)
         workspace.leave_no_trace()
-        return _respond(Snapshot(workspace, event.host), event)
+        return _respond(Snapshot(workspace, event.host, start), event)
 
 
 def _respond(snapshot: Snapshot, event: Event) -> Reply:
@@ -54,6 +61,7 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     conversation = activity.conversation(event.conversation)
     recall = Recall(snapshot, event, conversation)
     needs_worker = event.moment == "start" and not event.subagent and snapshot.catch_up()
+    _follow_rule_files(snapshot)
     found = candidates(snapshot, event)
     is_correction = event.moment == "prompt" and wants_nudge(workspace, event.prompt)
 
@@ -84,12 +92,31 @@ def _inside_task(snapshot: Snapshot, event: Event) -> Reply:
     recall = Recall(snapshot, event, activity.conversation(event.conversation))
     if event.moment == "start":
         snapshot.catch_up()
+    _follow_rule_files(snapshot)
+    if event.moment == "start":
         return Reply(context=recall.at_start())
     if event.moment == "after_tool":
         return Reply(context=recall.deliver(candidates(snapshot, event) or []))
     if event.moment == "before_compaction":
         recall.forget_what_was_told()
     return Reply()
+
+
+def _follow_rule_files(snapshot: Snapshot) -> bool:
+    """Returns whether any had changed. Until one does, this costs a `stat` for each."""
+    workspace = snapshot.workspace
+    if state := Overlay(snapshot.catalog).current_state():
+        snapshot.outdated = state.outdated
+        return False
+    from brain.importers.rules.following import update_overlay
+
+    try:
+        workspace.queue("commit")  # The worker saves new sections, and updates the index.
+        snapshot.outdated = update_overlay(workspace, wait_seconds=_BUSY_SECONDS).state.outdated
+    except (StoreError, OSError) as error:
+        log_failure("following rule files", error)
+        snapshot.outdated = {m.path for m in snapshot.catalog.having("origin") if source_of(m)}
+    return True
 
 
 def _judge(snapshot: Snapshot, event: Event) -> Reply:
@@ -102,6 +129,8 @@ def _judge(snapshot: Snapshot, event: Event) -> Reply:
         return Reply()
     from brain.recall.denial import denial
 
+    if _follow_rule_files(snapshot):  # A denial quotes its rule.
+        violations = violations_of(workspace, event)
     conversation = workspace.activity.conversation(event.conversation)
     try:
         with workspace.activity.database.transaction():

@@ -16,6 +16,7 @@ from brain.frontends.lsp import syncing
 from brain.frontends.lsp.protocol import STORE_CHANGED
 from brain.frontends.lsp.session import Session
 from brain.service import Brain
+from brain.store.overlay import Overlay
 from brain.workspace import request_pulls_in
 
 POLL_SECONDS = 0.5
@@ -82,6 +83,7 @@ def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
 def _changes_in(brain: Brain, stop: threading.Event, force_polling: bool | None) -> Iterator[None]:
     roots = _roots(brain)
     elsewhere: object = None
+    revision = brain.catalog.revision()
     retried_at = time.monotonic()
 
     def is_visible(_change: watchfiles.Change, path: str) -> bool:
@@ -111,9 +113,13 @@ def _changes_in(brain: Brain, stop: threading.Event, force_polling: bool | None)
         # A lesson's evidence and a sync's outcome are recorded after the files, outside the store.
         before = elsewhere
         elsewhere = workspace.learning.evidence_count(), syncing.status(workspace, None)
+        # Rule files lie outside the store too, and a hook may have been first to follow them.
+        lags = Overlay(brain.catalog).current_state() is None
+        last_revision, revision = revision, brain.catalog.revision()
         # The first report covers whatever happened before the watch began.
-        if batch or number == 0 or elsewhere != before:
+        if batch or number == 0 or elsewhere != before or lags or revision != last_revision:
             yield
+            revision = brain.catalog.revision()
 
 
 def _roots(brain: Brain) -> dict[Path, int]:

@@ -10,7 +10,7 @@ from brain.errors import InvalidInputError
 from brain.files import write_atomically
 from brain.importers.rules.block import BEGIN, END, find_block, without_markers
 from brain.memory.model import Memory
-from brain.memory.origins import source_file
+from brain.memory.origins import is_told_unasked, source_file
 from brain.service import Brain
 from brain.text import one_line
 
@@ -69,7 +69,7 @@ def _reviewed_rules(brain: Brain) -> list[Memory]:
     rules = (
         memory
         for memory in brain.memories(brain.workspace.filters)
-        if memory.status == "active" and not memory.personal
+        if memory.status == "active" and not memory.personal and is_told_unasked(memory)
         if memory.kind == "dont" or memory.pinned or memory.guard
     )
     return sorted(rules, key=lambda rule: (not rule.pinned, rule.name))

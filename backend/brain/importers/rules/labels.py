@@ -11,7 +11,7 @@ _LONGEST_GIST = 90
 _FENCED = re.compile(r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1[`~]*[ \t]*$|\Z)")
 _ITEM = r"[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+|・)"
 _FILE_TITLE = re.compile(
-    r"(?i)\b(?:claude|agents)(?:\.local)?\.md\b|cursor ?rules|copilot instructions"
+    r"(?i)\b(?:claude|agents|gemini)(?:\.local)?\.md\b|cursor ?rules|copilot instructions"
     r"|^(?:project |agent |ai )?(?:instructions|memory|rules|guidelines)$"
 )
 # Boilerplate, a bare label such as "**Setup:**", or a line that is there for its address.

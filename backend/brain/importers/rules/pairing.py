@@ -9,13 +9,17 @@ from brain.memory.model import Memory
 from brain.memory.sanitize import redacted
 from brain.text import one_line
 
+FOLLOWS, REMOVED, RESTORED = "follows", "removed", "restored"
+
 _ALIKE = 0.5
 
 
 class Stamp(NamedTuple):
     """Checksums of a section as it was imported. They tell the user's changes from the file's.
 
-    Once the section has left its file, `fate` is `removed`, or `restored` if the user wants it.
+    `anchors` covers all that says when it applies. `fate` is `follows`, or empty if the first
+    release imported it. Once the section has left its file it is `removed`, or `restored` if the
+    user wants it.
     """
 
     content: str = ""
@@ -28,12 +32,17 @@ class Stamp(NamedTuple):
     def of(cls, memory: Memory) -> "Stamp":
         saved = redacted(memory)[0]
         content, description = (one_line(t) for t in (saved.content, saved.description))
-        anchors = digest(" ".join(saved.anchors))[:4]
-        return cls(digest(content), digest(description)[:4], saved.kind, anchors)
+        anchors = digest(" ".join(saved.anchors) + "?" * saved.on_request)[:4]
+        return cls(digest(content), digest(description)[:4], saved.kind, anchors, FOLLOWS)
 
     @classmethod
     def on(cls, memory: Memory) -> "Stamp":
         return cls(*memory.imported_digest.split("-")[: len(cls._fields)])
+
+    def matches(self, section: "Stamp") -> bool:
+        """Whether a memory with this stamp was made from the section as it is now."""
+        is_same = (self.content, self.anchors) == (section.content, section.anchors)
+        return is_same and self.fate in (FOLLOWS, "")
 
     def __str__(self) -> str:
         return "-".join(filter(None, self))
@@ -41,6 +50,8 @@ class Stamp(NamedTuple):
 
 def pair_up(sections: list[Memory], earlier: list[Memory]) -> dict[int, str]:
     """For each section that has been imported before, the origin that it got then."""
+    if not sections:
+        return {}
     known = [(memory, Stamp.on(memory), _phrases(memory)) for memory in earlier]
     scored = []
     for index, section in enumerate(sections):

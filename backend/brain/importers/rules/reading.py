@@ -1,16 +1,20 @@
 """A rule file as memories, one for each section."""
 
 import re
+from itertools import product
 from pathlib import PurePosixPath
 
+from brain.agents.rule_formats import DECISION_RECORDS, format_of
+from brain.agents.rule_text import without_comments
 from brain.errors import InvalidInputError
 from brain.importers.rules.block import without_block
+from brain.importers.rules.decisions import read_decision
 from brain.importers.rules.finding import Source
 from brain.importers.rules.front_matter import FrontMatter, split_front_matter
 from brain.importers.rules.labels import description_of, kind_of, title_of
 from brain.importers.rules.sections import Section, split_sections
 from brain.memory.anchor import check_anchor
-from brain.memory.globs import is_glob
+from brain.memory.globs import is_glob, unescaped
 from brain.memory.markdown import tidy_content
 from brain.memory.model import Memory, Problem
 from brain.memory.names import slugify
@@ -21,13 +25,41 @@ from brain.text import capitalized
 
 _INDEX = re.compile(r"(?:\s*^(?:#.*|[-*] \[.+\]\([^/()]+\.md\).*)$)+\s*", re.MULTILINE)
 _INCLUDES = re.compile(r"\s*(?:@\S+(?:\s+|\Z))+")
-_GENERAL_FILES = re.compile(r"(?i)(claude|agents|memory|copilot-instructions|rules?|index|v\d+)?")
+_CONFLICT = re.compile(r"(?ms)^<{7} .*?^={7}$.*?^>{7} ")
+_KIRO_REFERENCE = re.compile(r"#\[\[file:[^\]\n]+\]\]")
+_GENERAL_FILES = re.compile(
+    r"(?i)(claude|agents|gemini|memory|copilot-instructions|rules?|index|v\d+)?"
+)
 
 
 def read_sections(source: Source) -> tuple[list[Memory], FrontMatter, list[Problem]]:
     """Raises InvalidInputError if the file cannot be read."""
-    header, body = split_front_matter(without_block(read_text(source.path)))
+    # A file outside the project has only its last part for a name.
+    known = format_of(source.path.as_posix() if source.private else source.name)[0]
+    text = read_text(source.path)
+    if _CONFLICT.search(re.sub(r"(?ms)^```.*?^```", "", text)):
+        raise InvalidInputError("it has an unresolved merge conflict")
+    header, body = split_front_matter(without_block(text), known)
+    body = without_comments(body)
     anchors, problems = _anchors(header, source)
+    notices = [*header.notices, *(f"{it} is passed over" for it in _KIRO_REFERENCE.findall(body))]
+    problems += [Problem(notice, path=source.name) for notice in notices]
+    if known is DECISION_RECORDS:
+        memories = [read_decision(source.name, header, _safe(body))] if body.strip() else []
+    else:
+        memories = _as_memories(source, header, body)
+    placed = [
+        memory._replace(
+            anchors=anchors,
+            status="inbox" if source.private else "active",
+            on_request=memory.on_request or header.on_request,
+        )
+        for memory in memories
+    ]
+    return placed, header, problems
+
+
+def _as_memories(source: Source, header: FrontMatter, body: str) -> list[Memory]:
     sections = split_sections(body) or ([Section((), "")] if header.description else [])
     if source.name == f"{CLAUDE_MEMORY}/MEMORY.md":
         # Its table of contents only points at the notes beside it.
@@ -50,11 +82,9 @@ def read_sections(source: Source) -> tuple[list[Memory], FrontMatter, list[Probl
                 description=description,
                 content=tidy_content(section.text),
                 kind="dont" if header.type == "feedback" else kind_of(section),
-                anchors=anchors,
-                status="inbox" if source.private else "active",
             )
         )
-    return memories, header, problems
+    return memories
 
 
 def _without_title(
@@ -79,18 +109,18 @@ def _without_title(
 
 
 def _anchors(header: FrontMatter, source: Source) -> tuple[tuple[str, ...], list[Problem]]:
+    folders = (source.folder, *source.more_folders)
     anchors, problems = [], []
-    for glob in header.globs:
+    for folder, glob in product(folders, map(unescaped, header.globs)):
         try:
             if glob.startswith("!"):
                 raise InvalidInputError(f"an anchor cannot exclude files, as {glob!r} does")
-            is_anywhere = source.folder and is_glob(glob) and "/" not in glob
-            below = "**/" if is_anywhere else ""
-            anchors.append(check_anchor(source.folder + below + glob.lstrip("/")))
+            below = "**/" if folder and is_glob(glob) and "/" not in glob else ""
+            anchors.append(check_anchor(folder + below + glob.lstrip("/")))
         except InvalidInputError as error:
             problems.append(Problem(f"a glob is ignored: {error}", path=source.name))
-    if source.folder and not anchors:
-        anchors = [f"{source.folder}**"]
+    if all(folders) and not anchors:
+        anchors = [f"{folder}**" for folder in folders]
     return tuple(dict.fromkeys(anchors)), problems
 
 
