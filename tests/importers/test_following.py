@@ -20,6 +20,7 @@ from brain.service.history import restore
 from lsp.client import running_server
 from support.commands import eventually, git, run, run_json
 from support.hooks import Claude
+from support.mcp_client import connect
 
 NPM = "## Tests\n\nNever skip `npm test` before a push.\n"
 PNPM = NPM.replace("npm test", "pnpm check")
@@ -74,6 +75,14 @@ def test_a_denial_quotes_the_new_text(brain, shop, write):
     write({".cursorrules": PNPM + QUEUE})
     denial = Claude(shop).send("PreToolUse", tool_name="Bash", tool_input={"command": "git push"})
     assert "pnpm check" in str(denial) and "npm test" not in str(denial)
+
+
+def test_a_running_mcp_server_sees_the_new_text(brain, shop, write):
+    with connect(shop) as agent:
+        assert "npm test" in agent.call("get", name="tests")["content"]
+        write({".cursorrules": PNPM + DATES})
+        assert "pnpm check" in agent.call("get", name="tests")["content"]
+        assert agent.call("search", query="moment")["result"][0]["name"] == "dates"
 
 
 def test_the_editor_sees_the_new_text(brain, shop, write):
