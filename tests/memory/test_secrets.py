@@ -1,12 +1,32 @@
+import json
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from brain.memory.sanitize import redact_note
 from brain.memory.secrets import redact
 
 RANDOM = "Zq7" * 12
 KEY_BODY = "TUlJRXZRSUJBREFOQmdrcWhraUc5dzBCQVFFRkFBU0M"
 BEGIN, END = (f"-----{edge} RSA PRIVATE KEY-----" for edge in ("BEGIN", "END"))
+SHAPES_FILE = Path(__file__).parents[2] / "benchmarks" / "secret_shapes.jsonl"
+SHAPES = [json.loads(line) for line in SHAPES_FILE.read_text("utf-8").splitlines()]
+VALUES = {
+    "{KEY}": "Qm7xT2vLp9Rk4WzN8bYc3HdF",
+    "{HEX}": "9f2c4e7a" * 4,
+    "{PASSWORD}": "vT7q!Lm2xRp9",
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=lambda shape: shape["text"][:50])
+def test_only_the_value_of_a_secret_is_replaced(shape):
+    text = wanted = shape["text"]
+    for mark, value in VALUES.items():
+        text = text.replace(mark, value)
+        wanted = wanted.replace(mark, "[REDACTED]" if shape["secret"] else value)
+    assert redact(text).text == wanted
 
 
 @pytest.mark.parametrize(
@@ -23,6 +43,14 @@ BEGIN, END = (f"-----{edge} RSA PRIVATE KEY-----" for edge in ("BEGIN", "END"))
         ("DB_PASSWORD={}", "ADMIN_2024"),
         ("POSTGRES_PASSWORD: {}", "mysecretpassword"),
         ("password={}", "swordfish"),
+        ('os.environ["API_KEY"] = "{}"', RANDOM),
+        ("docker login -u me -p {} registry.invalid", "hunter2x"),
+        ('ssh-keygen -t ed25519 -N "{}"', "hunter2x"),
+        ("<name>db.password</name>\n<value>{}</value>", "hunter2x"),
+        ("- name: DB_PASSWORD\r\n  value: {}\r\n", "hunter2x"),
+        ("| User | Password |\r\n|---|---|\r\n| bob | {} |\r\n", "hunter2x"),
+        ("Our API key ({}) expires soon", RANDOM),
+        ('api_keys = ["{}"]', RANDOM),
         ("Uid=sa;Pwd={};", "Hunter2abc"),
         ("postgres://u:{}@h/db", "ab/cd12XY"),
         ('{{\\"password\\": \\"{}\\"}}', "Hunter2abc"),
@@ -64,6 +92,14 @@ def test_a_secret_is_replaced_and_nothing_else(template, secret):
         "API_KEY=$OPENAI_API_KEY and TOKEN=${TOKEN} and PASSWORD=<your password>",
         'token = os.environ["TOKEN"]; password = form.password; secret = load_secret()',
         "password: string",
+        "- **Token Refresh**: every hour",
+        "token_endpoint: https://auth.invalid/oauth2/token",
+        "TOKEN_ISSUER=auth0",
+        "NO_PASSWORD=always",
+        '"jsonwebtoken": "^9.0.2"',
+        "Set a passphrase (a 4-word passphrase will do)",
+        "New session: 2f7266a8-8348-4bc8-8a13-e0fecf1d0bce",
+        "postgres://postgres:postgres@localhost/test",
         'First pass: `eslint --fix`, second pass: "type checking"',
         'The secret: `DATABASE_URL` is read at boot. Password: "see the vault"',
         "主キーはUUIDv7を使う。主キーは`order_v2_id`。トークンは100000まで",
@@ -87,6 +123,25 @@ def test_talk_about_secrets_is_kept(text):
 
 def test_a_repetition_of_a_secret_goes_too():
     assert "fake-pass-123" not in redact("DB_PASSWORD=fake-pass-123, so type fake-pass-123").text
+
+
+def test_a_harmless_value_covers_only_itself():
+    text = "postgres://app:hunter2x@db and PASSWORD=hunter2"
+    clean = redact(text, harmless=["postgres://app:hunter2x@db"]).text
+    assert clean == "postgres://app:hunter2x@db and PASSWORD=[REDACTED]"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("entry", ["harmless: {}", "Harmless: ['{}']", "harmless:\n  - {}  # fake"])
+def test_a_note_keeps_what_its_header_declares(entry, newline):
+    token = f"ghp_{RANDOM}"
+    note = f"---\n{entry.format(token)}\n---\n{token}\nPASSWORD=hunter2x\n".replace("\n", newline)
+    assert redact_note(note).text == note.replace("hunter2x", "[REDACTED]")
+
+
+def test_a_declaration_below_the_header_counts_for_nothing():
+    note = "---\nkind: config\n---\n---\nharmless: [hunter2x]\n---\nPASSWORD=hunter2x"
+    assert "hunter2x" not in redact_note(note).text
 
 
 @given(st.text(), st.text())

@@ -1,13 +1,17 @@
-"""What a secret looks like.
+"""Where secrets are found.
 
-One is recognised by its own shape (a vendor's prefix, a key block) or by its position (the value
-given to something called a password). Every pattern runs in linear time.
+One is recognised by its own shape (a vendor's prefix, a key block), by its place in a known syntax
+(a URL, a command's flag), or by its label (`secret_labels`). Every pattern runs in linear time.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from brain.memory.secret_labels import is_labelled_secret, labelled_values, value_at
+from brain.memory.secret_values import Grade, compiled, grade
+
+__all__ = ["Secret", "candidates", "is_labelled_secret", "looks_random"]
 
 
 class Secret(NamedTuple):
@@ -17,170 +21,179 @@ class Secret(NamedTuple):
 
 
 class _Rule(NamedTuple):
-    """`pattern` runs only on text that holds one of the `hints`, which keeps clean text cheap."""
+    """`pattern` runs only on text that holds one of the `hints`, which keeps clean text cheap.
+
+    The secret is its group `value`. If that group is empty, it is whatever value is written there.
+    """
 
     label: str
     hints: tuple[str, ...]
     pattern: str
-    accepts: Callable[[re.Match[str]], bool] = lambda match: True
+    needs: Grade = Grade.WORD
 
 
 def candidates(text: str) -> Iterator[Secret]:
     lowered = text.lower()
-    for rule in _RULES:
-        if any(hint in lowered for hint in rule.hints):
-            for match in _compiled(rule.pattern).finditer(text):
-                if rule.accepts(match):
-                    yield Secret(rule.label, *match.span(match.lastgroup or 0))
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.ASCII)
-
-
-def is_labelled_secret(label: str, value: str) -> bool:
-    """Whether `value` is a bare secret that only its separate `label` gives away."""
-    name_at_end = f"(?:{_SECRET_NAME}|{_JAPANESE_NAME})[ :：]*$"
-    return _is_random_word(value.strip("`")) and bool(_compiled(name_at_end).search(label[-100:]))
-
-
-def _value(match: re.Match[str]) -> str:
-    return match.group(match.lastgroup or 0)
-
-
-def _is_literal(match: re.Match[str]) -> bool:
-    """Whether the value is itself the secret, and not a placeholder or a way to look it up."""
-    return not _compiled(_PLACEHOLDER).match(_value(match))
+    for label, hints, pattern, needs in _RULES:
+        if any(hint in lowered for hint in hints):
+            for match in compiled(pattern).finditer(text):
+                span = match.span("value") if match["value"] else value_at(text, match.end())
+                if span and (not needs or grade(text[span[0] : span[1]]) >= needs):
+                    yield Secret(label, *span)
+    for span in labelled_values(text):
+        yield Secret("password or token", *span)
 
 
 def looks_random(value: str) -> bool:
-    has_digit = any(character.isdigit() for character in value)
-    case_changes = len(re.findall("[a-z][A-Z]", value))
-    return has_digit or case_changes >= 4 or re.search(r"\w[!@#$%^&*+]", value) is not None
+    return grade(value) >= Grade.MIXED
 
 
-def _is_random_word(value: str) -> bool:
-    if not _compiled(r"[!-~]{6,4000}").fullmatch(value) or _compiled(_PLACEHOLDER).match(value):
-        return False
-    return looks_random(value) and not _compiled(f"{_CODE}|{_TECHNICAL_WORD}").fullmatch(value)
-
-
-def _is_stated_secret(match: re.Match[str]) -> bool:
-    """In prose, only a value that could hardly be anything else."""
-    value = _value(match)
-    return _is_random_word(value) and (_is_password(match) or not value.isdigit())
-
-
-def _is_password(match: re.Match[str]) -> bool:
-    return re.search("(?i)pass|pwd|secret|パスワード", match["name"]) is not None
-
-
-def _is_assigned_secret(match: re.Match[str]) -> bool:
-    value, name, operator = _value(match), match["name"], match["operator"]
-    is_code = _compiled(_CODE).fullmatch(value) is not None
-    if not _is_literal(match) or len(value) < 4 or _compiled(_ABOUT_A_SECRET).search(name):
-        return False
-    if _is_stated_secret(match):
-        return True
-    if not _is_password(match):
-        is_variable = name.isupper() and operator == "=" and not name.startswith("_KEY")
-        return (is_variable or len(value) >= 20) and value.isalnum() and not value.isdigit()
-    if match.lastgroup in ("double", "single", "ticked"):
-        return not is_code and not _compiled(r"(?i)(see|ask|in|from) ").match(value)
-    # A plain word counts where the syntax leaves no doubt: in a variable, or in `name=value`.
-    is_same_name = re.sub(r"\W|_", "", name.lower()) in value.lower().replace("_", "")[-12:]
-    is_forwarded = is_same_name and not name.isupper()
-    return (name.isupper() or operator == "=") and not is_code and not is_forwarded
-
-
-_PLACEHOLDER = (
-    r"\[REDACTED|\$[{(]|\$([A-Z_][A-Z0-9_]*|[a-z_]+)$|[<{%#][{A-Za-z_=( ]|\*{3}|\.{3}|\.env"
-    r"|(~|\.\.?)?/[\w.-]+/|(?i:x{3}|(your|my|some|example)[-_ ][a-z_ -]+$"
-    r"|(true|false|null|none|password|pass|secret|token|string|required)$)"
+# The prefixes that vendors publish, each with the least number of characters that follow it.
+_TOKEN_PREFIXES = {
+    10: "xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- sk_live_ sk_test_ rk_live_ rk_test_",
+    16: "sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-",
+    20: "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glptt- glrt- gldt- xapp- ya29. whsec_ GOCSPX- "
+    "hvs. hvb. dckr_pat_ tskey- sq0atp- sq0csp- ATATT3 NRAK- AGE-SECRET-KEY-1",
+    24: "AIza npm_ hf_ gsk_ pypi-AgE shpat_ shpss_ shpca_ shppa_ dop_v1_ doo_v1_ dor_v1_ lin_api_ "
+    "ntn_ sbp_ sb_secret_ sntrys_ sntryu_ glsa_ glc_ PMAK- pscale_tkn_ pscale_pw_ dp.pt. dp.st. "
+    "rubygems_ xkeysib- pplx- xai- r8_ figd_ nfp_ pul- lsv2_ nvapi-",
+}
+# `npm_package_config_registry_url` has a prefix too.
+_HAS_NO_WORDS = r"(?=[\w-]{0,40}?(?:[A-Za-z0-9]{16}|\d[A-Za-z0-9]{7}))"
+_PREFIXED = "|".join(
+    rf"(?:{'|'.join(map(re.escape, prefixes.split()))}){_HAS_NO_WORDS}[\w-]{{{length},}}"
+    for length, prefixes in _TOKEN_PREFIXES.items()
 )
-_CODE = r"[A-Za-z_][\w.:]*[(\[].*|[A-Za-z_]+(\.[A-Za-z_]\w*)+|[A-Z]+(_[A-Z][A-Z0-9]*)+"
-_TECHNICAL_WORD = (
-    r"(?i:1password|(sha|md|base|argon|pbkdf|aes|rsa|utf|oauth|hs|rs|ed|uuidv)-?\d+\S{0,8}"
-    r"|\d+-(bit|byte|char|digit)\w*|id_(rsa|ed25519|ecdsa)\S*|\w*_id\d?)"
+_OTHER_TOKENS = (
+    r"A[KS]IA[A-Z0-9]{16}|SG\.[\w-]{16,}\.[\w-]{16,}|dapi[0-9a-f]{32}|key-[0-9a-f]{32}"
+    r"|sk-(?:[a-z0-9]{1,8}-){0,2}[A-Za-z0-9]{20}[\w-]*|eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]*"
+    r"|\d{8,10}:AA[\w-]{33}"
 )
-_SECRET_NAME = (
-    r"(?:(?i:password|passwd|passphrase|(?<=_)pass|(?<![a-z])pwd|secret|token"
-    r"|(?:api|access|account|private|auth|encryption|signing|license|master)[_ -]?key)"
-    r"|_KEY|\bPASS)(?:[_-]?(?i:key))?(?:_[A-Za-z0-9]{1,12}){0,2}"
+_TOKEN_HINTS = (
+    *" ".join(_TOKEN_PREFIXES.values()).lower().split(),
+    *("akia", "asia", "sg.", "dapi", "key-", "sk-", "eyj", ":aa"),
 )
-_ABOUT_A_SECRET = (
-    r"^PWD$|(?i:_(file|path|dir|url|uri|name|id|type|length|min|max|ttl|count"
-    r"|limit|header|field|hash|digest|env|prefix|expir\w*|policy|reset|at)(_|$))"
+_IS_BLANKED_OUT = r"(?![\w-]{0,16}(?i:x{8}|0{12}))"
+
+_ARGUMENTS = r"\b(?:[^\n|;&]|(?<=\\)\n){0,200}?"
+_USER = r"""['"]?[\w.@\\-]{0,80}"""
+# Commands that take a password, and what comes just before it.
+_PASSWORD_ARGUMENTS = {
+    "mysql mysqldump mysqladmin mariadb 7z 7za rar unrar": r" -p(?!\d+:)",
+    "login sshpass mongo mongosh mongodump mongorestore": r" -p ?(?!\d{1,5}\b)",
+    "sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool": " -P ?",
+    "redis-cli valkey-cli": " -a ",
+    "ldapsearch ldapadd ldapmodify ldapwhoami add-generic-password": " -w ",
+    "curl lftp": rf" (?:-[uU]|--user|--proxy-user)[ =]?{_USER}[:,]",
+    "http https xh": rf" (?:-a|--auth)[ =]{_USER}:",
+    "ssh-keygen": " -[NP] ",
+    "net": r" /user:\S{1,100} (?!/)",
+    "smbclient rpcclient": rf" -U ?{_USER}%",
+    "openssl": " (?:pass:|-k )",
+    "htpasswd": r" -\w{0,4}b\w{0,4} \S{1,100} \S{1,100} ",
+    "sqlplus expdp impdp": r" \w{1,40}/(?=(?P<value>[^\s@]{1,100}))",
+    "rabbitmqctl": r" (?:add_user|change_password) \S{1,100} ",
+    "convertto-securestring": r" (?:-String )?(?=['\"])",
+}
+_LOGIN_HINTS = (
+    "login",
+    "log in",
+    "sign in",
+    "cred",
+    "account",
+    "pass",
+    "ログイン",
+    "アカウント",
+    "パス",
 )
-_JAPANESE_NAME = (
-    "パスワード|トークン|シークレット|秘密鍵|(?:API|アクセス|ライセンス|認証|の) ?キー|^キー"
+_LOGIN_AS_USER = (
+    r"(?i:log ?in|sign in|cred(?:ential)?s|account(?=:| is)|user(?:name)? ?/ ?pass|ログイン|アカウント"
+    r"|ID ?/ ?パス)[^\n]{0,40}?[ :：は`][\w.@+-]{2,60}"
 )
-_QUOTED_OR_BARE = (
-    r"""(?:\\?"(?P<double>[^"\n]{0,500}[^"\\\n])\\?"|'(?P<single>[^'\n]{1,500})'"""
-    r"""|`(?P<ticked>[^`\n]{1,500})`"""
-    r"""|(?P<bare>[!#-&*-+\--:<-_a-~][!#-&(-+\--:<-_a-~]{0,4000}(?<![.)])))"""
-)
-_VENDOR_TOKEN = (
-    r"(?<![A-Za-z0-9_-])(?:(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}"
-    r"|glpat-[\w-]{20,}|xox[abeprs]-[\w-]{10,}|xapp-[\w-]{20,}|AIza[\w-]{30,}|ya29\.[\w-]{20,}"
-    r"|[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|whsec_\w{20,}|(?:npm|hf|gsk)_[A-Za-z0-9]{30,}"
-    r"|pypi-AgE[\w-]{30,}|SG\.[\w-]{16,}\.[\w-]{16,}|sk-(?:ant|proj)-[\w-]{16,}"
-    r"|sk-(?:[a-z0-9]{1,8}-){0,2}[A-Za-z0-9]{20}[\w-]*|eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]*)"
-)
-_VENDOR_HINTS = (
-    *("akia", "asia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat", "xox", "xapp"),
-    *("aiza", "ya29", "k_", "whsec", "npm_", "hf_", "pypi-", "sg.", "sk-", "eyj"),
-)
-_NAME_HINTS = ("pass", "pwd", "secret", "token", "key")
+
+
+def _command_rule(names: str, before: str) -> _Rule:
+    value = "" if "?P<value>" in before else "(?P<value>)"
+    pattern = rf"\b(?i:{names.replace(' ', '|')})(?= ){_ARGUMENTS}{before}{value}"
+    return _Rule("password", tuple(f"{name} " for name in names.split()), pattern)
+
 
 _RULES = (
     _Rule(
         "private key",
         ("private key",),
-        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:(?:(?!-----)[\s\S])*+-----END [A-Z ]{0,40}-----|(?:\s+[A-Za-z0-9+/=]{16,})+)",
+        r"(?P<value>-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:(?:(?!-----)[\s\S])*+-----END [A-Z ]{0,40}-----|(?:\s+[A-Za-z0-9+/=]{16,})+))",
+        Grade.NONE,
     ),
-    _Rule("API key", _VENDOR_HINTS, _VENDOR_TOKEN),
+    _Rule(
+        "API key",
+        _TOKEN_HINTS,
+        rf"(?<![\w-]){_IS_BLANKED_OUT}(?P<value>{_PREFIXED}|{_OTHER_TOKENS})",
+        Grade.NONE,
+    ),
     _Rule(
         "webhook",
-        ("hooks.slack.com", "/api/webhooks/"),
-        r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<bare>[\w/-]{20,})",
+        ("hooks.", "/api/webhooks/", "webhook.office.com", "api.telegram.org"),
+        r"(?:hooks\.slack\.com/(?:services|workflows|triggers)/|discord(?:app)?\.com/api/webhooks/"
+        r"|webhook\.office\.com/webhookb2/|api\.telegram\.org/bot)(?P<value>[\w/@:-]{20,})",
+        Grade.MIXED,
     ),
     _Rule(
         "URL password",
         ("://",),
-        r"://[^\s:/@]{0,200}:(?!\d{2,5}[/?#])(?P<bare>[^\s/@]{0,100}/[^\s@]{0,100}|[^\s/]{1,300})@",
-        _is_literal,
+        r"://[^\s:/]{0,200}:(?!\d{2,5}[/?#])(?P<value>[^\s/@]{0,100}/[^\s@]{0,100}|[^\s/]{1,300})@",
     ),
-    _Rule("URL token", ("://",), r"://(?P<bare>\w{24,300})@"),
+    _Rule("URL token", ("://",), r"://(?P<value>[\w-]{20,300}):?@", Grade.RANDOM),
     _Rule(
         "authorization header",
         ("bearer", "authorization"),
-        r"(?i:bearer|authorization['\"]?: *['\"]?(?:basic|token)) (?P<bare>[\w.~+/=-]{12,})",
-        lambda match: _is_literal(match) and looks_random(_value(match)),
+        r"""(?i:bearer|authorization['"\]]{0,2} ?[:=,]? ?['"]?[a-z-]{3,12}) """
+        r"(?![a-z-]{1,60}\d?(?![\w.~+/=-]))(?P<value>[\w.~+/=-]{12,})",
+        Grade.MIXED,
     ),
     _Rule(
-        "password or token",
-        _NAME_HINTS,
-        rf"""(?P<name>{_SECRET_NAME})[\\"'*]{{0,2}}(?P<operator>[ \t]{{0,20}}(?::=|=>|[=:])\**"""
-        rf"[ \t]{{0,20}}){_QUOTED_OR_BARE}",
-        _is_assigned_secret,
+        "cookie",
+        ("cookie",),
+        r"(?i:cookie)[^\n]{0,200}?(?i:sid|sess|auth|jwt|login|remember)[\w.-]{0,20}=(?P<value>)",
+        Grade.RANDOM,
     ),
+    # Connection strings that are not URLs: Go's MySQL driver, Oracle's JDBC driver, and .pgpass.
+    _Rule("password", ("@tcp(", "@unix("), r"\w:(?P<value>[^\s:]{1,100})@(?:tcp|unix)\("),
+    _Rule("password", ("jdbc:oracle",), r"jdbc:oracle:\w{1,8}:\w{1,40}/(?P<value>[^\s@]{1,100})@"),
     _Rule(
-        "password or token",
-        (*_NAME_HINTS, "パスワード", "トークン", "キー", "シークレット", "秘密鍵"),
-        rf"(?P<name>{_SECRET_NAME}|{_JAPANESE_NAME})"
-        r"(?:(?: for [\w -]{1,30}?)? (?:is|was|to)(?: now)?:? | ?[はを：:][ 　、「]{0,3}"
-        rf"| {{0,20}}\| {{0,20}}| ){_QUOTED_OR_BARE}",
-        _is_stated_secret,
+        "password",
+        (":543", ":6432:", ":*:"),
+        r"[\w*]:(?:543\d|6432|\*):[\w*-]{1,63}:[\w*.-]{1,63}:(?P<value>)",
     ),
     _Rule(
         "password",
-        ("curl", "mysql", "sshpass", "redis-cli", "<password>"),
-        r"""(?:curl [^\n]{0,200}?(?:-u|--user) ['"]?[\w.@-]{1,80}:|<password>"""
-        r"""|(?:mysql[^\n]{0,200}? -p(?!\d+:)|sshpass -p ?|redis-cli[^\n]{0,200}? -a )['"]?)"""
-        r"""(?P<bare>[^\s'"`<]{4,200})""",
-        _is_literal,
+        ("identified ",),
+        r"(?i:identified (?:with \w{1,40} )?by )(?=['\"])(?P<value>)",
     ),
+    *(_command_rule(names, before) for names, before in _PASSWORD_ARGUMENTS.items()),
+    _Rule(
+        "password",
+        ("-stdin", "--with-token", "chpasswd", "sudo -s", "secret "),
+        r"""(?:echo|printf) (?:-n )?(?:["']?\w{1,32}:)?(?=[^\n|]{1,200}\|[^\n]{0,200}?"""
+        r"(?:-stdin|--with-token|chpasswd|sudo -S|secrets? (?:set|put|create)))(?P<value>)",
+        Grade.MIXED,
+    ),
+    # A call that takes a user or a payload, and then the secret.
+    _Rule(
+        "password",
+        ("auth", "credential", "login", "connect", "sign", "jwt"),
+        r"(?i:auth\w{0,12}|credentials?|login|connect(?:ion)?|sign(?:in)?|jwt\.\w{1,8})(?: ?= ?)?\("
+        r"""(?:[^,()\n]{1,100}, ?){1,2}(?=["'][^"'\n]{1,200}["'] ?[,)])(?P<value>)""",
+        Grade.MIXED,
+    ),
+    # A user and a password in prose: "log in with admin / …".
+    _Rule("password", _LOGIN_HINTS, rf"{_LOGIN_AS_USER}`? / (?P<value>)", Grade.MIXED),
+    _Rule(
+        "password",
+        _LOGIN_HINTS,
+        rf"{_LOGIN_AS_USER}[:/](?![^\s/]{{0,99}}/)(?P<value>)",
+        Grade.RANDOM,
+    ),
+    _Rule("API key", ("vault login",), r"vault login (?P<value>)", Grade.RANDOM),
 )

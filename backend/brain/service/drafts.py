@@ -28,7 +28,10 @@ class Saved(NamedTuple):
     def notices(self) -> list[str]:
         notices = [self.warning] if self.warning else []
         if self.redacted:
-            notices.append(f"A secret was redacted ({', '.join(self.redacted)}).")
+            notices.append(
+                f"A secret was redacted ({', '.join(self.redacted)}). If it is harmless, a person "
+                f"can keep it with `brain harmless {self.memory.name} VALUE --put-back`."
+            )
         if self.twin:
             notices.append(f"It resembles {self.twin.name!r}; if they say the same, forget one.")
         return notices

@@ -36,7 +36,7 @@ def read_note(path: Path, area: Area) -> Note:
             Problem(
                 f"it holds a secret ({secrets[0].label}), so it is served redacted and not "
                 "committed; remove it, or if it is no secret, list it under `harmless:` in the "
-                "header",
+                f"header or run `brain harmless {memory.name} VALUE`",
                 line=text.count("\n", 0, secrets[0].start) + 1,
             )
         )

@@ -17,6 +17,7 @@ _MODULES = {
     "setup": ("init", "uninstall"),
     "reading": ("search", "list", "show", "context", "history"),
     "editing": ("add", "edit", "forget", "pin", "restore"),
+    "harmless": ("harmless",),
     "moving": ("move",),
     "learning": ("learn", "approve", "consolidate"),
     "guarding": ("guard", "anchor", "confirm"),
