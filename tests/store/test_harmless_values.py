@@ -147,6 +147,7 @@ def test_it_survives_the_loss_of_the_store(brain, project):
     path = Path(save_declared(brain).path)
     git(project, "clean", "-ffdx")
     assert not path.exists()
+    run("init", "--yes")
     assert run_json("show", "db")["content"] == LINE
 
 

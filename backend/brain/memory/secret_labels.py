@@ -155,7 +155,10 @@ def _tie_of_assignment(text: str, label: _Label, link: str, span: Span) -> _Tie:
         is_assigned = text[end : end + 1] not in (",", ")")
     else:
         ends_line = compiled(r"[ \t]{0,80}(?:#|\r?\n|$)").match(text, end)
-        is_assigned = label.name.isupper() and "*" not in link and ends_line is not None
+        # In YAML, `secret:` mostly names one that is kept elsewhere, and a token is not short.
+        is_token = label.kind is _Kind.TOKEN and "secret" not in label.name.lower()
+        is_setting = label.name.isupper() or (is_token and end - start >= 12)
+        is_assigned = is_setting and "*" not in link and ends_line is not None
     return _Tie.ASSIGNED if is_assigned else _Tie.STATED
 
 
@@ -295,7 +298,7 @@ _LINKS: tuple[tuple[str, _Tie | None], ...] = (
     # A value on the next line: a YAML block, or a code block under a heading.
     (
         rf"{_CLOSING}\s?[:=：]?(?:\*\*)?[ \t]*+[|>\\]?-?\r?\n\s*+(?:```\w*+\s++)?"
-        r"(?!\w++[=:][^=])(?=\S++[ \r]*+(?:\n|$))",
+        r"(?!\w++[=:,][^=])(?=\S++[ \r]*+(?:\n|$))",
         _Tie.STATED,
     ),
     (

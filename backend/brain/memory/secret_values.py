@@ -85,7 +85,7 @@ _NOT_A_LITERAL = (
     r"(?:.*://|arn:|pk_(?:live|test)_|ssh-(?:rsa|ed25519)|ENC[\[(]).*"
     r"|(?:~|\.\.?|\$\w+)?/[a-z_.][a-z0-9_.-]*(?:/[\w.@-]*)*|~/.*|[A-Z]:\\.*"  # Paths.
     r"|[a-z.][a-z0-9_.-]*(?:/[a-z0-9_.-]+){2,}|[\w./-]+\.(?:[a-z]{2,4}|p12|p8)"
-    r"|[\w.+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+"  # An e-mail address.
+    r"|[\w.+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+(?::.*)?"  # An e-mail address, as a user.
     r"|(?:required|nullable)\|.*"  # A validation rule.
     r"|[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.:+-]{0,12}|\d{4}-\d\d-\d\d[\dTZ:.+-]*|\d+(?:[/,:-]\d{1,4})+"
     r"|#[0-9a-fA-F]{3,8}|(?i:(?:ctrl|cmd|alt|shift|meta)[+-].*)"
