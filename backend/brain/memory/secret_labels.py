@@ -102,7 +102,7 @@ def _kind_of(name: str, before: str) -> _Kind | None:
     places = [index for index, word in enumerate(words) if compiled(_SECRET_WORD).fullmatch(word)]
     if not places or name in ("PWD", "OLDPWD"):
         return None
-    *qualifiers, word = [*before.lower().split()[-1:], *words[: places[-1] + 1]]
+    word, qualifiers = words[places[-1]], before.lower().split()[-1:] + words[: places[-1]]
     qualifier, suffixes = "".join(qualifiers[-1:]).strip("*`\"'"), set(words[places[-1] + 1 :])
     if suffixes & _ABOUT or (qualifier in _PUBLIC and word in ("key", "keys", "token")):
         return None

@@ -107,8 +107,8 @@ _LOGIN_HINTS = (
     "パス",
 )
 _LOGIN_AS_USER = (
-    r"(?i:log ?in|sign in|cred(?:ential)?s|account(?=:| is)|user(?:name)? ?/ ?pass|ログイン|アカウント"
-    r"|ID ?/ ?パス)[^\n]{0,40}?[ :：は`][\w.@+-]{2,60}"
+    r"(?i:log ?in|sign in|cred(?:ential)?s|account(?=:| is)|user(?:name)? ?/ ?pass"
+    r"|ログイン|アカウント|ID ?/ ?パス)[^\n]{0,40}?[ :：は`][\w.@+-]{2,60}"
 )
 
 
