@@ -50,6 +50,13 @@ def test_add_says_what_was_replaced_and_how_to_keep_it(project):
     assert committed(project / ".brain") == [LINE]
 
 
+def test_one_value_is_put_back_in_both_the_description_and_the_body(project):
+    run("add", f"Use {LINE}", "--name", "db", "--body", LINE)
+    run("harmless", "db", VALUE, "--put-back")
+    shown = run_json("show", "db")
+    assert (shown["description"], shown["content"]) == (f"Use {LINE}", LINE)
+
+
 def test_putting_back_needs_one_value_for_each_mark(project):
     run("add", "db", "--body", f"{LINE}\nAPI_TOKEN=q7Zk2Lp9xW")
     assert "has 2 [REDACTED]" in run("harmless", "db", VALUE, "--put-back", status=1).stderr

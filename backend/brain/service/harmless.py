@@ -43,7 +43,10 @@ def declare_harmless(
 
 def _with_marks_replaced(memory: Memory, values: Sequence[str]) -> Memory:
     """The values fill the marks in order, one each."""
-    marks = memory.description.count(REDACTED) + memory.content.count(REDACTED)
+    counts = memory.description.count(REDACTED), memory.content.count(REDACTED)
+    marks = sum(counts)
+    if counts == (1, 1) and len(values) == 1:  # A description often repeats the body.
+        values = [*values, *values]
     if marks != len(values):
         raise InvalidInputError(
             f"{memory.name!r} has {marks} {REDACTED} marks, and --put-back needs one value for "
