@@ -71,8 +71,8 @@ def labelled_values(text: str) -> Iterator[Span]:
 def is_labelled_secret(label: str, value: str) -> bool:
     """Whether `value` is a bare secret that only its separate `label` gives away."""
     label, value = label[-100:].rstrip(" :："), value.strip("`")
-    if not compiled(r"[!-~]{6,4000}").fullmatch(value):
-        return False
+    if not compiled(r"[!-~]{6,4000}").fullmatch(value) or any(labelled_values(value)):
+        return False  # With a label of its own, only the part after that label is the secret.
     last = (found for found in _labels(label) if found.end == len(label))
     return any(_is_secret(found, _Tie.STATED, value) for found in last)
 
