@@ -22,6 +22,8 @@ jobs:
       options: --init --shm-size=1g
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # Some tests run an earlier release.
       - uses: actions/setup-node@v5
         with:
           node-version: 20
@@ -61,6 +63,8 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # Some tests run an earlier release.
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}

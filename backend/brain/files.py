@@ -3,8 +3,8 @@
 import os
 import stat
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from brain.errors import StoreError
@@ -13,6 +13,28 @@ DRAFT_PATTERN = f".{'[0-9a-f]' * 12}.tmp"
 
 
 def write_atomically(path: Path, data: bytes, *, flush: bool = True) -> None:
+    with _drafted(path, data, flush) as draft:
+        replace(draft, path)
+
+
+def write_if_unchanged(
+    path: Path, data: bytes, expected: bytes | None, *, flush: bool = True
+) -> bool:
+    """Write only if the file still holds `expected`, or with None is absent. Returns whether."""
+    with _drafted(path, data, flush) as draft:
+        if is_unchanged := read_if_present(path) == expected:
+            replace(draft, path)
+    return is_unchanged
+
+
+def read_if_present(path: Path) -> bytes | None:
+    """None where there is no file to read."""
+    return path.read_bytes() if path.is_file() else None
+
+
+@contextmanager
+def _drafted(path: Path, data: bytes, flush: bool) -> Iterator[Path]:
+    """A temporary file with `data`, ready to take the place of `path`."""
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -23,11 +45,12 @@ def write_atomically(path: Path, data: bytes, *, flush: bool = True) -> None:
                 os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        replace(draft, path)
+        yield draft
     except OSError as error:
+        raise StoreError(f"cannot write {path}: {error.strerror}") from error
+    finally:
         with suppress(OSError):
             draft.unlink()
-        raise StoreError(f"cannot write {path}: {error.strerror}") from error
 
 
 def move(source: Path, target: Path) -> None:

@@ -7,17 +7,19 @@ from functools import cached_property
 from pathlib import Path
 
 from brain.database import IN_MEMORY, Database
-from brain.errors import BrainError, InvalidInputError
+from brain.errors import BrainError, InvalidInputError, StoreError
 from brain.memory.model import Memory
 from brain.search.query import Filters
 from brain.state.activity import Activity
 from brain.state.deferred import DeferredCommits
+from brain.state.identity import Identities, Identity, Site
 from brain.state.jobs import Jobs
+from brain.state.journal import Journal
 from brain.state.learning import LearningState
 from brain.state.log import log_failure
-from brain.state.paths import cache_folder, folder_label, personal_store
+from brain.state.paths import cache_folder, folder_label, mirrors_folder, personal_store
 from brain.state.principles import Principles
-from brain.state.schema import activity_database, state_database
+from brain.state.schema import activity_database, history_database, state_database
 from brain.state.settings import Settings
 from brain.store.catalog import Catalog
 from brain.store.layout import Layout
@@ -37,6 +39,8 @@ class Workspace:
         if not is_text(str(self.folder)):
             raise InvalidInputError(f"{os.fsencode(self.folder)!r} is not UTF-8; rename the folder")
         self.state = state_database()
+        self.identity: Identity | None = None
+        self._recognise()
         self.settings = Settings(self.state, str(self.location.project))
         self.jobs = Jobs(self.state)
         self.activity = Activity(activity_database(), str(self.location.project))
@@ -49,6 +53,9 @@ class Workspace:
         self.layout = self.location.layout
         self.personal_layout = Layout(personal := personal_store(), personal, personal=True)
         self.deferred = DeferredCommits(self.state, self.location.store)
+        self.journal = Journal(history_database(), self.layout.root, self.layout.local)
+        if self.identity is None and named and self.layout.exists:
+            self.register()
 
     @property
     def folder(self) -> Path:
@@ -56,7 +63,25 @@ class Workspace:
 
     @property
     def project_name(self) -> str:
-        return self.location.project.name
+        """It stays the same when the folder is renamed, since a shared store's notes use it."""
+        return self.identity.name if self.identity else self.location.project.name
+
+    @property
+    def project_id(self) -> str:
+        return self.identity.id if self.identity else ""
+
+    def register(self) -> None:
+        """Give the project an identity, or bring its record up to date."""
+        # On a read-only disk the project is simply known by its path.
+        with suppress(StoreError):
+            identities, origin = Identities(self.state), self.location.origin
+            if found := identities.find(self._site):
+                self.identity = identities.note_origin(found, origin)
+            else:
+                from brain.store.mirror import former_folder  # Slow to import, and needed once.
+
+                former = former_folder(self.location.layout, mirrors_folder())
+                self.identity = identities.register(self._site, origin, former)
 
     def queue(self, kind: str, argument: str = "", *, delay: float = 0) -> None:
         self.jobs.add(kind, self.folder, argument, delay=delay)
@@ -120,6 +145,7 @@ class Workspace:
     def reopen_if_replaced(self) -> None:
         self.state.reopen_if_replaced()
         self.activity.database.reopen_if_replaced()
+        self.journal.database.reopen_if_replaced()
 
     def leave_no_trace(self) -> None:
         """From now on, record no activity and queue no jobs."""
@@ -128,12 +154,29 @@ class Workspace:
         self.jobs.accepting = False
 
     def close(self) -> None:
+        if self.identity is None and self.settings.has_changed:
+            self.register()
         for database in self._databases:
             database.close()
 
     @property
     def _databases(self) -> tuple[Database, ...]:
-        return self.state, self.activity.database, self.catalog.database
+        return self.state, self.activity.database, self.catalog.database, self.journal.database
+
+    @property
+    def _site(self) -> Site:
+        return Site(self.location.project, self.location.id_file, self.location.is_whole_checkout)
+
+    def _recognise(self) -> None:
+        """Before any state is read. A folder that Brain has never been used in is left alone."""
+        if self.state.path.exists():
+            identities = Identities(self.state)
+            with suppress(StoreError):
+                self.identity = identities.find(self._site)
+                if self.identity is None and (
+                    identities.is_expected(self._site) or self.location.layout.exists
+                ):
+                    self.register()
 
     def _named_store(self, start: Path) -> Path | None:
         """MCP_BRAIN_DIR, remembered for the hooks and the editor, which never see it."""

@@ -86,3 +86,8 @@ def test_links_between_imported_notes_keep_their_folders(brain, project):
     linked = brain.catalog.linked_from(source)
     assert [memory.content for memory in linked] == ["web", "old", "api"]
     assert all(brain.catalog.linking_to(memory) == [source] for memory in linked)
+
+
+def test_related_memories_follow_a_links_folder(brain, project):
+    write(project / ".brain/knowledge", SETUPS | {"source": "[[web/setup]]"})
+    assert brain.related(brain.consult("source"), 1)[0].memory.content == "web"

@@ -43,7 +43,7 @@ def test_a_profiles_heading_may_have_any_space(tmp_path, space):
 
 
 def test_a_mistyped_mode_is_named(brain):
-    save(brain.store.root / "config.toml", 'mode = "Team"\n')
+    save(brain.store.root / "config.toml", 'mode = "teem"\n')
     with pytest.raises(BrainError, match='`mode` must be "team"'):
         brain.create(Memory("a", "A note"))
 

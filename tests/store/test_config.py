@@ -1,6 +1,7 @@
 import pytest
 
 from brain.errors import StoreError
+from brain.memory.model import Memory
 from brain.store.config import read_config
 from brain.store.layout import Layout
 
@@ -32,3 +33,10 @@ def test_a_faulty_config_is_named(tmp_path, text, cause):
     with pytest.raises(StoreError, match=cause):
         read_config(tmp_path)
     assert not Layout(tmp_path, tmp_path).is_team
+
+
+def test_a_store_whose_mode_has_a_capital_is_written_as_a_teams(brain, project):
+    (project / ".brain").mkdir()
+    (project / ".brain" / "config.toml").write_text('mode = "Team"\n')
+    brain.create(Memory("note", "A note"))
+    assert brain.store.is_team and not (project / ".brain" / ".git").exists()

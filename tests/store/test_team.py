@@ -7,24 +7,7 @@ from brain.learn import review, saving
 from brain.memory.model import Memory
 from brain.service import Brain, history, modes
 from support.commands import git, run, run_json, subjects
-
-
-@pytest.fixture
-def team(project):
-    (project / "app.py").write_text("print(1)\n")
-    git(project, "add", ".")
-    git(project, "commit", "-m", "start")
-    modes.make_team(project)
-    with Brain.open(project) as brain:
-        yield brain
-
-
-def files_of_last_commit(folder):
-    return git(folder, "show", "--name-only", "--no-renames", "--format=").split()
-
-
-def status(folder):
-    return git(folder, "status", "--porcelain", "--untracked-files=all").splitlines()
+from support.teams import files_of_last_commit, status
 
 
 def test_init_commits_the_scaffold_once_and_hides_what_is_private(project):

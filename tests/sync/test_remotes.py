@@ -301,7 +301,7 @@ def test_an_incoming_path_that_leaves_the_store_is_refused(pair, remote, folder)
     assert not (desk.root / folder / "deploy.md").exists()
 
 
-@pytest.mark.parametrize("step", ["write_atomically", "_check_out"])
+@pytest.mark.parametrize("step", ["write_if_unchanged", "check_out"])
 @posix_only
 def test_a_killed_sync_is_finished_by_the_next(pair, step):
     desk, laptop = pair

@@ -1,10 +1,13 @@
-"""Bringing back, from its mirror, what a fresh clone or a `git clean` has lost."""
+"""Bringing back, from a mirror or a journal, what a fresh clone or a `git clean` has lost."""
 
+import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from brain.files import write_atomically
 from brain.recall.owner_answers import changed_answers
@@ -12,12 +15,25 @@ from brain.recall.owner_profile import save_profile
 from brain.service import Brain, Draft
 from brain.service.committing import update_mirror
 from brain.service.health import Finding
-from brain.state.paths import mirrors_folder
+from brain.state.identity import Identities, Identity
+from brain.state.journal import Entry, Journal
+from brain.state.paths import data_folder, mirrors_folder
 from brain.store.git.running import GitError
 from brain.store.layout import Layout
+from brain.store.location import STORE_FOLDER, Location
 from brain.store.mirror import Mirror
 from brain.store.notes import read_note, read_text
 from brain.store.scan import scan
+
+
+class _Copy(NamedTuple):
+    """Notes that this machine has kept, laid out as a store.
+
+    `close` stops it being offered again. It is None while the copy's own store still exists.
+    """
+
+    layout: Layout
+    close: Callable[[], object] | None
 
 
 def count_lost(brain: Brain) -> int:
@@ -27,10 +43,10 @@ def count_lost(brain: Brain) -> int:
     """
     lost: set[str] = set()
     has_lost_profile = False
-    for mirror, copy in _copies(brain):
-        lost |= {draft.memory.name for draft in _missing(brain, mirror, copy)}
-        lost |= {path.stem for path in _missing_rejections(brain, copy)}
-        has_lost_profile |= _has_better_profile(brain, copy)
+    for copy in _copies(brain):
+        lost |= {draft.memory.name for draft in _missing(brain, copy)}
+        lost |= {path.stem for path in _missing_rejections(brain, copy.layout)}
+        has_lost_profile |= _has_better_profile(brain, copy.layout)
     return len(lost) + (1 if has_lost_profile else 0)
 
 
@@ -44,33 +60,80 @@ def check_lost(brain: Brain) -> list[Finding]:
 
 def recover(brain: Brain) -> None:
     """Nothing that is in the store is overwritten."""
-    for mirror, copy in _copies(brain):
-        was_orphan = mirror.is_orphan
-        if mirror.history.exists() and _adopt(brain, copy.root):
+    for copy in _copies(brain):
+        layout = copy.layout
+        if (layout.root / ".git").is_dir() and _adopt(brain, layout.root):
             brain.initialize()
         else:
-            brain.save_all(_missing(brain, mirror, copy), "restore: from this machine's mirror")
+            brain.save_all(_missing(brain, copy), "restore: from this machine's copy")
             with brain.writing():
-                for path in _missing_rejections(brain, copy):
+                for path in _missing_rejections(brain, layout):
                     write_atomically(brain.store.layout.rejected / path.name, path.read_bytes())
-            if _has_better_profile(brain, copy):
-                save_profile(brain, copy.profile.read_bytes(), "restore")
+            if _has_better_profile(brain, layout):
+                save_profile(brain, layout.profile.read_bytes(), "restore")
         with brain.writing():
             update_mirror(brain.workspace, brain.store)
         brain.index.sync()
-        if was_orphan:
-            mirror.close()
+        if copy.close:
+            copy.close()
 
 
-def _copies(brain: Brain) -> Iterator[tuple[Mirror, Layout]]:
-    """The project's other mirrors, the most recently made first, each opened as a store."""
-    location = brain.workspace.location
+def _copies(brain: Brain) -> Iterator[_Copy]:
+    if not brain.workspace.location.is_shared:
+        brain.refresh()
+        yield from _mirrors(brain)
+        yield from _journals(brain)
+
+
+def _mirrors(brain: Brain) -> Iterator[_Copy]:
+    """The project's other mirrors, the most recently made first."""
+    workspace = brain.workspace
     found = sorted(mirrors_folder().glob("*/about.json"), key=lambda path: -path.stat().st_mtime)
-    for mirror in (Mirror(path.parent) for path in found if not location.is_shared):
-        is_ours = Path(mirror.about.get("id_file", "")).is_relative_to(brain.store.layout.local)
-        if mirror.is_of_project(location) and (mirror.is_orphan or not is_ours):
+    for mirror in (Mirror(path.parent) for path in found):
+        is_related = mirror.is_of_project(workspace.location, workspace.project_id)
+        if is_related and not mirror.is_of(brain.store):
             with suppress(GitError), _opened(mirror) as root:
-                yield mirror, Layout(root, root)
+                yield _Copy(Layout(root, root), mirror.close if mirror.is_orphan else None)
+
+
+def _journals(brain: Brain) -> Iterator[_Copy]:
+    """What has vanished here, and what the project's other clones have not committed."""
+    workspace, journal = brain.workspace, brain.workspace.journal
+    # An edit of a note that is still there is for `brain restore`, which can put it in place.
+    gone = [
+        e for e in journal.vanished() if workspace.layout.is_local(e.path) or not e.path.exists()
+    ]
+    yield from _laid_out(journal, gone, workspace.layout, is_orphan=True)
+    for other in Identities(workspace.state).all() if journal.exists else ():
+        if other.id != workspace.project_id and _is_clone(other, workspace.location):
+            store = Path(other.folder, STORE_FOLDER)
+            theirs = Journal(journal.database, store, store)
+            entries = [*theirs.vanished(), *theirs.uncommitted()]
+            is_orphan = not (store.is_absolute() and store.exists())
+            yield from _laid_out(theirs, entries, Layout(store, store), is_orphan=is_orphan)
+
+
+def _is_clone(other: Identity, location: Location) -> bool:
+    """Whether it has the same origin, is our origin, or once was where we are."""
+    if (origin := location.origin) and origin in (other.origin, f"{other.folder}#."):
+        return True
+    was_here = other.id_file == str(location.id_file) and not os.path.isabs(other.folder)
+    return was_here and not (origin and other.origin)
+
+
+def _laid_out(
+    journal: Journal, entries: list[Entry], source: Layout, *, is_orphan: bool
+) -> Iterator[_Copy]:
+    if not entries:
+        return
+    with tempfile.TemporaryDirectory(dir=data_folder()) as folder:
+        for entry in entries:
+            base = (
+                source.local if entry.path.is_relative_to(source.folder("inbox")) else source.root
+            )
+            write_atomically(Path(folder) / entry.path.relative_to(base), entry.text.encode())
+        close = partial(journal.mark, entries, "settled") if is_orphan else None
+        yield _Copy(Layout(Path(folder), Path(folder)), close)
 
 
 @contextmanager
@@ -93,11 +156,11 @@ def _adopt(brain: Brain, clone: Path) -> bool:
     return True
 
 
-def _missing(brain: Brain, mirror: Mirror, copy: Layout) -> list[Draft]:
+def _missing(brain: Brain, copy: _Copy) -> list[Draft]:
     brain.refresh()
     drafts = []
-    is_team, is_orphan = brain.store.is_team, mirror.is_orphan
-    for area in copy.areas:
+    is_team, is_orphan = brain.store.is_team, copy.close is not None
+    for area in copy.layout.areas:
         # In a team, saving to the archive or to knowledge/ would publish.
         if is_team and area.status == "archived":
             continue
@@ -110,7 +173,9 @@ def _missing(brain: Brain, mirror: Mirror, copy: Layout) -> list[Draft]:
             if texts and (not is_orphan or (memory.description, memory.content) in texts):
                 continue
             status = "inbox" if is_team else memory.status
-            drafts.append(Draft(memory._replace(path="", status=status), read_text(path)))
+            place = brain.store.folder(status) / path.relative_to(area.folder)
+            memory = memory._replace(path="" if place.exists() else str(place), status=status)
+            drafts.append(Draft(memory, read_text(path)))
     return drafts
 
 

@@ -103,5 +103,10 @@ def _was_rejected(brain: Brain, lesson: Lesson) -> bool:
     return any(
         is_same_lesson(lesson, Lesson(*json.loads(evidence.lesson)))
         for evidence in latest.values()
-        if not brain.catalog.is_taken(evidence.name)
+        if not (brain.catalog.is_taken(evidence.name) or _has_vanished(brain, evidence.name))
     )
+
+
+def _has_vanished(brain: Brain, name: str) -> bool:
+    """What `git clean` took is not rejected."""
+    return any(entry.state == "vanished" for entry in brain.workspace.journal.named([name])[-1:])

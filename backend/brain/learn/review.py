@@ -7,6 +7,7 @@ from brain.learn import saving
 from brain.memory.model import Memory
 from brain.memory.names import slugify
 from brain.service import Brain, Saved
+from brain.service.history import base_of_proposal
 from brain.text import one_line
 
 _FAILURES_HEADING = "## When it failed"
@@ -27,11 +28,13 @@ def approve(brain: Brain, name: str) -> Saved:
         if proposal.proposes == "forget":
             saved = brain.forget(target.name)
         else:
-            saved = brain.revise(target.name, lambda current: _replaced(current, proposal))
+            base = base_of_proposal(brain, proposal, target)
+            saved = brain.revise(target.name, lambda old: _replaced(old, proposal), base=base)
             if saved.memory.guard != target.guard:
                 change = "changed" if saved.memory.guard else "removed"
                 saved = saved._replace(warning=f"Its guard was {change}. {saved.warning}".strip())
         brain.discard(proposal.name, f"approve: {proposal.name} into {target.name}")
+        brain.workspace.journal.set_base(proposal.name, None)
         brain.workspace.learning.move_evidence(proposal.name, target.name)
         if proposal.proposes:
             return saved

@@ -88,6 +88,8 @@ def _propose(brain: Brain, current: Memory, wanted: Memory) -> Saved:
     proposal = proposal._replace(personal=False, overruled=False)
     earlier = brain.catalog.named(proposal.name)
     if earlier and earlier.proposes:
+        if as_proposed(brain, current) is current:
+            brain.note_base(earlier, current)
         saved = brain.revise(earlier.name, lambda _: proposal)
     else:
         saved = create(brain, proposal._replace(name="" if earlier else proposal.name))

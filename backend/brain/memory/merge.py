@@ -1,7 +1,8 @@
 """Merging two edits of one memory: the header key by key, and the body line by line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple, TypeVar
 
 from brain.errors import InvalidInputError
@@ -40,6 +41,34 @@ def merge(base: str, first: str, second: str, merge_lines: LineMerger) -> Merged
     # A header that we cannot take apart is only lines.
     whole = merge_lines(base, first, second)
     return Merged(first, second) if whole is None else Merged(whole)
+
+
+def merge_lines(base: str, first: str, second: str) -> str | None:
+    """Both edits of `base`, or None where they change the same lines.
+
+    Unlike git, this accepts edits of neighbouring lines, and two additions at one place.
+    """
+    lines = base.splitlines(keepends=True)
+    merged: list[str] = []
+    last_added: tuple[str, ...] = ()
+    position = 0
+    edits = dict.fromkeys([*_edits(lines, second), *_edits(lines, first)])
+    for start, end, added in sorted(edits, key=lambda edit: edit[:2]):
+        if start < position:
+            return None
+        if start == position and set(filter(str.strip, added)) & set(last_added):
+            return None  # Both have added a line here, which must not be doubled.
+        merged += [*lines[position:start], *added]
+        position, last_added = end, added
+    return "".join(merged + lines[position:])
+
+
+def _edits(lines: list[str], edited: str) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+    """Each range of `lines` that was replaced, with what took its place."""
+    after = edited.splitlines(keepends=True)
+    for tag, start, end, first, last in SequenceMatcher(None, lines, after).get_opcodes():
+        if tag != "equal":
+            yield start, end, tuple(after[first:last])
 
 
 def as_proposal(rival: str, name: str, winner: Memory) -> str:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from brain.store.folder import Store
 from brain.store.git.running import GitError
-from brain.store.scan import NOTE_SUFFIXES
 
 _MAX_SEPARATE_COMMITS = 20
 
@@ -27,7 +26,7 @@ def commit_all_hand_edits(store: Store) -> None:
 def _commit(store: Store, changes: dict[Path, str]) -> None:
     by_name: dict[str, dict[Path, str]] = {}
     for path, verb in changes.items():
-        if _is_note(store, path):
+        if store.is_note(path):
             by_name.setdefault(path.stem, {})[path] = verb
     if len(by_name) > _MAX_SEPARATE_COMMITS:
         paths = [path for files in by_name.values() for path in files]
@@ -46,10 +45,3 @@ def _verb(store: Store, files: dict[Path, str]) -> str:
     if not in_archive:
         return "update"
     return "restore" if in_archive[0] == "forget" else "forget"
-
-
-def _is_note(store: Store, path: Path) -> bool:
-    """Other files, such as an editor's settings or a stray download, are not ours to commit."""
-    is_hidden = any(part.startswith(".") for part in path.relative_to(store.root).parts)
-    in_area = any(path.is_relative_to(area.folder) for area in store.areas)
-    return in_area and not is_hidden and path.suffix.lower() in NOTE_SUFFIXES

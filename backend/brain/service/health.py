@@ -40,6 +40,10 @@ def _store(brain: Brain) -> Iterator[Finding]:
         yield Finding("ok", "store", f"{count} memories in {brain.store.root}")
     else:
         yield Finding("failed", "store", f"{brain.store.root} is read-only", "Make it writable.")
+    for name in dict.fromkeys(entry.name for entry in brain.workspace.journal.vanished()):
+        if name:
+            detail = f"uncommitted text of {name!r} has vanished from the store"
+            yield Finding("warning", "store", detail, "`brain restore` brings it back.")
     for problem in brain.problems():
         yield Finding("failed" if problem.blocking else "warning", "note", str(problem))
     for path in {path for area in brain.store.areas for path in misnamed(area.folder)}:

@@ -1,21 +1,34 @@
-"""A memory's past versions, and bringing one back."""
+"""A memory's past versions, from git and from the journal, and bringing one back."""
 
+from datetime import datetime
 from difflib import unified_diff
+from heapq import merge
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from brain.errors import BrainError, InvalidInputError, NotFoundError
 from brain.memory.encoding import decode
 from brain.memory.markdown import parse
-from brain.memory.names import check_name, name_fault
-from brain.memory.secrets import redact
+from brain.memory.model import Memory
+from brain.memory.names import check_name, name_fault, name_key
+from brain.memory.sanitize import redact_note
 from brain.service.drafts import Draft, Saved
 from brain.service.hand_edits import commit_hand_edits
+from brain.service.safekeeping import journal_of
 from brain.service.writing import Brain
+from brain.state.journal import BY_HAND, Entry
+from brain.store.folder import Store
+from brain.store.notes import name_of, read_text
+
+NOT_COMMITTED = "not committed"  # The author of a version that only the journal has.
 
 
 class Version(NamedTuple):
-    """One commit of a memory. `text` is empty where the commit deleted the file."""
+    """One text of a memory. `text` is empty where a commit deleted the file.
+
+    For a version that was never committed, `commit` is an id of ours that `restore` takes too.
+    """
 
     version: int
     commit: str
@@ -26,71 +39,165 @@ class Version(NamedTuple):
     diff: str
 
 
+class _Placed(NamedTuple):
+    version: Version
+    path: Path | None
+
+
 def history(brain: Brain, name: str) -> list[Version]:
     """Newest first. It also finds a memory that was forgotten, or whose file was deleted."""
+    return [placed.version for placed in _history(brain, name)]
+
+
+def restore(brain: Brain, name: str, version: str | None = None) -> Saved:
+    """Bring back a forgotten or vanished memory or, given its number or commit, an old version."""
     brain.refresh()
-    memory = brain.catalog.named(name) or brain.catalog.named(name, archived=True)
+    journal = brain.workspace.journal
+    present, archived = brain.catalog.named(name), brain.forgotten(name)
+    vanished = [entry for entry in journal.vanished() if name_key(entry.name) == name_key(name)]
+    has_just_vanished = vanished and vanished[-1:] == journal.named([name])[-1:]
+    if version is None and archived and not has_just_vanished:
+        return brain.unarchive(name)
+    if version is None and vanished:
+        wanted = _from_journal(vanished[-1])
+    elif version is None and present:
+        raise InvalidInputError(f"{name!r} is not forgotten; name the version to go back to")
+    else:
+        wanted = _chosen(_history(brain, name), name, version)
+    if present or archived:
+        name = name if present else brain.unarchive(name).memory.name
+        saved = brain.rewrite(name, wanted.version.text, "restore")
+    else:
+        saved = _recreate(brain, name, wanted)
+    journal.mark([entry for entry in vanished if entry.text == wanted.version.text], "settled")
+    return saved
+
+
+def base_of_proposal(brain: Brain, proposal: Memory, target: Memory) -> str:
+    """The text of `target` that `proposal` is an edit of.
+
+    An agent may not have seen a hand edit that was already there. If its proposal lacks one that
+    git does not hold either, the base is the text before it, so that a merge keeps the edit.
+    """
+    journal = brain.workspace.journal
+    base = journal.base_of(proposal.name) or read_text(Path(target.path))
+    if not any(e.text == base and e.subject == BY_HAND for e in journal.named([target.name])):
+        return base
+    texts = [(v.text, v.subject == BY_HAND) for v in history(brain, target.name) if v.text]
+    if (base, True) not in texts:
+        return base
+    before = next(
+        (text for text, by_hand in texts[texts.index((base, True)) :] if not by_hand), base
+    )
+    added = _lines(parse(base, target.name)[0]) - _lines(parse(before, target.name)[0])
+    return base if added <= _lines(proposal) else before
+
+
+def _lines(memory: Memory) -> set[str]:
+    return {memory.description, *memory.content.splitlines()}
+
+
+def _history(brain: Brain, name: str) -> list[_Placed]:
+    brain.refresh()
+    memory = brain.catalog.named(name) or brain.forgotten(name)
     name = memory.own_name if memory else check_name(name)
-    store = brain.store_of(memory) if memory else brain.store
+    store = brain.store_of(memory) if memory else _last_store(brain, name)
     earlier = [a for a in memory.aliases if not name_fault(a)] if memory else []
     names = [name, *(alias for alias in earlier if not brain.catalog.is_taken(alias))]
-    paths = {store.path_for(n, area.status) for n in names for area in store.areas}
-    paths |= {Path(memory.path)} if memory else set()
-    if store.repository.exists:
-        with store.locked():
-            commit_hand_edits(store, paths)
-    versions: list[Version] = []
-    committed = store.repository.versions(store.with_history(paths))
-    for commit, date, author, subject, data in reversed(committed):
-        before = versions[-1].text if versions else ""
-        text = _readable(data)
-        lines = unified_diff(before.splitlines(), text.splitlines(), lineterm="")
-        diff = "\n".join(list(lines)[2:])
-        number = parse(text or before, name)[0].version
-        versions.append(Version(number, commit, date, author, subject, text, diff))
+    paths = _paths(store, names, memory)
+    committed = _committed(store, paths, name)
+    in_git = {placed.version.text for placed in committed}
+    entries = journal_of(brain.workspace, store).named(names)
+    others = [_from_journal(entry) for entry in entries if entry.text not in in_git]
+    # A move records the same text again. Its latest place is the one to go back to.
+    others = [list(run)[-1] for _, run in groupby(others, lambda placed: placed.version.text)]
+    versions: list[_Placed] = []
+    for version, path in merge(committed, others, key=_moment):
+        before = versions[-1].version.text if versions else ""
+        lines = unified_diff(before.splitlines(), version.text.splitlines(), lineterm="")
+        versions.append(_Placed(version._replace(diff="\n".join(list(lines)[2:])), path))
     if not versions and not memory:
         raise NotFoundError(f"no memory is named {name!r}, and none ever was")
     return versions[::-1]
 
 
-def restore(brain: Brain, name: str, version: str | None = None) -> Saved:
-    """Bring back a forgotten memory or, given its number or its commit, an old version."""
-    brain.refresh()
-    is_present = brain.catalog.named(name) is not None
-    is_archived = brain.catalog.named(name, archived=True) is not None
-    if version is None and is_archived:
-        return brain.unarchive(name)
-    if version is None and is_present:
-        raise InvalidInputError(f"{name!r} is not forgotten; name the version to go back to")
-    text = _text_of(history(brain, name), name, version)
-    if not (is_present or is_archived):
-        (result,) = brain.save_all([Draft(parse(text, name)[0], text)], f"restore: {name}")
-        if isinstance(result, BrainError):
-            raise result
-        return result
-    if not is_present:
-        brain.unarchive(name)
+def _last_store(brain: Brain, name: str) -> Store:
+    """Of a memory that has no file."""
+    is_personal = journal_of(brain.workspace, brain.personal).named([name])
+    return brain.personal if is_personal else brain.store
+
+
+def _paths(store: Store, names: list[str], memory: Memory | None) -> set[Path]:
+    """Everywhere that the memory's file may have been."""
+    paths = {store.path_for(name, area.status) for name in names for area in store.areas}
+    if memory:
+        found = {Path(memory.path)}
     else:
-        memory = brain.get(name)
-        if brain.is_teams(memory) and brain.store.repository.uncommitted([Path(memory.path)]):
-            raise InvalidInputError(f"{memory.path} has uncommitted changes; commit them first")
-    return brain.rewrite(name, text, "restore")
+        deleted = store.repository.deleted(store.root)
+        found = {
+            path
+            for path in deleted
+            if (area := store.area_of(path))
+            and name_key(name_of(path, area.folder)) == name_key(names[0])
+        }
+    return paths | {store.moved(path, area.folder) for path in found for area in store.areas}
 
 
-def _text_of(versions: list[Version], name: str, wanted: str | None) -> str:
-    readable = [version for version in versions if version.text]
+def _committed(store: Store, paths: set[Path], name: str) -> list[_Placed]:
+    """Oldest first."""
+    if store.repository.exists:
+        with store.locked():
+            commit_hand_edits(store, paths)
+    versions: list[_Placed] = []
+    for found in reversed(store.repository.versions(store.with_history(paths))):
+        text = _readable(found.data)
+        number = parse(text or (versions[-1].version.text if versions else ""), name)[0].version
+        version = Version(number, found.commit, found.date, found.author, found.subject, text, "")
+        versions.append(_Placed(version, found.path))
+    return versions
+
+
+def _from_journal(entry: Entry) -> _Placed:
+    number = parse(entry.text, entry.name)[0].version
+    date = datetime.fromtimestamp(entry.at).astimezone().isoformat(timespec="seconds")
+    version = Version(number, entry.digest, date, NOT_COMMITTED, entry.subject, entry.text, "")
+    return _Placed(version, entry.path)
+
+
+def _moment(placed: _Placed) -> tuple[float, int]:
+    return datetime.fromisoformat(placed.version.date).timestamp(), placed.version.version
+
+
+def _chosen(versions: list[_Placed], name: str, wanted: str | None) -> _Placed:
+    readable = [placed for placed in versions if placed.version.text]
     # A hand edit keeps its number, so a number means the text that first carried it.
-    numbered = [version for version in readable if str(version.version) == wanted]
+    numbered = [placed for placed in readable if str(placed.version.version) == wanted]
     while len(numbered) > 1 and readable.index(numbered[1]) == readable.index(numbered[0]) + 1:
         numbered.pop(0)
-    by_commit = [v for v in readable if wanted and len(wanted) > 3 and v.commit.startswith(wanted)]
+    is_commit = wanted is not None and len(wanted) > 3
+    by_commit = [p for p in readable if is_commit and p.version.commit.startswith(wanted or "")]
     if found := (readable if wanted is None else numbered or by_commit):
-        return found[0].text
+        return found[0]
     raise NotFoundError(f"{name!r} has no version {wanted}; `brain history` lists them")
+
+
+def _recreate(brain: Brain, name: str, wanted: _Placed) -> Saved:
+    """In its folder. What a team has not reviewed goes back to the inbox, and so stays private."""
+    store, text = _last_store(brain, name), wanted.version.text
+    memory = parse(text, name)[0]._replace(personal=store.layout.personal)
+    if wanted.path and (area := store.area_of(wanted.path)):
+        is_unreviewed = area.status == "inbox" or store.layout.is_local(wanted.path)
+        memory = memory._replace(status="inbox" if is_unreviewed else "active")
+        path = store.moved(wanted.path, store.folder(memory.status))
+        memory = memory._replace(path="" if path.exists() else str(path))
+    (result,) = brain.save_all([Draft(memory, text)], f"restore: {name}")
+    if isinstance(result, BrainError):
+        raise result
+    return result
 
 
 def _readable(data: bytes | None) -> str:
     try:
-        return redact(decode(data or b"")).text
+        return redact_note(decode(data or b"")).text
     except InvalidInputError:
         return ""

@@ -57,10 +57,10 @@ def make_own(brain: Brain) -> list[str]:
         if project.exists:
             project.check_idle()
             project.untrack()
-        for deferred in brain.workspace.deferred.waiting():
+        for deferred in (*brain.workspace.deferred.waiting(), *brain.workspace.deferred.shelved()):
             brain.workspace.deferred.remove(deferred)
         _move_notes(store.layout.rejected, store.folder("archived"))
-        mirror = Mirror.of(store, mirrors_folder())
+        brain.workspace.journal.mark(brain.workspace.journal.uncommitted(), "settled")
         Mirror.disown(store)
         _set_mode(store, team=False)
         for leftover in (store.root / ".gitignore", store.layout.team_marker):
@@ -68,7 +68,6 @@ def make_own(brain: Brain) -> list[str]:
         store.start_own_repository()
         store.commit([store.profile], "init: owner profile")
         brain.commit_pending()
-        mirror.close()
     return ["The store's removal from the project is staged. Commit it to tell the team."]
 
 
@@ -116,7 +115,7 @@ def _give_up_own_repository(brain: Brain) -> list[str]:
     if brain.workspace.folder != brain.workspace.location.project:
         raise InvalidInputError(f"run this in the main checkout, {store.root.parent}")
     brain.commit_pending()
-    mirror = Mirror.of(store, mirrors_folder())
+    mirror = Mirror.of(store, mirrors_folder(), brain.workspace.project_id)
     mirror.close()
     # What one person has forgotten, rejected lessons above all, is nothing to hand a team.
     _move_notes(store.folder("archived"), store.layout.rejected)
@@ -131,7 +130,7 @@ def _set_mode(store: Store, *, team: bool) -> bool:
     before = read_text(path) if path.exists() else ""
     if team and declares_team(store.root):
         return False
-    after = re.sub(r"(?m)^[ \t]*mode\s*=.*\n?", "", before)
+    after = re.sub(r"""(?im)^[ \t]*["']?mode["']?\s*=.*\n?""", "", before)
     if team:
         after = f"{TEAM_SETTING}\n{after}"  # A key has to stand above any table.
     write_atomically(path, after.encode())
@@ -145,8 +144,12 @@ def _add_lines(path: Path, wanted: list[str]) -> None:
 
 def _move_notes(source: Path, target: Path) -> None:
     for path in _notes_in(source):
-        name = free_name(path.stem, lambda name: (target / f"{name}.md").exists())
-        move(path, target / f"{name}.md")
+        wanted = target / path.relative_to(source)
+        move(path, _free_path(wanted))
+
+
+def _free_path(wanted: Path) -> Path:
+    return wanted.with_stem(free_name(wanted.stem, lambda name: wanted.with_stem(name).exists()))
 
 
 def _notes_in(folder: Path) -> list[Path]:

@@ -6,27 +6,32 @@ from pathlib import Path
 from typing import Any
 
 from brain.errors import AlreadyExistsError, BrainError, InvalidInputError
-from brain.files import move, remove, write_atomically
+from brain.files import move, read_if_present, remove, write_if_unchanged
 from brain.memory.markdown import parse, renamed, render
 from brain.memory.model import GLOBAL, Memory, Status
 from brain.memory.names import check_name, free_name, name_key, slugify
-from brain.memory.sanitize import check_size
-from brain.memory.secrets import redact
-from brain.service import committing
+from brain.memory.sanitize import check_size, redact_note
+from brain.service import committing, safekeeping
 from brain.service.drafts import Draft, Saved, admit, as_new, as_successor
 from brain.service.hand_edits import commit_hand_edits
 from brain.service.reading import Reader
+from brain.service.replacing import replace_note
 from brain.state.log import log_failure
 from brain.store.cataloguer import Progress
 from brain.store.folder import Store
 from brain.store.git.running import GitMissingError
-from brain.store.notes import read_text
+from brain.store.notes import name_of, read_text
+from brain.workspace import Workspace
 
 _RULES_THAT_ALWAYS_FIT = 6
 
 
 class Brain(Reader):
     """A project's memory. Safe to share between threads, and with other processes."""
+
+    def __init__(self, workspace: Workspace, *, long_running: bool = False) -> None:
+        super().__init__(workspace, long_running=long_running)
+        self._read: dict[str, Draft] = {}  # By path: the memories that are being changed.
 
     def initialize(self) -> None:
         """Create the store, as the first save would."""
@@ -43,7 +48,9 @@ class Brain(Reader):
                 )
             memory = self._placed(memory, set())
             twins = self._matches([hit] if (hit := self.index.twin(memory)) else [])
-            self._write(memory, previous="")
+            self._write(memory, previous="", seen=None)
+            if memory.replaces and (target := self.catalog.named(memory.replaces)):
+                self.note_base(memory, target)
             saved = self._record([memory.path], f"create: {memory.name}", memory)
         return saved._replace(redacted=secrets, twin=twins[0].memory if twins else None)
 
@@ -51,19 +58,34 @@ class Brain(Reader):
         """Replace the given fields of a memory, as its next version."""
         return self.revise(name, lambda memory: memory._replace(**fields))
 
-    def revise(self, name: str, change: Callable[[Memory], Memory]) -> Saved:
-        """Apply `change` to a memory as it is now, with no other write in between."""
-        with self.changing(name) as current:
-            return self._rewrite(current, Draft(change(current)), "update")
+    def revise(
+        self, name: str, change: Callable[[Memory], Memory], *, base: str | None = None
+    ) -> Saved:
+        """Apply `change` to a memory as it is now, or to its earlier text `base`.
 
-    def rewrite(self, name: str, text: str, verb: str = "update") -> Saved:
-        """Replace a memory's whole file with `text`, as its next version."""
+        What has been written since is merged. Where that collides, it waits in the inbox.
+        """
+        with self.changing(name) as current:
+            if base is None or base == self._read[current.path].text:
+                return self._rewrite(current, Draft(change(current)), "update")
+            return self._rewrite(current, Draft(change(parse(base, name)[0]), base), "update", base)
+
+    def rewrite(
+        self, name: str, text: str, verb: str = "update", *, base: str | None = None
+    ) -> Saved:
+        """Replace a memory's whole file with `text`, which may be an edit of an earlier `base`."""
         with self.changing(name) as current:
             memory, problems = parse(text, current.name)
             # Saving with an unusable guard would switch a rule off without a word.
             if blocking := [p for p in problems if p.blocking or p.message.startswith("`guard`")]:
                 raise InvalidInputError(f"line {blocking[0].line}: {blocking[0].message}")
-            return self._rewrite(current, Draft(memory, text), verb)
+            return self._rewrite(current, Draft(memory, text), verb, base)
+
+    def note_base(self, proposal: Memory, target: Memory) -> None:
+        """Remember which text a proposal was written against, so that approving it can merge."""
+        with suppress(BrainError):
+            text = redact_note(read_text(Path(target.path))).text
+            self.workspace.journal.set_base(proposal.name, text)
 
     def forget(self, name: str) -> Saved:
         """Move a memory to the archive."""
@@ -81,26 +103,46 @@ class Brain(Reader):
             source = Path(current.path)
             target = source.with_name(f"{new_name}.md")
             commit_hand_edits(self.store_of(current), [source])
-            text = renamed(read_text(source), current, new_name)
             move(source, target)
-            write_atomically(target, text.encode())
+            seen = read_if_present(target)
+            text = renamed(read_text(target), current, new_name)
+            write_if_unchanged(target, text.encode(), seen)
             moved = current._replace(name=new_name, path=str(target))
             return self._record([current.path, moved.path], f"rename: {name} to {new_name}", moved)
 
     def discard(self, name: str, message: str) -> None:
-        """Delete a memory whose text lives on in another."""
+        """Delete a memory whose text lives on in another, unless it has been edited meanwhile."""
         with self.changing(name) as memory:
+            if read_text(Path(memory.path)) != self._read[memory.path].text:
+                return
             commit_hand_edits(self.store_of(memory), [Path(memory.path)])
             remove(Path(memory.path))
             self._record([memory.path], message, memory)
 
+    def forgotten(self, name: str) -> Memory | None:
+        """The archived memory of that name, or the one that had its folder's name as a prefix."""
+        if memory := self.catalog.named(name, archived=True):
+            return memory
+        folder, _, rest = name.partition("-")
+        while rest:
+            memory = self.catalog.named(rest, archived=True)
+            if memory and Path(memory.path).parent.name == folder:
+                return memory
+            word, _, rest = rest.partition("-")
+            folder += f"-{word}"
+        return None
+
     def unarchive(self, name: str, status: Status = "active") -> Saved:
         with self.mutex:
             self.refresh()
-            known = self.catalog.named(name, archived=True) or self._find(name)
-        with self.writing(self.store_of(known)):
+            known = self.forgotten(name) or self._find(name)
+        with self.writing(store := self.store_of(known)):
             forgotten = self.catalog.at(known.path) or self._find(name)
-            if self.catalog.is_taken(forgotten.own_name, personal=forgotten.personal):
+            # Notes in different folders may share a name.
+            target = store.moved(Path(forgotten.path), store.folder(status))
+            is_flat = target.parent == store.folder(status)
+            is_taken = self.catalog.is_taken(forgotten.own_name, personal=forgotten.personal)
+            if target.exists() or (is_flat and is_taken):
                 raise AlreadyExistsError(f"a memory named {forgotten.name!r} is already in use")
             return self._move(forgotten, status, "restore")
 
@@ -143,6 +185,7 @@ class Brain(Reader):
             for held in (self.store, store):
                 locks.enter_context(held.locked())
             was_cut_off = locks.enter_context(store.changing())
+            self.workspace.register()
             if was_cut_off:
                 self._queue_commit()
             self.refresh()
@@ -150,77 +193,123 @@ class Brain(Reader):
 
     @contextmanager
     def changing(self, name: str) -> Iterator[Memory]:
-        """Hold the store of the named memory, and give the memory as it is now."""
+        """Hold the store of the named memory, and give the memory as it is now.
+
+        Every write inside counts as an edit of the text that was read here.
+        """
         with self.writing(self.store_of(self.get(name))):
-            yield self._find(name)
+            memory = self._find(name)
+            if memory.path in self._read:
+                yield self._read[memory.path].memory
+                return
+            self._read[memory.path] = self._read_afresh(memory)
+            try:
+                yield self._read[memory.path].memory
+            finally:
+                del self._read[memory.path]
 
     def default_project(self) -> str:
         """What a new memory belongs to: this project, where others share the store."""
         return self.workspace.project_name if self.workspace.location.is_shared else GLOBAL
 
+    def _catalogue(self, progress: Progress | None = None, *, thorough: bool = False) -> None:
+        super()._catalogue(progress, thorough=thorough)
+        safekeeping.inspect_if_changed(self.workspace, self.store)
+
+    def _read_afresh(self, memory: Memory) -> Draft:
+        """The memory with the very text that it was parsed from."""
+        while True:
+            text = read_text(Path(memory.path))
+            if not self._cataloguer.refresh([memory.path]):
+                return Draft(memory, text)
+            self.refresh()
+            memory = self.catalog.at(memory.path) or self._find(memory.name)
+
     def _save_one_of_many(self, draft: Draft, claimed: set[str]) -> Saved | BrainError:
         try:
             memory, secrets = admit(draft.memory)
-            text, more_secrets = redact(draft.text)
+            text, more_secrets = redact_note(draft.text)
             if current := self.catalog.at(memory.path):
+                seen = read_if_present(Path(current.path))
+                if current.path not in claimed and self._cataloguer.refresh([current.path]):
+                    raise InvalidInputError(f"{current.path} was edited meanwhile; try again")
+                claimed.add(current.path)
                 memory = as_successor(memory, current)
             else:
-                memory = self._placed(memory, claimed)
-            self._write(memory, text, flush=False)
+                seen, memory = None, self._placed(memory, claimed)
+            self._write(memory, text, seen, flush=False)
         except InvalidInputError as error:
             return error
         return Saved(memory, secrets or more_secrets)
 
     def _placed(self, memory: Memory, claimed: set[str]) -> Memory:
-        """A new memory, under the first free form of its name."""
+        """A new memory, under the first free form of its name. It keeps a subfolder that it has."""
         store, archived = self.store_of(memory), memory.status == "archived"
+        folder, wanted = store.folder(memory.status), Path(memory.path)
+        area = store.area_of(wanted)
+        if area and area.folder == folder and name_of(wanted, folder) == wanted.stem:
+            folder = wanted.parent
         name = free_name(
             memory.name or slugify(memory.headline),
             lambda name: (
                 name_key(name) in claimed
                 or self.catalog.is_taken(name, archived=archived, personal=memory.personal)
-                or store.path_for(name, memory.status).exists()
+                or (folder / f"{name}.md").exists()
             ),
         )
         claimed.add(name_key(name))
-        return as_new(memory, name, str(store.path_for(name, memory.status)))
+        return as_new(memory, name, str(folder / f"{name}.md"))
 
-    def _rewrite(self, current: Memory, draft: Draft, verb: str) -> Saved:
-        path = Path(current.path)
+    def _rewrite(self, current: Memory, draft: Draft, verb: str, base: str | None = None) -> Saved:
+        read = self._read[current.path].text
         memory, secrets = admit(draft.memory._replace(name=""))
-        memory = as_successor(memory, current)
         try:
-            text, more_secrets = redact(draft.text or read_text(path))
+            text, more_secrets = redact_note(draft.text or read)
             if more_secrets and not draft.text and memory.content == current.content:
                 # Such a file is not in history, so redacting it unasked could not be undone.
                 raise InvalidInputError("it holds what looks like a secret; remove that first")
-            commit_hand_edits(self.store_of(current), [path])
-            self._write(memory, text)
+            memory, text, rival = replace_note(
+                *(self.workspace, self.store_of(current), current),
+                *(Draft(memory, text), read if base is None else base),
+            )
         except InvalidInputError as error:
-            raise InvalidInputError(f"{path} is left as it is: {error}") from error
-        saved = self._record([current.path], f"{verb}: {current.own_name}", memory)
+            raise InvalidInputError(f"{current.path} is left as it is: {error}") from error
+        self._read[current.path] = Draft(memory, text)
+        paths = [current.path, *([str(rival)] if rival else [])]
+        saved = self._record(paths, f"{verb}: {current.own_name}", memory)
+        if rival:
+            clash = f"Another edit changed the same text. It waits for review as {rival.stem!r}."
+            saved = saved._replace(warning=f"{clash} {saved.warning}".strip())
         return saved._replace(redacted=secrets or more_secrets)
 
     def _move(self, memory: Memory, status: Status, verb: str) -> Saved:
-        store, name = self.store_of(memory), memory.own_name
+        store, source = self.store_of(memory), Path(memory.path)
         is_rejection = store.is_team and (memory.status, status) == ("inbox", "archived")
-        folder = store.layout.rejected if is_rejection else store.folder(status)
-        source, target = Path(memory.path), folder / f"{name}.md"
+        target = store.moved(
+            source, store.layout.rejected if is_rejection else store.folder(status)
+        )
         commit_hand_edits(store, [source])
         paths = [source, target]
-        if target.exists():
+        if target.exists() and status != "archived":
+            name = free_name(memory.own_name, lambda other: target.with_stem(other).exists())
+            paths[1] = target = target.with_stem(name)
+        elif target.exists():
             # An earlier memory of this name was forgotten too. It stays, under a number.
-            aside = free_name(name, lambda other: (folder / f"{other}.md").exists())
-            paths.append(folder / f"{aside}.md")
+            aside = free_name(target.stem, lambda other: target.with_stem(other).exists())
+            paths.append(target.with_stem(aside))
             move(target, paths[-1])
         move(source, target)
         moved = memory._replace(status=status, path=str(target))
-        return self._record([str(path) for path in paths], f"{verb}: {name}", moved)
+        return self._record([str(path) for path in paths], f"{verb}: {memory.own_name}", moved)
 
-    def _write(self, memory: Memory, previous: str, *, flush: bool = True) -> None:
+    def _write(
+        self, memory: Memory, previous: str, seen: bytes | None, *, flush: bool = True
+    ) -> None:
+        """`seen` is what the file held when it was read, or None for a new one."""
         data = render(memory, previous).encode()
         check_size(len(data))
-        write_atomically(Path(memory.path), data, flush=flush)
+        if not write_if_unchanged(Path(memory.path), data, seen, flush=flush):
+            raise InvalidInputError(f"{memory.path} was edited meanwhile; try again")
 
     def _record(self, paths: list[str], message: str, memory: Memory) -> Saved:
         """Commit and index files that are already safe on disk. A failure here loses nothing."""
@@ -230,6 +319,7 @@ class Brain(Reader):
             warning = committing.commit(self.workspace, self.store_of(memory), files, message)
             self.workspace.request_sync(self.store_of(memory).layout)
             self._cataloguer.refresh(paths)
+            safekeeping.inspect_if_changed(self.workspace, self.store)
             self.index.sync()
             self._ask_for_model()
             if self._may_need_tidying(memory, len(paths)):

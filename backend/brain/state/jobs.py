@@ -45,8 +45,8 @@ class Jobs:
                 wake_worker()
 
     def next_due(self) -> Job | None:
-        # What may wait for the network goes last.
-        order = "kind = 'model', kind = 'sync', id"
+        # What may wait for the network or for git hooks goes last.
+        order = "kind = 'await-hooks', kind = 'model', kind = 'sync', id"
         due = self._select(f"not_before <= ? ORDER BY {order} LIMIT 1", time.time())
         return due[0] if due else None
 

@@ -30,6 +30,14 @@ _STATE = (
         PRIMARY KEY (provider, day)
     )
     """,
+    """
+    CREATE TABLE projects (
+        id TEXT PRIMARY KEY, name TEXT, folder TEXT UNIQUE, id_file TEXT, stamp TEXT, origin TEXT
+    );
+    CREATE TABLE moves (id INTEGER, old TEXT, new TEXT);
+    ALTER TABLE deferred_commits ADD COLUMN digests TEXT DEFAULT '{}';
+    ALTER TABLE deferred_commits ADD COLUMN shelved_at REAL
+    """,
 )
 _ACTIVITY = (
     """
@@ -46,10 +54,30 @@ _ACTIVITY = (
     )
     """,
 )
+_HISTORY = (
+    """
+    CREATE TABLE versions (
+        store TEXT, worktree TEXT, path TEXT, name TEXT, name_key TEXT, at REAL, subject TEXT,
+        digest TEXT, signature INTEGER, state TEXT, vanished_at REAL, told TEXT, text TEXT
+    );
+    CREATE INDEX versions_by_name ON versions (store, name_key);
+    CREATE INDEX versions_by_path ON versions (store, path);
+    CREATE INDEX versions_by_state ON versions (store, state);
+    CREATE TABLE inspections (
+        store TEXT, worktree TEXT, revision TEXT, tips TEXT, inbox TEXT,
+        PRIMARY KEY (store, worktree)
+    );
+    CREATE TABLE proposal_bases (store TEXT, name TEXT, text TEXT, PRIMARY KEY (store, name))
+    """,
+)
 
 
 def activity_database() -> Database:
     return Database(data_folder() / "activity.db", _ACTIVITY, durable=False)
+
+
+def history_database() -> Database:
+    return Database(data_folder() / "history.db", _HISTORY, durable=True)
 
 
 def state_database() -> Database:

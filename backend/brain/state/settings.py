@@ -14,6 +14,7 @@ class Settings:
     def __init__(self, database: Database, project: str) -> None:
         self._database = database
         self._project = project
+        self.has_changed = False  # Whether a value was stored for this project.
 
     def text(self, key: str) -> str:
         """An option's value: from its variable, or as it was chosen or implied, or its default."""
@@ -53,3 +54,4 @@ class Settings:
             self._database.execute(sql, project, key)
         else:
             self._database.execute("REPLACE INTO settings VALUES (?, ?, ?)", project, key, value)
+            self.has_changed |= not everywhere

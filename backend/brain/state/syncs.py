@@ -1,5 +1,7 @@
 """How a store's syncs have gone for this user."""
 
+import hashlib
+import re
 import time
 from pathlib import Path
 
@@ -41,3 +43,28 @@ class SyncRecord:
 
     def accepts_programs(self, digest: str) -> bool:
         return self._values.get("sync_programs") == digest
+
+    def accept_remote(self, url: str) -> None:
+        self._values.set("sync_remote", _digest(url))
+
+    def accepts_remote(self, url: str) -> bool:
+        """Whether this user has named or accepted `url`. A copied store brings its own."""
+        if (accepted := self._values.get("sync_remote")) is None and self.succeeded_at:
+            self.accept_remote(url)  # Format 1 kept no record of it.
+            return True
+        return accepted == _digest(url)
+
+    def agreed(self, url: str, branch: str) -> str | None:
+        """The last commit that both `branch` and `url` had. None if that was never recorded."""
+        if (recorded := self._values.get(f"sync_agreed {branch}")) is None:
+            return None
+        remote, _, commit = recorded.partition(" ")
+        return commit if remote == _digest(url) else ""
+
+    def note_agreed(self, url: str, branch: str, commit: str) -> None:
+        self._values.set(f"sync_agreed {branch}", f"{_digest(url)} {commit}")
+
+
+def _digest(url: str) -> str:
+    """An address may hold a login, and is the same remote with another one."""
+    return hashlib.sha256(re.sub(r"://\S*@", "://", url).encode(errors="replace")).hexdigest()

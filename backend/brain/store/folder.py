@@ -1,26 +1,24 @@
 """The store's folder: its scaffold, its format version and its lock."""
 
-import os
-import tomllib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from brain.errors import InvalidInputError, StoreError
+from brain.errors import StoreError
 from brain.files import write_atomically
 from brain.memory.model import Status
+from brain.store.config import FORMAT_VERSION as FORMAT_VERSION
+from brain.store.config import read_config
 from brain.store.git.checkout import find_checkout
 from brain.store.git.exclude import set_excluded
 from brain.store.git.repository import Repository
 from brain.store.git.running import GitError
 from brain.store.git.team import TeamRepository
 from brain.store.layout import Layout
-from brain.store.notes import holds_secret, is_oversized, read_text
-from brain.store.scan import Area
-
-FORMAT_VERSION = 1
+from brain.store.notes import holds_secret, is_oversized
+from brain.store.scan import NOTE_SUFFIXES, Area
 
 _LOCK_SECONDS = 60
 _SCAFFOLD = {
@@ -40,7 +38,9 @@ Coding agents read and write these notes through Brain. Each is plain Markdown: 
 class Store:
     """Its mode is read from disk on each use, since another process may change it."""
 
-    def __init__(self, layout: Layout, lock_path: Path) -> None:
+    def __init__(self, layout: Layout, lock_path: Path, scratch: Path | None = None) -> None:
+        """`scratch` is a folder in which a team's git hooks can run."""
+        self._scratch = scratch
         self.layout = layout
         self.root = layout.root
         self.profile = layout.profile
@@ -58,7 +58,12 @@ class Store:
 
     @property
     def repository(self) -> Repository:
-        return TeamRepository(self.root) if self.is_team else Repository(self.root)
+        return self.team_repository if self.is_team else Repository(self.root)
+
+    @property
+    def team_repository(self) -> TeamRepository:
+        """The project's repository, whether or not it tracks the store."""
+        return TeamRepository(self.root, self._scratch)
 
     @property
     def areas(self) -> list[Area]:
@@ -70,6 +75,20 @@ class Store:
     def path_for(self, name: str, status: Status) -> Path:
         return self.folder(status) / f"{name}.md"
 
+    def area_of(self, path: Path) -> Area | None:
+        return next((area for area in self.areas if path.is_relative_to(area.folder)), None)
+
+    def is_note(self, path: Path) -> bool:
+        """Other files, such as an editor's settings or a stray download, are not ours."""
+        if not ((area := self.area_of(path)) and path.suffix.lower() in NOTE_SUFFIXES):
+            return False
+        return not any(part.startswith(".") for part in path.relative_to(area.folder).parts)
+
+    def moved(self, path: Path, folder: Path) -> Path:
+        """Where a note goes in another area's `folder`. It keeps its subfolders."""
+        area = self.area_of(path)
+        return folder / (path.relative_to(area.folder) if area else path.name)
+
     def with_history(self, paths: Collection[Path]) -> list[Path]:
         """Those of `paths` that belong in git."""
         is_team = self.is_team
@@ -78,17 +97,24 @@ class Store:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold the store for one change. The system releases the lock if we are killed."""
-        try:
-            self._lock_path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire(poll_interval=0.01)
-        except Timeout as error:
-            raise StoreError(f"another process has held {self.root} for a minute") from error
-        except OSError as error:
-            raise StoreError(f"cannot lock {self._lock_path}: {error.strerror}") from error
-        try:
+        with self.locked_if_free(_LOCK_SECONDS) as is_held:
+            if not is_held:
+                raise StoreError(f"another process has held {self.root} for a minute")
             yield
-        finally:
-            self._lock.release()
+
+    @contextmanager
+    def locked_if_free(self, seconds: float) -> Iterator[bool]:
+        """Yields False if another process holds the store for all that time."""
+        with ExitStack() as stack:
+            try:
+                self._lock_path.parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(self._lock.acquire(seconds, poll_interval=0.01))
+                is_held = True
+            except Timeout:
+                is_held = False
+            except OSError as error:
+                raise StoreError(f"cannot lock {self._lock_path}: {error.strerror}") from error
+            yield is_held
 
     @contextmanager
     def changing(self) -> Iterator[bool]:
@@ -173,17 +199,8 @@ class Store:
             )
 
     def format_version(self) -> int:
-        path = self.root / "config.toml"
-        try:
-            settings = tomllib.loads(read_text(path)) if os.path.lexists(path) else {}
-            found = settings.get("format", FORMAT_VERSION)
-        except (InvalidInputError, ValueError, RecursionError) as error:
-            raise StoreError(f"cannot read {path}: {error}") from error
-        if not isinstance(found, int):
-            raise StoreError(f"cannot read {path}: `format` must be a whole number")
-        if found <= FORMAT_VERSION and settings.get("mode", "team") not in ("team", "own"):
-            raise StoreError(f'cannot read {path}: `mode` must be "team", or be left out')
-        return found
+        found = read_config(self.root).format
+        return FORMAT_VERSION if found is None else found
 
     def _recover(self, since: float) -> None:
         from brain.store import leftovers  # Rarely needed, and psutil is slow to import.
@@ -206,7 +223,7 @@ class Store:
         """Whether someone has committed the folder by hand, which makes it a team's."""
         if self.layout.personal or not self.root.is_dir() or (self.root / ".git").exists():
             return False
-        project = TeamRepository(self.root)
+        project = self.team_repository
         with suppress(GitError):
             return project.exists and bool(project.tracked())
         return False

@@ -27,7 +27,7 @@ def remove_git_locks(top: Path, git_dirs: Iterable[Path], since: float) -> None:
     Git outlives a caller that is killed alone, and the user may be running one too.
     """
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    while _is_git_working_in(top):
+    while is_git_working_in(top):
         if time.monotonic() > deadline:
             return
         time.sleep(0.05)
@@ -35,12 +35,14 @@ def remove_git_locks(top: Path, git_dirs: Iterable[Path], since: float) -> None:
     _remove(litter, since - _CLOCK_SECONDS)
 
 
-def _is_git_working_in(top: Path) -> bool:
+def is_git_working_in(top: Path, command: str = "") -> bool:
+    """Whether a git may be changing this checkout, by the given `command` or by any."""
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
-            is_here = process.name() in ("git", "git.exe") and top.samefile(process.cwd() or "/")
-            if is_here and _HARMLESS.isdisjoint(process.cmdline()):
-                return True
+            if process.name() in ("git", "git.exe") and top.samefile(process.cwd() or "/"):
+                words = process.cmdline()
+                if command in words if command else _HARMLESS.isdisjoint(words):
+                    return True
     return False
 
 

@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from brain.store.git.checkout import Checkout, find_checkout
+from brain.store.git.checkout import Checkout, find_checkout, origin_url, plain_address
 from brain.store.layout import Layout
 
 STORE_FOLDER = ".brain"
+
+_ID_FILE = "brain-project"
 
 
 class Location(NamedTuple):
@@ -30,6 +32,31 @@ class Location(NamedTuple):
         return not (
             self.store.is_relative_to(self.project) or self.store.is_relative_to(self.workspace)
         )
+
+    @property
+    def is_whole_checkout(self) -> bool:
+        """False for a package of a monorepo, and for a folder with no git."""
+        return self.checkout is not None and self.project == self.checkout.main
+
+    @property
+    def origin(self) -> str:
+        """What this project's clones have in common. Empty if it has no git remote."""
+        if not (self.checkout and (address := origin_url(self.checkout.common_dir))):
+            return ""
+        subfolder = self.project.relative_to(self.checkout.main).as_posix()
+        return f"{plain_address(address)}#{subfolder}"
+
+    @property
+    def id_file(self) -> Path | None:
+        """Where the project's id is kept: somewhere that moves with it, and that no clone gets."""
+        if self.checkout and self.is_whole_checkout:
+            top, git_dir, common_dir = self.checkout
+            return (git_dir if top == self.project else common_dir) / _ID_FILE
+        store = self.project / STORE_FOLDER
+        for folder, marker in ((store / ".git", "HEAD"), (store / "inbox", ".gitignore")):
+            if (folder / marker).is_file() and not (folder.is_symlink() or store.is_symlink()):
+                return folder / _ID_FILE
+        return None
 
 
 def locate(start: Path) -> Location:

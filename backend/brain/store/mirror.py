@@ -1,25 +1,26 @@
-"""A per-user copy of what the project's git does not hold, to outlive the project's folder."""
+"""A per-user copy of an own store's history, to outlive the project's folder."""
 
 import json
 import os
 import re
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from brain.errors import InvalidInputError
 from brain.files import move, remove_folder, write_atomically
 from brain.store.folder import Store
-from brain.store.git.checkout import origin_url
+from brain.store.git.checkout import origin_url, plain_address
 from brain.store.git.repository import Repository
 from brain.store.git.running import GitError, run_git
+from brain.store.layout import Layout
 from brain.store.location import Location
-from brain.store.notes import holds_secret, is_oversized, read_text
-from brain.store.scan import scan
+from brain.store.notes import read_text
 
 
 class Mirror:
-    """`history.git` copies a store's own repository, and `files/` a team store's private part.
+    """`history.git` copies a store's own repository.
+
+    A team's mirror of format 1 has its uncommitted notes in `files/`. Those are only read.
 
     A store is known by a random id that is lost with it. So the empty store that takes its place
     gets a new mirror, and cannot overwrite the old one.
@@ -29,19 +30,31 @@ class Mirror:
         self.folder = folder
         self.history = folder / "history.git"
         self.files = folder / "files"
+        self._project = ""
         self.about: dict[str, str] = {}
         with suppress(OSError, ValueError):
             self.about = json.loads((folder / "about.json").read_bytes())
 
     @classmethod
-    def of(cls, store: Store, mirrors: Path) -> "Mirror":
-        """The store's mirror among `mirrors`. Hold the store's lock."""
+    def of(cls, store: Store, mirrors: Path, project: str = "") -> "Mirror":
+        """The store's mirror among `mirrors`. `project` is its project's id. Hold the lock."""
         store.repository.vet()
         id_file = _id_file(store)
-        if not (identity := _read_id(id_file)):
+        identity = _read_id(id_file)
+        if not identity or cls(mirrors / identity)._is_anothers(id_file, project):
             identity = os.urandom(8).hex()
             write_atomically(id_file, identity.encode(), flush=False)
-        return cls(mirrors / identity)
+        mirror = cls(mirrors / identity)
+        mirror._project = project
+        return mirror
+
+    @classmethod
+    def of_team(cls, store: Store, mirrors: Path) -> "Mirror | None":
+        """The mirror that format 1 kept of a team's store, if there is one."""
+        id_file = store.folder("inbox") / ".id"
+        mirror = cls(mirrors / (_read_id(id_file) or "none"))
+        is_open = mirror.about and not mirror.about.get("closed")
+        return mirror if is_open and not mirror._is_anothers(id_file, "") else None
 
     @staticmethod
     def disown(store: Store) -> None:
@@ -53,9 +66,15 @@ class Mirror:
         """Whether the store that it mirrors is gone."""
         return _read_id(Path(self.about.get("id_file", ""))) != self.folder.name
 
-    def is_of_project(self, location: Location) -> bool:
-        """Whether it comes from this project: at the same place, or in another clone."""
+    def is_of(self, store: Store) -> bool:
+        """Whether `store` is the very one that it mirrors."""
+        return _read_id(_id_file(store)) == self.folder.name
+
+    def is_of_project(self, location: Location, project: str = "") -> bool:
+        """Whether it comes from this project, wherever that was, or from another clone."""
         ours, theirs = _describe(location), self.about
+        if project and project == theirs.get("project"):
+            return not theirs.get("closed")
         if ours["subfolder"] != theirs.get("subfolder") or theirs.get("closed"):
             return False
         if ours["origin"] and ours["origin"] in (theirs["origin"], theirs["checkout"]):
@@ -64,14 +83,12 @@ class Mirror:
 
     def update(self, store: Store, location: Location) -> None:
         """Hold the store's lock."""
-        self.folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        about = _describe(location) | {"id_file": str(_id_file(store))}
         if store.is_team:
-            self._copy_files(store)
-        else:
-            self._fetch_history(store)
-            about["remote"] = origin_url(store.root / ".git")
-        self._record(about)
+            return
+        self.folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self._fetch_history(store)
+        about = {"id_file": str(_id_file(store)), "remote": origin_url(store.root / ".git")}
+        self._record(_describe(location) | about | {"project": self._project})
 
     def close(self) -> None:
         """Keep the copy, but never offer it again."""
@@ -113,24 +130,15 @@ class Mirror:
         (history / "refs/heads/main.lock").unlink(missing_ok=True)  # A killed fetch's.
         git("fetch", "--quiet", "--no-tags", str(store.root), "+HEAD:refs/heads/main")
 
-    def _copy_files(self, store: Store) -> None:
-        layout = store.layout
-        private = [
-            path for area in (layout.folder("inbox"), layout.rejected) for path in scan(area)
-        ]
-        sources = {Path(path).relative_to(layout.local): Path(path) for path, _ in private}
-        sources[Path(layout.profile.name)] = layout.profile
-        with suppress(GitError):
-            sources |= {p.relative_to(store.root): p for p in store.repository.uncommitted()}
-        sources = {self.files / name: path for name, path in sources.items()}
-        for copy in set(self.files.rglob("*.md")) - sources.keys():
-            copy.unlink()
-        for copy, source in sources.items():
-            if source.is_symlink() or not source.is_file():
-                copy.unlink(missing_ok=True)
-            elif _is_newer(source, copy) and not (is_oversized(source) or holds_secret(source)):
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(source, copy)
+    def _is_anothers(self, id_file: Path, project: str) -> bool:
+        """Whether the store is a copy, which has brought along the id of its original."""
+        if self.about.get("id_file", str(id_file)) == str(id_file):
+            return False
+        if project and self.about.get("project"):
+            return project != self.about["project"]
+        return Path(self.about["checkout"]).exists() and not id_file.is_relative_to(
+            self.about["checkout"]
+        )
 
     def _record(self, about: dict[str, str]) -> None:
         if about != self.about:
@@ -138,24 +146,25 @@ class Mirror:
             self.about = about
 
 
+def former_folder(layout: Layout, mirrors: Path) -> Path | None:
+    """Where a project was last used with format 1, if it has been moved away from there."""
+    for id_file in (layout.local / ".git" / "brain-id", layout.folder("inbox") / ".id"):
+        about = Mirror(mirrors / (_read_id(id_file) or "none")).about
+        if about and not about.get("project"):
+            folder = Path(about["checkout"], about["subfolder"])
+            return None if folder.exists() else folder
+    return None
+
+
 def _describe(location: Location) -> dict[str, str]:
     checkout = location.checkout
     top = checkout.main if checkout else location.project
     origin = origin_url(checkout.common_dir) if checkout else ""
     return {
-        "checkout": _place(str(top)),
-        "origin": _place(origin),
+        "checkout": plain_address(str(top)),
+        "origin": plain_address(origin),
         "subfolder": location.project.relative_to(top).as_posix(),
     }
-
-
-def _place(address: str) -> str:
-    """One spelling for a repository's address, whatever the protocol, and with no credentials."""
-    if os.path.isabs(address := address.removeprefix("file://")):
-        address = os.path.realpath(address)
-    else:
-        address = re.sub(r"^(\w+://)?([^/]*@)?", "", address).replace(":", "/", 1).lower()
-    return re.sub(r"[\\/]?(\.git)?[\\/]*$", "", address, count=1)
 
 
 def _id_file(store: Store) -> Path:
@@ -167,7 +176,3 @@ def _read_id(path: Path) -> str:
         if re.fullmatch("[0-9a-f]{16}", identity := read_text(path)):
             return identity
     return ""
-
-
-def _is_newer(source: Path, copy: Path) -> bool:
-    return not copy.exists() or source.stat().st_mtime_ns != copy.stat().st_mtime_ns

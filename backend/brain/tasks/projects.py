@@ -2,23 +2,31 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from brain.database import Database
 from brain.environment import is_inside_task
-from brain.errors import InvalidInputError, NotFoundError
+from brain.errors import InvalidInputError, NotFoundError, StoreError
+from brain.state.relocation import moves_after, refile
+from brain.state.schema import state_database
 from brain.state.settings import Settings
-from brain.store.location import locate
 from brain.tasks.model import Task, now
 from brain.tasks.standards import checked_answers
 from brain.text import one_line
+from brain.workspace import Workspace
 
 WHAT_IT_PERMITS = (
     "Tasks may now run in {0}, including those that agents submit. Each starts "
     "Claude Code as you, on your account, with {1} allowed and "
     "nobody to ask. It works in a git worktree and commits to a branch of its own, but that "
     "is no sandbox: a command can reach whatever you can. `brain task revoke` withdraws this."
+)
+
+_FILED_BY_FOLDER = (
+    *("tasks", "projects", "revoked", "approved_checks"),
+    *("spec_baselines", "spec_documents", "spec_notes"),
 )
 
 
@@ -37,6 +45,21 @@ class Projects:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    def follow_moves(self) -> None:
+        """Refile the tasks and permissions of each project whose folder has moved."""
+        with closing(state_database()) as state, suppress(StoreError):
+            if not (state.path.exists() and self._new_moves(state)):
+                return
+            with self._database.transaction():
+                for number, old, new in self._new_moves(state):
+                    refile(self._database, dict.fromkeys(_FILED_BY_FOLDER, "folder"), old, new)
+                    sql = "UPDATE tasks SET task = json_set(task, '$.folder', ?1) WHERE folder = ?1"
+                    self._database.execute(sql, new)
+                    self._database.execute("UPDATE followed_moves SET last = ?", number)
+
+    def _new_moves(self, state: Database) -> list[tuple[int, str, str]]:
+        return moves_after(state, self._database.value("SELECT last FROM followed_moves"))
+
     def all(self) -> list[Project]:
         rows = self._database.query(f"SELECT {', '.join(Project._fields)} FROM projects")
         return [
@@ -51,7 +74,9 @@ class Projects:
         """The project that `folder` belongs to, whether or not it is registered."""
         if not folder.is_dir():
             raise NotFoundError(f"{folder} is not a folder")
-        root = locate(folder).project
+        with closing(Workspace(folder)) as workspace:  # Opening it notices a move.
+            root = workspace.location.project
+        self.follow_moves()
         known = (project for project in self.all() if project.folder == root)
         return next(known, Project(root, root.name, {}, False, now(), now()))
 

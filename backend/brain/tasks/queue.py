@@ -35,6 +35,7 @@ class Queue:
         self.projects = Projects(self.database)
 
     def __enter__(self) -> Self:
+        self.projects.follow_moves()
         self.notice_dead_runner()
         return self
 

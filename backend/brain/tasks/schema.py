@@ -21,6 +21,7 @@ _MIGRATIONS = (
     CREATE TABLE taken_over (key TEXT PRIMARY KEY, value TEXT);
     CREATE TABLE approved_checks (folder TEXT, command TEXT, PRIMARY KEY (folder, command))
     """,
+    "CREATE TABLE followed_moves AS SELECT 0 AS last",
 )
 
 

@@ -1,12 +1,14 @@
 """`brain sync`."""
 
+import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from brain.frontends.cli.shared import AsJson, open_brain, print_json, say, warn
-from brain.service.syncing import NOT_FOR_TEAMS, Synced, join, sync
+from brain.frontends.cli.shared import AsJson, open_brain, plain, print_json, say, warn
+from brain.service.syncing import NOT_FOR_TEAMS, Synced, join, sync, unaccepted_remote
 
 commands = typer.Typer()
 
@@ -14,16 +16,33 @@ Url = Annotated[str | None, typer.Argument(help="A git remote to join, and to us
 Personal = Annotated[bool, typer.Option("--personal", help="Sync your personal store instead.")]
 
 
+class Rewritten(StrEnum):
+    stop = "stop"
+    follow = "follow"
+    resend = "resend"
+
+
 @commands.command("sync")
-def sync_now(url: Url = None, personal: Personal = False, as_json: AsJson = False) -> None:
+def sync_now(
+    url: Url = None,
+    personal: Personal = False,
+    as_json: AsJson = False,
+    if_rewritten: Annotated[
+        Rewritten,
+        typer.Option(help="After a force-push: take the remote's history, or send yours back."),
+    ] = Rewritten.stop,
+) -> None:
     """Exchange memories with the store's git remote now."""
     with open_brain() as brain:
         store = brain.personal if personal else brain.store
         if url is not None:
-            _report(join(brain, store, url, Path.cwd()), as_json)
+            _report(join(brain, store, url, Path.cwd(), if_rewritten=if_rewritten.value), as_json)
             return
         if store.layout.has_remote:
-            _report(sync(brain, store, by_hand=True), as_json)
+            if sys.stdin.isatty() and (address := unaccepted_remote(brain, store)):
+                question = f"This store names the remote {plain(address)}. Sync with it?"
+                typer.confirm(question, abort=True, err=True)
+            _report(sync(brain, store, by_hand=True, if_rewritten=if_rewritten.value), as_json)
             return
         if store.is_team:
             brain.commit_pending()
@@ -47,3 +66,5 @@ def _report(synced: Synced, as_json: bool) -> None:
         warn(f"Both sides changed the same text. Review the other version: {path}")
     for path in synced.held:
         warn(f"{path} was not sent, because it holds what looks like a secret.")
+    for name in synced.set_aside:
+        warn(f"The rewrite also changed {name}. Your edit is in `brain history {name}`.")

@@ -41,6 +41,15 @@ def origin_url(git_dir: Path) -> str:
     return _setting(git_dir, 'remote "origin"', "url")
 
 
+def plain_address(address: str) -> str:
+    """One spelling for a repository's address, whatever the protocol, and with no credentials."""
+    if os.path.isabs(address := address.removeprefix("file://")):
+        address = os.path.realpath(address)
+    else:
+        address = re.sub(r"^(\w+://)?([^/]*@)?", "", address).replace(":", "/", 1).lower()
+    return re.sub(r"[\\/]?(\.git)?[\\/]*$", "", address, count=1)
+
+
 def _setting(git_dir: Path, section: str, key: str) -> str:
     config = small_text(git_dir / "config")
     found = re.search(rf'(?m)^\[{section}\][^\[]*?^\s*{key}\s*=\s*"?(.+?)"?\s*$', config)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from brain.files import remove_stale
-from brain.store.git.checkout import find_checkout
+from brain.store.git.checkout import Checkout, find_checkout
 from brain.store.git.running import GitError, join_paths, run_git, split_paths
 from brain.store.git.vetting import check_repository
 
@@ -46,6 +46,13 @@ class FileVersion(NamedTuple):
     author: str
     subject: str
     data: bytes | None
+    path: Path | None = None
+
+
+def operation_in_progress(checkout: Checkout) -> str:
+    """Such as "a merge", or nothing."""
+    found = (name for marker, name in _OPERATIONS.items() if (checkout.git_dir / marker).exists())
+    return next(found, "")
 
 
 class Repository:
@@ -110,9 +117,8 @@ class Repository:
         checkout = find_checkout(self.root)
         if checkout is None:
             raise GitError(f"{self.root} is not a git repository")
-        for marker, operation in _OPERATIONS.items():
-            if (checkout.git_dir / marker).exists():
-                raise GitError(f"{operation} is in progress")
+        if operation := operation_in_progress(checkout):
+            raise GitError(f"{operation} is in progress")
         with suppress(OSError):
             if not (checkout.git_dir / "HEAD").read_bytes().startswith(b"ref:"):
                 raise GitError("HEAD is detached")
@@ -137,17 +143,29 @@ class Repository:
         output = self.git(
             *("log", "--ignore-missing", "HEAD", "--raw", "-c", "--no-abbrev", "--no-renames"),
             *("--format=%x01%h%x00%aI%x00%an%x00%s", "--", *map(self._relative, paths)),
+            config=("core.quotePath=false",),
         )
         versions = []
         for entry in output.decode(errors="replace").split("\x01")[1:]:
-            heading, *changes = entry.split("\n")
+            heading, *lines = entry.split("\n")
             commit, date, author, subject = heading.split("\0")
-            blobs = [line.split("\t")[0].split()[-2] for line in changes if line.startswith(":")]
-            if blobs:
-                blob = next((blob for blob in blobs if blob.strip("0")), None)
+            changes = (line.split("\t", 1) for line in lines if line.startswith(":"))
+            if blobs := {details.split()[-2]: self.root / name for details, name in changes}:
+                blob = next((blob for blob in blobs if blob.strip("0")), "")
                 data = self.git("cat-file", "blob", blob) if blob else None
-                versions.append(FileVersion(commit[:10], date, author, subject, data))
+                found = FileVersion(commit[:10], date, author, subject, data, blobs.get(blob))
+                versions.append(found)
         return versions
+
+    def deleted(self, folder: Path) -> set[Path]:
+        """The files under `folder` that some commit has deleted."""
+        if not self.exists:
+            return set()
+        output = self.git(
+            *("log", "--ignore-missing", "HEAD", "--diff-filter=D", "--no-renames", "--format="),
+            *("--name-only", "-z", "--", self._relative(folder)),
+        )
+        return {self.root / name for name in split_paths(output)}
 
     def _clear_stale_locks(self, git_dir: Path) -> None:
         """Remove what a killed git left behind, which would otherwise stop every commit."""

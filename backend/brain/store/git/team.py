@@ -5,19 +5,27 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from brain.store.git.checkout import find_checkout
-from brain.store.git.repository import Repository
+from brain.files import read_if_present, write_if_unchanged
+from brain.store.git.checkout import Checkout, find_checkout
+from brain.store.git.hooks import Change, HookTrial
+from brain.store.git.repository import Repository, operation_in_progress
 from brain.store.git.running import GitError, join_paths, run_git, split_paths
+from brain.store.git.scratch import NO_HOOKS, hooks_folder, installed_hooks
 
-# The project's hooks may run a test suite, and its signing key may wait for a passphrase.
+# The project's signing key may wait for a passphrase.
 _COMMIT_SECONDS = 30
+_LISTED = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
 
 class TeamRepository(Repository):
-    """The user's hooks, signing and locks all apply. Nothing here fetches or pushes."""
+    """The user's signing and locks apply. Nothing here fetches or pushes.
 
-    def __init__(self, store: Path) -> None:
+    The user's hooks never run in the user's checkout, but in a private one under `scratch`.
+    """
+
+    def __init__(self, store: Path, scratch: Path | None = None) -> None:
         self._store = store
+        self._scratch = scratch
         self._checkout = find_checkout(store.parent)
         super().__init__(self._checkout.top if self._checkout else store)
 
@@ -32,48 +40,75 @@ class TeamRepository(Repository):
         raise GitError(f"{self._store.parent} is not in a git repository")
 
     def git(self, *arguments: str, config: tuple[str, ...] = (), **options: Any) -> bytes:
-        return run_git(
-            self.root, *arguments, config=("log.showSignature=false", *config), **options
-        )
+        config = ("log.showSignature=false", NO_HOOKS, *config)
+        return run_git(self.root, *arguments, config=config, **options)
 
     def commit(self, paths: Collection[Path], message: str) -> None:
         """Commit `paths` alone. If that fails, the index is as it was."""
         self.check_idle()
         known = self.tracked()
-        wanted = {path for path in paths if path in known or path.exists()}
-        new = [self._relative(path) for path in wanted - known]
-        listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
+        new = {path for path in paths if path not in known and path.exists()}
+        if not (changed := new | (known & set(paths) & self.uncommitted().keys())):
+            return
+        if self._checkout and installed_hooks(hooks_folder(self._checkout)):
+            message = self._pass_hooks(self._checkout, changed, message)
+            self.check_idle()  # The hooks have taken a while.
+        # Moving the branch would make a commit fail that waits for its hooks or its message.
+        if self.is_git_running("commit"):
+            raise GitError("another commit is being made")
         try:
             if new:
                 # A mere intent is never swept into the user's next commit, even if we are killed.
-                self.git("add", "--intent-to-add", *listed, stdin=join_paths(new))
-            if changed := wanted & self.uncommitted().keys():
-                self.git_as_author(
-                    *("commit", "--quiet", "--only", "--message", message, *listed),
-                    stdin=join_paths(map(self._relative, changed)),
-                    timeout=_COMMIT_SECONDS + len(changed) / 20,
-                )
+                self.git("add", "--intent-to-add", *_LISTED, stdin=self._listing(new))
+            self.git_as_author(
+                *("commit", "--quiet", "--only", "--no-verify", "--message", message, *_LISTED),
+                stdin=self._listing(changed),
+                timeout=_COMMIT_SECONDS + len(changed) / 20,
+            )
         except GitError:
             if new:
                 with suppress(GitError):
-                    self.git(
-                        "update-index", "--force-remove", "-z", "--stdin", stdin=join_paths(new)
-                    )
+                    undo = ("update-index", "--force-remove", "-z", "--stdin")
+                    self.git(*undo, stdin=self._listing(new))
             raise
-        if changed:
-            # If a hook has formatted them, the index still has the earlier text, and the user's
-            # next commit would bring that back.
-            with suppress(GitError):
-                self.git(
-                    "reset", "--quiet", *listed, stdin=join_paths(map(self._relative, changed))
-                )
+
+    def are_hooks_running(self) -> bool:
+        return self._checkout is not None and self._trial(self._checkout).is_running()
+
+    def is_git_running(self, command: str = "") -> bool:
+        """Whether someone's git is at work in this checkout, with this `command` if given."""
+        from brain.store.leftovers import is_git_working_in  # psutil is slow to import.
+
+        return is_git_working_in(self.root, command)
 
     def tracked(self) -> set[Path]:
-        output = self.git("ls-files", "-z", "--", self._relative(self._store))
-        return {self.root / path for path in split_paths(output)}
+        return self._files()
 
     def uncommitted(self, paths: Collection[Path] = ()) -> dict[Path, str]:
         return super().uncommitted(paths or [self._store])
+
+    def tips(self) -> list[str]:
+        """The commits that HEAD and the branches are at."""
+        listed = self.git("rev-list", "--no-walk", "--ignore-missing", "--branches", "HEAD", "--")
+        return listed.decode().split()
+
+    def committed_since(self, tips: Collection[str], paths: Collection[Path]) -> set[Path]:
+        """Those of `paths` that a commit has changed since the branches were at `tips`."""
+        if not tips:
+            return set()
+        output = self.git(
+            *("log", "--ignore-missing", "--branches", "HEAD", "--stdin", "--format=", "-z", "-c"),
+            *("--name-only", "--no-renames", "--", self._relative(self._store)),
+            stdin="".join(f"^{tip}\n" for tip in tips).encode(),
+        )
+        return {self.root / name for name in split_paths(output)}.intersection(paths)
+
+    def changed_by_operation(self, paths: set[Path]) -> set[Path]:
+        """Those of `paths` that an unfinished merge or rebase has written, and no person."""
+        if not (paths and self._checkout and operation_in_progress(self._checkout)):
+            return set()
+        unstaged = self._files("--modified", "--others")
+        return {p for p in paths if p not in unstaged or b"<<<<<<< " in (read_if_present(p) or b"")}
 
     def ignoring_rule(self) -> str:
         """The file and line by which git would ignore a new memory, or nothing."""
@@ -92,6 +127,30 @@ class TeamRepository(Repository):
         """Stage the store's removal. Its files stay."""
         store = self._relative(self._store)
         self.git("rm", "-r", "--cached", "--force", "--quiet", "--ignore-unmatch", "--", store)
+
+    def _pass_hooks(self, checkout: Checkout, paths: set[Path], message: str) -> str:
+        """Returns the message as the hooks want it. What they reformat is written back."""
+        saved = {path: read_if_present(path) for path in paths}
+        accepted = self._trial(checkout).approve(Change(message, saved))
+        for path, data in accepted.files.items():
+            if data is None or data == saved[path]:
+                is_unchanged = read_if_present(path) == saved[path]
+            else:
+                is_unchanged = write_if_unchanged(path, data, saved[path])
+            if not is_unchanged:
+                raise GitError(f"{path.name} changed while the project's git hooks ran")
+        return accepted.message
+
+    def _trial(self, checkout: Checkout) -> HookTrial:
+        folder = self._scratch or checkout.git_dir / "brain" / "scratch"
+        return HookTrial(folder, checkout, self._store)
+
+    def _files(self, *options: str) -> set[Path]:
+        output = self.git("ls-files", "-z", *options, "--", self._relative(self._store))
+        return {self.root / path for path in split_paths(output)}
+
+    def _listing(self, paths: Collection[Path]) -> bytes:
+        return join_paths(map(self._relative, paths))
 
     def _clear_stale_locks(self, git_dir: Path) -> None:
         """A lock here may be that of the user's own commit, waiting in an editor."""

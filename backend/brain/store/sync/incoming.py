@@ -6,16 +6,15 @@ Whatever a crash leaves looks like hand edits that agree with the remote, and me
 """
 
 import os
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from brain.errors import InvalidInputError, StoreError
-from brain.files import remove, write_atomically
-from brain.memory.encoding import decode
+from brain.files import read_if_present, remove, write_if_unchanged
 from brain.memory.names import name_key
-from brain.store.folder import FORMAT_VERSION, Store
+from brain.store.config import FORMAT_VERSION, parse_config
+from brain.store.folder import Store
 from brain.store.git.running import join_paths
 from brain.store.layout import PROFILE_NAME
 from brain.store.sync.merging import Merge
@@ -49,18 +48,24 @@ def receive(store: Store, theirs: str) -> Received:
     base = objects.merge_base(ours, theirs) if ours else None
     if base == theirs:
         return Received([], [])
-    after = objects.tree(theirs)
-    objects.check_paths(theirs)
-    _check_is_store(objects, after, is_known=base is not None)
+    after = check_incoming(objects, theirs, is_known=base is not None)
     result, conflicts = theirs, []
     if ours and ours != base:
         merge = Merge(objects, base, ours, theirs)
         tree = objects.write_tree(theirs, after, merge.tree)
         result = objects.write_commit(tree, (ours, theirs), "sync: merge")
         after, conflicts = objects.tree(tree), merge.conflicts
-    changed = _check_out(store, objects, objects.tree(ours), after, conflicts)
+    changed = check_out(store, objects, objects.tree(ours), after, conflicts)
     store.repository.git("update-ref", "-m", "sync", "HEAD", result, ours or "")
     return Received(list(filter(is_note, changed)), conflicts)
+
+
+def check_incoming(objects: Objects, theirs: str, *, is_known: bool) -> Tree:
+    """The commit's files. Raises StoreError unless they are a store that is safe to take."""
+    tree = objects.tree(theirs)
+    objects.check_paths(theirs)
+    _check_is_store(objects, tree, is_known=is_known)
+    return tree
 
 
 def _check_is_store(objects: Objects, tree: Tree, *, is_known: bool) -> None:
@@ -70,11 +75,10 @@ def _check_is_store(objects: Objects, tree: Tree, *, is_known: bool) -> None:
             raise StoreError(f"the remote holds {path[:100]!r}, which leads outside the store")
     config = tree.get("config.toml")
     try:
-        text = decode(objects.read(config)) if config and config.is_file else ""
-        found = tomllib.loads(text).get("format")
-    except (InvalidInputError, tomllib.TOMLDecodeError) as error:
+        found = parse_config(objects.read(config)).format if config and config.is_file else None
+    except InvalidInputError as error:
         raise StoreError(f"cannot read the remote's config.toml: {error}") from error
-    if found is not None and not (isinstance(found, int) and found <= FORMAT_VERSION):
+    if found is not None and found > FORMAT_VERSION:
         raise StoreError(
             f"the remote has format {str(found)[:20]}, and this Brain writes format "
             f"{FORMAT_VERSION}; upgrade Brain to sync with it"
@@ -89,7 +93,7 @@ def _check_is_store(objects: Objects, tree: Tree, *, is_known: bool) -> None:
                 )
 
 
-def _check_out(
+def check_out(
     store: Store, objects: Objects, before: Tree, after: Tree, conflicts: list[str]
 ) -> list[str]:
     """Bring the files and the index from `before` to `after`. Returns the paths touched."""
@@ -100,6 +104,7 @@ def _check_out(
     # A note that became a link leaves, since nothing would ever bring it up to date.
     gone += [p for p in changed if p in after and p not in wanted and is_note(p) and p in before]
 
+    seen = {path: read_if_present(store.root / path) for path in wanted}
     for path in _occupied(store, before, [*wanted, *gone]):
         data = objects.read(wanted[path]) if path in wanted else None
         if _holds(store.root / path, data):
@@ -115,7 +120,9 @@ def _check_out(
     # At every moment each text is in some file: copies come first, and old notes go last.
     _remove(store.root, [path for path in gone if not is_note(path)])
     for path in sorted(wanted, key=lambda path: (path not in conflicts, path in before)):
-        write_atomically(store.root / path, objects.read(wanted[path]), flush=path in before)
+        file, data = store.root / path, objects.read(wanted[path])
+        if not write_if_unchanged(file, data, seen[path], flush=path in before):
+            raise StoreError(f"{file} was edited during the sync")
     written = {name_key(path): store.root / path for path in wanted}
     _remove(store.root, [p for p in gone if not _is_same(store.root / p, written.get(name_key(p)))])
 

@@ -47,6 +47,9 @@ class Objects:
         lines = self._git("rev-parse", f"{ours}...{theirs}").decode().split()
         return next((line[1:] for line in lines if line.startswith("^")), None)
 
+    def descends_from(self, commit: str | None, ancestor: str) -> bool:
+        return commit is not None and self.merge_base(commit, ancestor) == ancestor
+
     def tree(self, revision: str | None) -> Tree:
         if not revision:
             return {}

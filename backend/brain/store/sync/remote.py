@@ -43,10 +43,10 @@ class Remote:
             is_carried = key == "remote.origin.url" and _may_have_come_along(value, self._root)
             if scope in ("local", "worktree") and (is_carried or _NAMES_A_PROGRAM.fullmatch(key)):
                 self.programs.append(f"{key}={value}")
-        self._local = self._checked_out()
+        self.local_branch = self._checked_out()
         self._branch = ""
-        if self._config.get(f"branch.{self._local}.remote") == "origin":
-            upstream = self._config.get(f"branch.{self._local}.merge", "")
+        if self._config.get(f"branch.{self.local_branch}.remote") == "origin":
+            upstream = self._config.get(f"branch.{self.local_branch}.merge", "")
             self._branch = upstream.removeprefix("refs/heads/")
 
     @property
@@ -68,6 +68,11 @@ class Remote:
             self._git("remote", "remove", "origin")
         self._config["remote.origin.url"], self._branch = url, ""
 
+    def last_fetched(self) -> str:
+        """Where the remote's branch was at the last fetch or push, or nothing."""
+        listed = ("rev-list", "--ignore-missing", "--max-count=1", _TRACKING + self._branch, "--")
+        return self._git(*listed).decode().strip() if self._branch else ""
+
     def fetch(self) -> str | None:
         """The newest commit of the remote's branch, if it has that branch yet."""
         if not self.url:  # Git would take "origin" for a folder in the store.
@@ -82,8 +87,8 @@ class Remote:
         tips.pop("HEAD", None)
         if self._branch not in tips:
             self._branch = self._choose_branch(sorted(tips))
-            self._git("config", f"branch.{self._local}.remote", "origin")
-            self._git("config", f"branch.{self._local}.merge", f"refs/heads/{self._branch}")
+            self._git("config", f"branch.{self.local_branch}.remote", "origin")
+            self._git("config", f"branch.{self.local_branch}.merge", f"refs/heads/{self._branch}")
         return tips.get(self._branch)
 
     def push(self, commit: str) -> None:
@@ -94,7 +99,7 @@ class Remote:
 
     def check_same_branch(self) -> None:
         """Raise GitError if the user has switched branches while we were on the network."""
-        if self._checked_out() != self._local:
+        if self._checked_out() != self.local_branch:
             raise GitError("the store's branch was switched meanwhile")
 
     def _checked_out(self) -> str:
@@ -109,11 +114,11 @@ class Remote:
         chosen = next(b for b in (*default, "main", "master", *branches) if b in branches)
         # A side branch that the user made in the store is not to be merged into the main one.
         is_followed = any(
-            key.endswith(".merge") and key != f"branch.{self._local}.merge"
+            key.endswith(".merge") and key != f"branch.{self.local_branch}.merge"
             for key, value in self._config.items()
             if value == f"refs/heads/{chosen}"
         )
-        return self._local if is_followed else chosen
+        return self.local_branch if is_followed else chosen
 
     def _unborn_branch(self) -> str:
         """What an empty remote expects, so that it can be cloned. Only a clone is told."""
@@ -121,10 +126,10 @@ class Remote:
             self._over_network("clone", "--quiet", "--bare", "--template=", "--", self.url, clone)
             head = self._git(f"--git-dir={clone}", "symbolic-ref", "--short", "HEAD")
             return os.fsdecode(head).strip()
-        return self._local
+        return self.local_branch
 
     def _over_network(self, *arguments: str) -> bytes:
-        config: tuple[str, ...] = (*_QUIET, *_GIVE_UP, f"init.defaultBranch={self._local}")
+        config: tuple[str, ...] = (*_QUIET, *_GIVE_UP, f"init.defaultBranch={self.local_branch}")
         if not ("core.sshcommand" in self._config or os.environ.get("GIT_SSH")):
             config += (f"core.sshCommand={_SSH}",)  # GIT_SSH_COMMAND wins over it.
         try:
