@@ -54,11 +54,12 @@ def measure(name: str, text: str, *, show: bool) -> Counter[str]:
     print(f"{name}: {len(report.created)} memories")
     for memory in report.created if show else ():
         print(f"  {memory.kind:9} {len(memory.content):5}  {memory.description}", *memory.anchors)
-    for fault in (*lost, *report.problems):
+    problems = [problem for problem in report.problems if problem.blocking]
+    for fault in (*lost, *problems):
         print(f"  LOST {fault}")
     counts = (
         lost.total(),
-        len(report.problems),
+        len(problems),
         len(again.created + again.updated + again.removed),
     )
     totals = Counter(files=1, lines=lines_of(text).total(), memories=len(report.created))

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Concatenate, NamedTuple, ParamSpec, Self, Type
 
 from brain.database import DamagedDatabaseError
 from brain.errors import InvalidInputError, NotFoundError, StoreError
-from brain.memory.markdown import wikilinks
 from brain.memory.model import Memory, Problem
 from brain.memory.names import check_name, name_key
 from brain.memory.origins import source_file
 from brain.search.query import Filters, Hit
+from brain.service import safekeeping
 from brain.service.committing import is_commit_due
 from brain.state.activity import Usage
 from brain.state.paths import cache_folder, folder_label, locks_folder
@@ -236,6 +236,7 @@ class Reader:
             changed = self._cataloguer.refresh(None, progress)
         if self._is_following:
             self._follow_rule_files()
+        safekeeping.inspect_if_changed(self.workspace, self.store)
         is_first, self._has_refreshed = not self._has_refreshed, True
         if (changed or (is_first and is_commit_due(self.workspace))) and self.exists:
             self._owes_commit = True
@@ -296,7 +297,7 @@ class Reader:
 
     def _neighbours(self, memory: Memory, width: int, seen: set[str]) -> list[Memory]:
         """All that `memory` links to, then up to `width` in all with backlinks and look-alikes."""
-        linked = [self.catalog.linked(target) for target in wikilinks(memory.content)]
+        linked = self.catalog.linked_from(memory)
         backlinks = self.catalog.linking_to(memory)
         similar = [match.memory for match in self._matches(self.index.neighbours(memory, width))]
         unseen = {
@@ -310,7 +311,8 @@ class Reader:
 
 def _store(layout: Layout) -> Store:
     # A team's worktrees share an inbox, and so they share a lock.
-    return Store(layout, locks_folder() / f"{folder_label(layout.local)}.lock")
+    lock = locks_folder() / f"{folder_label(layout.local)}.lock"
+    return Store(layout, lock, cache_folder() / "checkouts" / folder_label(layout.root))
 
 
 def _usefulness(usage: Usage) -> float:

@@ -212,10 +212,6 @@ class Brain(Reader):
         """What a new memory belongs to: this project, where others share the store."""
         return self.workspace.project_name if self.workspace.location.is_shared else GLOBAL
 
-    def _catalogue(self, progress: Progress | None = None, *, thorough: bool = False) -> None:
-        super()._catalogue(progress, thorough=thorough)
-        safekeeping.inspect_if_changed(self.workspace, self.store)
-
     def _read_afresh(self, memory: Memory) -> Draft:
         """The memory with the very text that it was parsed from."""
         while True:
@@ -284,10 +280,9 @@ class Brain(Reader):
 
     def _move(self, memory: Memory, status: Status, verb: str) -> Saved:
         store, source = self.store_of(memory), Path(memory.path)
-        is_rejection = store.is_team and (memory.status, status) == ("inbox", "archived")
-        target = store.moved(
-            source, store.layout.rejected if is_rejection else store.folder(status)
-        )
+        is_rejection = store.is_team and status == "archived" and store.layout.is_local(source)
+        folder = store.layout.rejected if is_rejection else store.folder(status)
+        target = store.moved(source, folder)
         commit_hand_edits(store, [source])
         paths = [source, target]
         if target.exists() and status != "archived":

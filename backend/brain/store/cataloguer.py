@@ -102,7 +102,7 @@ class Cataloguer:
                 row |= {"moment": _moment(memory), "memory": encode_memory(memory)}
                 self._database.execute_many(
                     "REPLACE INTO lookups VALUES (?, ?, ?)",
-                    ((sort, value, path) for sort, value in _lookups(memory)),
+                    ((sort, value, path) for sort, value in lookups_of(memory)),
                 )
         sql = f"REPLACE INTO files ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         self._database.execute(sql, *row.values())
@@ -140,7 +140,7 @@ class Cataloguer:
         return next((a for a in self._areas if path.startswith(f"{a.folder}{os.sep}")), None)
 
 
-def _lookups(memory: Memory) -> Iterator[tuple[Lookup, str]]:
+def lookups_of(memory: Memory) -> Iterator[tuple[Lookup, str]]:
     yield from (("alias", name_key(alias)) for alias in memory.aliases)
     yield from (("link", link_key(link.target)) for link in find_links(memory.content))
     if memory.imported_from:

@@ -94,7 +94,7 @@ class Overlay:
         return {path: decode_memory(stored) for path, stored in self._database.query(sql)}
 
     def _serve(self, path: str, memory: Memory | None, status: str) -> None:
-        from brain.store.cataloguer import _lookups  # It imports the parser, which is slow.
+        from brain.store.cataloguer import lookups_of  # It imports the parser, which is slow.
 
         self._database.execute(
             "UPDATE files SET revision = ?, status = ?, kind = ?, memory = ? WHERE path = ?",
@@ -102,7 +102,7 @@ class Overlay:
             *(memory and memory.kind, memory and encode_memory(memory), path),
         )
         self._database.execute("DELETE FROM lookups WHERE path = ?", path)
-        rows = ((sort, value, path) for sort, value in (_lookups(memory) if memory else ()))
+        rows = ((sort, value, path) for sort, value in (lookups_of(memory) if memory else ()))
         self._database.execute_many("REPLACE INTO lookups VALUES (?, ?, ?)", rows)
 
 

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from brain.errors import BrainError, InvalidInputError
+from brain.errors import BrainError
 from brain.frontends import views
 from brain.frontends.cli.guarding import describe_guard, from_here
 from brain.frontends.cli.shared import (
@@ -30,7 +30,9 @@ from brain.frontends.cli.shared import (
 from brain.learn import saving
 from brain.learn.forgetting import UNUSED_DAYS, archive_unused, unused_memories
 from brain.memory.encoding import decode
+from brain.memory.markdown import render
 from brain.memory.model import MAX_NOTE_BYTES, Memory, parse_kind
+from brain.memory.origins import source_of
 from brain.memory.sanitize import check_size
 from brain.service import Brain, history
 from brain.store.notes import read_text
@@ -78,8 +80,11 @@ def add(
 def edit(name: Name) -> None:
     """Edit a memory in $VISUAL or $EDITOR, and save the result as its next version."""
     with open_brain() as brain:
-        path = Path(brain.get(name).path)
-        before = read_text(path)
+        memory = brain.get(name)
+        path = Path(memory.path)
+        stored = read_text(path)
+        # An imported memory follows its rule file before its own file does.
+        before = render(memory, stored) if source_of(memory) else stored
         # A copy is edited, so that what is typed passes validation and redaction.
         draft = Path(tempfile.mkdtemp(prefix="brain-")) / path.name
         draft.write_text(before, encoding="utf-8")
@@ -87,10 +92,8 @@ def edit(name: Name) -> None:
             _open_in_editor(draft)
             if (after := read_text(draft)) == before:
                 say("Nothing changed.")
-            elif read_text(path) != before:
-                raise InvalidInputError(f"{name!r} was changed by someone else meanwhile")
             else:
-                report(brain.rewrite(name, after), "Updated")
+                report(brain.rewrite(name, after, base=stored), "Updated")
         except BrainError as error:
             raise BrainError(f"{error}; your text is kept in {draft}") from error
         shutil.rmtree(draft.parent)
@@ -126,7 +129,7 @@ def restore(
         str | None, typer.Option(help="A version number or commit from `brain history`.")
     ] = None,
 ) -> None:
-    """Bring back a forgotten memory, or an old version of one."""
+    """Bring back a forgotten or vanished memory, or an old version of one."""
     with open_brain() as brain:
         report(history.restore(brain, name, version), "Restored")
 

@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,18 +14,29 @@ import typer
 from brain.errors import BrainError
 from brain.memory.model import KINDS, Memory, Problem
 from brain.service import Brain, Saved
+from brain.state.journal import vanished_notice
 from brain.store.cataloguer import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+class _TerminalBrain(Brain):
+    """Whatever the command, it ends by saying what has vanished from the store."""
+
+    def close(self) -> None:
+        with suppress(BrainError):
+            if notice := vanished_notice(self.workspace.journal.take_untold("terminal")):
+                warn(notice)
+        super().close()
+
+
 def open_brain() -> Brain:
-    return Brain.open(Path.cwd())
+    return _TerminalBrain.open(Path.cwd())
 
 
 def complete_name(incomplete: str) -> list[str]:
     try:
-        with open_brain() as brain:
+        with Brain.open(Path.cwd()) as brain:
             return [m.name for m in brain.memories() if m.name.startswith(incomplete)]
     except BrainError:
         return []

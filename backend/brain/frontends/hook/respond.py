@@ -12,6 +12,7 @@ from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.memory.origins import source_of
 from brain.recall.moments import Recall, candidates
 from brain.recall.snapshot import Snapshot
+from brain.state.journal import vanished_notice
 from brain.state.log import log_failure
 from brain.store.overlay import Overlay
 from brain.workspace import Workspace
@@ -77,6 +78,8 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
         if is_correction:
             parts.append(nudge(conversation, event.prompt))
         note_failure(conversation, event)
+    if event.moment in ("start", "prompt") and not event.subagent:
+        parts.append(_vanished(workspace))
     if event.moment == "start" and not event.subagent:
         workspace.request_pulls()
     if event.moment in ("stop", "before_compaction", "end") and event.transcript:
@@ -84,6 +87,13 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     elif needs_worker or found is None or event.moment == "stop":
         workspace.queue("commit")
     return Reply(context="\n".join(filter(None, parts)))
+
+
+def _vanished(workspace: Workspace) -> str:
+    if not workspace.jobs.accepting:  # A probe must not use up the news.
+        return ""
+    notice = vanished_notice(workspace.journal.take_untold("agent"))
+    return notice and f"Brain: please tell the user this. {notice}"
 
 
 def _inside_task(snapshot: Snapshot, event: Event) -> Reply:

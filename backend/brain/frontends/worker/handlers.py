@@ -13,8 +13,8 @@ from brain.learn.forgetting import expire_unused
 from brain.learn.precedence import note_overruled
 from brain.llm import LlmUnavailableError
 from brain.service import Brain
-from brain.service.committing import update_mirror
-from brain.service.syncing import SyncError, send_unsent, sync
+from brain.service.committing import AWAIT_HOOKS, update_mirror, wait_for_hooks
+from brain.service.syncing import SyncError, send_unsent, sync_in_background
 from brain.workspace import PERSONAL_SYNC
 
 
@@ -25,6 +25,11 @@ def _commit(brain: Brain, _: str) -> None:
     brain.commit_pending(in_background=True)
     send_unsent(brain)
     _tidy(brain)
+
+
+def _await_hooks(brain: Brain, _: str) -> None:
+    if wait_for_hooks(brain.workspace, brain.store):
+        brain.commit_pending(in_background=True)
 
 
 def _tidy(brain: Brain, _: str = "") -> None:
@@ -60,7 +65,7 @@ def _sync(brain: Brain, which: str) -> None:
     store = brain.personal if which == PERSONAL_SYNC else brain.store
     if store.layout.has_remote:
         with suppress(SyncError):
-            sync(brain, store)
+            sync_in_background(brain, store)
 
 
 def _import(brain: Brain, folder: str) -> None:
@@ -74,6 +79,7 @@ def _fetch_model(brain: Brain, _: str) -> None:
 
 HANDLERS: dict[str, Callable[[Brain, str], None]] = {
     "ask-again": _ask_again,
+    AWAIT_HOOKS: _await_hooks,
     "capture": _capture,
     "commit": _commit,
     "import": _import,
