@@ -175,3 +175,14 @@ def test_it_reaches_another_machine(machines):
     laptop.join()
     settle(desk, laptop)
     assert laptop.brain.get("db").content == LINE
+
+
+def test_a_rule_file_keeps_it_when_its_section_changes(brain, project):
+    rules = project / "AGENTS.md"
+    rules.write_text(f"# Database\n\nRun the tests with {LINE} set.\n")
+    assert "--put-back" in run("import").stderr
+    run("harmless", "database", VALUE, "--put-back")
+    rules.write_text(f"# Database\n\nRun all the tests with {LINE} set.\n")
+
+    (memory,) = brain.memories()
+    assert f"all the tests with {LINE} set" in memory.content

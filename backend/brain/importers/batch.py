@@ -82,8 +82,10 @@ def is_unedited(note: Memory) -> bool:
 def _placed(brain: Brain, draft: Draft) -> Draft | None:
     """The draft, aimed at the memory that it replaces if there is one. None to skip it."""
     source = draft.memory.imported_digest
-    memory = draft.memory._replace(imported_digest=f"{source}-{_wording(draft.memory)}")
-    known = brain.catalog.looking_up("origin", memory.imported_from)
+    known = brain.catalog.looking_up("origin", draft.memory.imported_from)
+    declared = (value for other in (draft.memory, *known) for value in other.harmless)
+    memory = draft.memory._replace(harmless=tuple(dict.fromkeys(declared)))
+    memory = memory._replace(imported_digest=f"{source}-{_wording(memory)}")
     # With no such origin, it may be the same note from a folder that has moved.
     namesakes = known or filter(None, [brain.catalog.named(memory.name)])
     if any(other.imported_digest.startswith(source) for other in namesakes):

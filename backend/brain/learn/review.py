@@ -76,6 +76,7 @@ def _replaced(current: Memory, proposal: Memory) -> Memory:
         content=proposal.content,
         kind=proposal.kind,
         tags=(*current.tags, *proposal.tags),
+        harmless=(*current.harmless, *proposal.harmless),
         imported_digest=proposal.imported_digest or current.imported_digest,
     )
 

@@ -109,5 +109,6 @@ def print_report(report: ImportReport) -> None:
         warn(f"Gone from their file, but kept because you changed them: {names}")
     if report.redacted:
         warn(f"Secrets were redacted in: {', '.join(memory.name for memory in report.redacted)}")
+        warn("If one is no secret, `brain harmless NAME VALUE --put-back` keeps it.")
     for problem in report.problems:
         warn(f"{'Not imported: ' if problem.blocking else ''}{problem}")

@@ -33,6 +33,8 @@ def read_file(workspace: Workspace, source: Source) -> ReadFile:
     except InvalidInputError as error:
         problem = Problem(str(error), blocking=True, path=source.name)
         return ReadFile(source, None, FrontMatter(), [problem])
+    declared = _declared_harmless(workspace, source)
+    sections = [s._replace(harmless=tuple(v for v in declared if v in s.content)) for s in sections]
     stamped = [
         section._replace(
             project=workspace.project_name if workspace.location.is_shared else GLOBAL,
@@ -42,6 +44,13 @@ def read_file(workspace: Workspace, source: Source) -> ReadFile:
         for section in sections
     ]
     return ReadFile(source, stamped, header, problems)
+
+
+def _declared_harmless(workspace: Workspace, source: Source) -> list[str]:
+    """What a person has declared harmless in any memory that came from this file."""
+    origins = workspace.catalog.values("origin", section_origin(source.origin, ""))
+    memories = (m for origin in origins for m in workspace.catalog.looking_up("origin", origin))
+    return sorted({value for memory in memories for value in memory.harmless})
 
 
 class Plan:
@@ -209,6 +218,7 @@ def _merged(memory: Memory, section: Memory) -> Memory:
         for field in ("content", "description", "kind", "anchors")
         if getattr(now, field) == getattr(was, field)
     }
+    merged["harmless"] = tuple(dict.fromkeys(memory.harmless + section.harmless))
     if "anchors" in merged:
         merged["on_request"] = section.on_request
     return memory._replace(
