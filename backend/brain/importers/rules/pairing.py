@@ -30,6 +30,10 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, memory: Memory) -> "Stamp":
+        # To put back a harmless value is no edit of what was imported.
+        plain = cls.of(memory._replace(harmless=())) if memory.harmless else None
+        if plain and plain.content == cls.on(memory).content:
+            return plain
         saved = redacted(memory)[0]
         content, description = (one_line(t) for t in (saved.content, saved.description))
         anchors = digest(" ".join(saved.anchors) + "?" * saved.on_request)[:4]
