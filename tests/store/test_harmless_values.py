@@ -8,6 +8,7 @@ from brain.importers.sources import import_path
 from brain.learn import review, saving
 from brain.memory.model import Memory
 from brain.service import Brain, history, modes
+from lsp.client import running_server
 from support.commands import git, run, run_json, stub_program
 from support.machines import Machine, settle
 from support.mcp_client import connect
@@ -186,3 +187,11 @@ def test_a_rule_file_keeps_it_when_its_section_changes(brain, project):
 
     (memory,) = brain.memories()
     assert f"all the tests with {LINE} set" in memory.content
+
+
+def test_the_editor_flags_only_what_is_not_declared(brain, project):
+    path = Path(save_declared(brain).path)
+    with running_server(project) as editor:
+        editor.open(f"{DECLARED}API_PASSWORD=Other9secret\n", path)
+        (found,) = editor.diagnostics(until=bool)
+    assert found["range"]["start"]["line"] == DECLARED.count("\n")

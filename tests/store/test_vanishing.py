@@ -6,7 +6,8 @@ from brain.frontends.worker import drain
 from brain.learn import saving
 from brain.memory.model import Memory
 from brain.service import history
-from support.commands import git, run, run_json, subjects
+from lsp.client import running_server
+from support.commands import eventually, git, run, run_json, subjects
 from support.hooks import Claude
 from support.teams import install_hook, status
 
@@ -123,6 +124,18 @@ def test_a_secret_is_not_kept(project, manual, home):
     git(project, "clean", "-fd")
     assert history.restore(manual, "port").memory.content == "Deploy with [REDACTED]"
     assert key.encode() not in (home / "brain/history.db").read_bytes()
+
+
+def test_the_editor_offers_to_restore_it(project, manual):
+    note = project / manual.create(PORT).memory.path
+    questions = []
+    with running_server(project) as editor:
+        editor.answers["window/showMessageRequest"] = lambda params: (
+            questions.append(params["message"]) or params["actions"][0]
+        )
+        git(project, "clean", "-f", note)
+        eventually(note.exists)
+    assert questions == ["Uncommitted text has vanished from the store: port."]
 
 
 def test_an_agent_is_asked_once_to_tell_the_user(project, manual):

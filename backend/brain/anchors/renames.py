@@ -4,7 +4,7 @@ from pathlib import Path
 
 from brain.memory.model import Memory
 from brain.service import Brain, Draft
-from brain.store.notes import read_text
+from brain.store.notes import holds_secret, read_text
 
 
 def follow_rename(brain: Brain, old: str, new: str) -> None:
@@ -25,9 +25,14 @@ def follow_rename(brain: Brain, old: str, new: str) -> None:
                 read_text(Path(memory.path)),
             )
             for memory in anchored_within(brain, old)
-            if not (memory.personal or brain.catalog.problems(memory.name))
+            if not (memory.personal or _must_stay_as_it_is(brain, memory))
         ]
         brain.save_all(drafts, f"update: anchors follow {old} to {new}")
+
+
+def _must_stay_as_it_is(brain: Brain, memory: Memory) -> bool:
+    is_unreadable = any(problem.blocking for problem in brain.catalog.problems(memory.name))
+    return is_unreadable or holds_secret(Path(memory.path))
 
 
 def anchored_within(brain: Brain, path: str) -> list[Memory]:

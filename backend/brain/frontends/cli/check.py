@@ -50,7 +50,7 @@ def check(
                 if any(is_within(split_anchor(a)[0], within) for a in (state.anchor, state.current))
             ]
     if as_json:
-        states = [{"name": name, **state._asdict()} for name, state in anchors]
+        states = [_anchor_json(name, state) for name, state in anchors]
         print_json({"violations": list(map(_violation_json, violations)), "anchors": states})
     else:
         _print_check(violations, anchors)
@@ -66,6 +66,12 @@ def _inside(brain: Brain, path: Path) -> str:
     return relative
 
 
+def _anchor_json(name: str, state: AnchorState) -> dict[str, Any]:
+    """Programs know four states, so missing code that a person has confirmed is still `gone`."""
+    confirmed = {"state": "gone", "confirmed": True} if state.state == "absent" else {}
+    return {"name": name, **state._asdict(), **confirmed}
+
+
 def _violation_json(violation: Violation) -> dict[str, Any]:
     memory, level = violation.memory, "block" if violation.memory.is_blocking else "remind"
     place = {"name": memory.name, "path": violation.path, "line": violation.line}
@@ -76,13 +82,14 @@ def _print_check(violations: list[Violation], anchors: list[tuple[str, AnchorSta
     for found in map(_violation_json, violations):
         colour = "red" if found["level"] == "block" else "yellow"
         say("{path}:{line}: {level}: {description} [{name}]".format(**found), fg=colour)
-    drifted = [(name, state) for name, state in anchors if state.state != "fresh"]
+    drifted = [(name, state) for name, state in anchors if state.state not in ("fresh", "absent")]
     for name, state in drifted:
         where = f" to {state.current}" if state.state == "moved" else ""
         say(f"{state.anchor}: {state.state}{where} [{name}]")
     if any(state.state != "gone" for _, state in drifted):
         say("`brain confirm NAME` accepts the code as it is now.", dim=True)
     if any(state.state == "gone" for _, state in drifted):
-        say("Where the code is gone: `brain anchor NAME PATH`, or `brain forget NAME`.", dim=True)
+        choices = "`brain anchor NAME PATH`, `brain anchor NAME --remove ANCHOR`"
+        say(f"Where the code is gone: {choices} or `brain forget NAME`.", dim=True)
     if not drifted and not violations:
         say("No violation, and no stale memory.")

@@ -33,8 +33,10 @@ JAPANESE = {
     "Edit {}": "{} を編集する",
     "Retire {}": "{} をアーカイブする",
     "This file is protected: {}": "このファイルは保護されています: {}",
-    "This looks like a secret ({}). The file is not committed until it is removed.": (
-        "秘密情報のようです ({})。削除するまでこのファイルはコミットされません。"
+    "This looks like a secret ({}). The file is not committed until it is removed, or listed "
+    "under `harmless:` in the header.": (
+        "秘密情報のようです ({})。削除するか、ヘッダーの `harmless:` に書くまで、"
+        "このファイルはコミットされません。"
     ),
     "No memory is named {}.": "{} という名前のメモリはありません。",
     "{} was not found in the project.": "{} がプロジェクト内に見つかりません。",
@@ -49,6 +51,10 @@ JAPANESE = {
         "アンカー {0} は残しました。このブランチにはないコードですが、ほかのブランチにあるかも"
         "しれません。外すには「紐付けを外す」か `brain anchor {1} --remove ANCHOR` を使います。"
     ),
+    "Uncommitted text has vanished from the store: {}.": (
+        "コミットされていない内容がストアから消えました: {}"
+    ),
+    "Restore": "復元",
     "Remove the anchor {}": "アンカー {} を外す",
     "Removed an anchor of {}.": "{} のアンカーを外しました。",
     "{} is one of Brain's own files, not code.": "{} はコードではなく、Brain 自身のファイルです。",

@@ -4,7 +4,6 @@ from typing import TypedDict
 
 from brain.frontends.lsp import protocol
 from brain.frontends.lsp.session import Session
-from brain.memory.markdown import wikilinks
 from brain.memory.model import Memory
 from brain.service import Brain, Related
 
@@ -52,5 +51,4 @@ def _branches(brain: Brain, parent: Memory, related: list[Related]) -> list[Bran
 
 
 def _links_to(brain: Brain, source: Memory, target: Memory) -> bool:
-    linked = map(brain.catalog.linked, wikilinks(source.content))
-    return any(memory and memory.path == target.path for memory in linked)
+    return any(memory.path == target.path for memory in brain.catalog.linked_from(source))

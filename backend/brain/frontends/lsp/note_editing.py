@@ -13,10 +13,10 @@ from brain.anchors.snippets import Span
 from brain.anchors.sources import read_source
 from brain.anchors.symbols import symbols_in
 from brain.frontends.lsp.buffer import Buffer
-from brain.frontends.lsp.note_findings import is_note
+from brain.frontends.lsp.note_findings import is_note, links_in
 from brain.frontends.lsp.session import Session
 from brain.memory.anchor import split_anchor
-from brain.memory.markdown import parse, wikilinks
+from brain.memory.markdown import parse
 from brain.memory.model import KINDS, Guard
 from brain.store.scan import NOTE_SUFFIXES
 from brain.workspace import Workspace
@@ -101,9 +101,9 @@ def _destination(
     if not is_note(workspace, buffer):
         return None
     text = buffer.lines[line]
-    for link in re.finditer(r"\[\[[^\[\]]+\]\]", text):
-        if link.start() <= column <= link.end():
-            linked = next(filter(None, map(workspace.catalog.linked, wikilinks(link[0]))), None)
+    offset = sum(len(above) + 1 for above in buffer.lines[:line]) + column
+    for link, linked in links_in(workspace, buffer):
+        if link.start <= offset <= link.end:
             return _location(workspace.folder / linked.path, 0) if linked else None
     with closing(Freshness(workspace)) as freshness:
         states = freshness.states(parse(buffer.text, buffer.path.stem)[0])

@@ -13,13 +13,16 @@ from brain.memory.header import Header
 from brain.memory.links import Link, find_links
 from brain.memory.markdown import parse
 from brain.memory.model import Memory
-from brain.memory.secrets import find_secrets
+from brain.memory.sanitize import find_secrets_in_note
 from brain.store.scan import NOTE_SUFFIXES
 from brain.workspace import Workspace
 
 Severity = types.DiagnosticSeverity
 
-_SECRET = "This looks like a secret ({}). The file is not committed until it is removed."
+_SECRET = (
+    "This looks like a secret ({}). The file is not committed until it is removed, or listed "
+    "under `harmless:` in the header."
+)
 _DRIFTS = {
     "gone": ("{} was not found in the project.", Severity.Warning),
     "changed": ("{} has changed since this memory was confirmed.", Severity.Information),
@@ -44,7 +47,7 @@ def findings_in_note(session: Session, workspace: Workspace, buffer: Buffer) -> 
     for problem in problems:
         severity = Severity.Error if problem.blocking else Severity.Warning
         yield Finding(diagnostic(buffer.line_range(problem.line - 1), problem.message, severity))
-    for label, start, end in find_secrets(buffer.text):
+    for label, start, end in find_secrets_in_note(buffer.text):
         place = buffer.range_between(start, end)
         yield Finding(diagnostic(place, session.say(_SECRET, label), Severity.Error))
     with closing(Freshness(workspace)) as freshness:

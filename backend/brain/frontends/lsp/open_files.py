@@ -16,11 +16,10 @@ from brain.errors import InvalidInputError
 from brain.frontends.lsp.protocol import FILE_MOVED, SAVE_FILES
 from brain.frontends.lsp.session import Session, refusal
 from brain.memory.encoding import normalize_newlines
-from brain.memory.merge import merge
+from brain.memory.merge import merge, merge_lines
 from brain.memory.model import Memory
 from brain.service import Brain, Saved
 from brain.store.notes import read_text
-from brain.store.sync.objects import Objects
 
 Change = Callable[[Brain, Memory], Saved]
 Overwritten = Callable[[Brain, Memory], Memory | None]
@@ -124,9 +123,8 @@ def _text_of(path: Path) -> str:
 def _with_edits(session: Session, brain: Brain, saved: Saved, before: str, typed: str) -> Saved:
     """Apply the edits from `before` to `typed` to the saved memory. In its header, they win."""
 
-    def merge_lines(base: str, edited: str, new: str) -> str:
-        objects = Objects(brain.store_of(saved.memory).repository)
-        if (merged := objects.merge_lines(base, edited, new)) is not None:
+    def keep_both(base: str, edited: str, new: str) -> str:
+        if (merged := merge_lines(base, edited, new)) is not None:
             return merged
         # Both changed the same lines, so the typed ones go below the new text.
         known = {*base.split("\n"), *new.split("\n")} - {""}
@@ -136,7 +134,7 @@ def _with_edits(session: Session, brain: Brain, saved: Saved, before: str, typed
     written = _text_of(Path(saved.memory.path))
     if written == typed:
         return saved
-    merged = merge(before, typed, written, merge_lines).text
+    merged = merge(before, typed, written, keep_both).text
     result = saved if merged == written else brain.rewrite(saved.memory.name, merged)
     notice = session.say("Your unsaved edits to {} were merged in.", result.memory.name)
     return result._replace(warning=f"{saved.warning} {notice}".strip())

@@ -16,6 +16,7 @@ from brain.frontends.lsp import (
     syncing,
     tasks,
     tree,
+    vanished,
     watch,
 )
 from brain.frontends.lsp.session import Session
@@ -37,6 +38,7 @@ FEATURES = (
     syncing,
     tasks,
     tree,
+    vanished,
     watch,
 )
 

@@ -10,7 +10,8 @@ from brain.frontends.lsp.session import Session
 from brain.importers.first_use import import_waiting
 from brain.importers.recovery import recover
 from brain.importers.rules.finding import project_sources, summarize
-from brain.importers.rules.saving import import_rules, not_yet_imported
+from brain.importers.rules.health import check_imports
+from brain.importers.rules.saving import deleted_sources, import_rules, not_yet_imported
 from brain.learn.consent import WHAT_IS_SENT
 from brain.recall.briefing import briefing, budget_of
 from brain.recall.frame import length
@@ -57,7 +58,7 @@ def set_up(brain: Brain, params: object) -> Json:
 
 
 def import_rule_files(brain: Brain, _params: object) -> Json:
-    report = import_rules(brain, project_sources(brain.workspace))
+    report = import_rules(brain, project_sources(brain.workspace), gone=deleted_sources(brain))
     return {
         "imported": len(report.created) + len(report.updated),
         "toReview": sum(memory.status == "inbox" for memory in report.created),
@@ -66,7 +67,8 @@ def import_rule_files(brain: Brain, _params: object) -> Json:
 
 
 def doctor(brain: Brain, _params: object) -> list[Json]:
-    return [finding._asdict() for finding in [*check_everything(brain), *check_schedule()]]
+    findings = [*check_everything(brain), *check_imports(brain), *check_schedule()]
+    return [finding._asdict() for finding in findings]
 
 
 def briefing_with_size(brain: Brain, _params: object) -> Json:
