@@ -53,6 +53,8 @@ def test_only_the_value_of_a_secret_is_replaced(shape):
         ('api_keys = ["{}"]', RANDOM),
         ("Uid=sa;Pwd={};", "Hunter2abc"),
         ("postgres://u:{}@h/db", "ab/cd12XY"),
+        ("postgres://u:{}@db.example.com/app", "Xk29@vm/Qp7Lz"),
+        ("https://u:{}@mirror/pkg@v1.2", "Xk29vm"),
         ('{{\\"password\\": \\"{}\\"}}', "Hunter2abc"),
         ("<password>{}</password>", "Hunter2abc!"),
         ("sshpass -p {} ssh box", "Hunter2abc"),

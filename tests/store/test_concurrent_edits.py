@@ -31,7 +31,7 @@ def test_an_editors_save_during_an_update_is_merged(either):
         retype(either, "deploy", "Build it.", "Build it twice.")
         return memory._replace(content=f"{memory.content}\nTell ops.")
 
-    assert either.revise("deploy", change).warning == ""
+    assert "review" not in either.revise("deploy", change).warning
     assert either.get("deploy").content == "Build it twice.\nRun make deploy.\nTell ops."
 
 

@@ -83,11 +83,12 @@ def test_a_refusal_by_pre_commit_is_honoured_and_holds_up_no_other_note(project,
     assert "a git hook refused" in warning and "TODO: decide" in warning
     assert subjects(project)[:2] == ["create: port", "Use pre-commit"]
     assert "?? .brain/knowledge/draft.md" in status(project)
+    assert "commits that wait: 1 (a git hook refused" in run("doctor").stdout
 
 
 def test_what_a_fixer_changes_is_committed(project, team, work):
     use_pre_commit(project, "sed -i s/colour/color/")
-    assert team.create(Memory("red", "The colour is red")).warning == ""
+    assert "has reformatted it" in team.create(Memory("red", "The colour is red")).warning
     assert team.get("red").description == "The color is red"
     assert "color" in git(project, "show", "HEAD:.brain/knowledge/red.md")
     assert not [line for line in status(project) if ".brain" in line]

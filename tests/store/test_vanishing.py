@@ -53,7 +53,8 @@ def test_a_new_note_is_restored(project, manual, command):
     manual.create(Memory("later", "A later save must not make it worse"))
     drain()
 
-    assert NOTICE in run("list").stderr
+    told = run("list").stderr
+    assert "vanished from the store: port" in told and ("stash" in told) == ("stash" in command)
     run("restore", "port")
     assert (manual.get("port").status, manual.get("port").content) == (
         "active",
@@ -72,6 +73,46 @@ def test_a_hand_edit_is_restored(project, team, command):
     assert [version["subject"] for version in versions] == ["edited by hand", "create: port"]
     run("restore", "port", "--version", versions[0]["commit"])
     assert team.get("port").content == "Ask ops first."
+
+
+def pull_from_a_teammate(project, tmp_path, text):
+    git(tmp_path, "clone", project, "theirs")
+    (tmp_path / "theirs/.brain/knowledge").mkdir(exist_ok=True)
+    (tmp_path / "theirs/.brain/knowledge/port.md").write_text(text)
+    git(tmp_path / "theirs", "add", ".")
+    git(tmp_path / "theirs", "commit", "-m", "Theirs")
+    git(project, "pull", tmp_path / "theirs", "main")
+
+
+def test_a_discarded_edit_is_merged_with_what_a_pull_has_brought(project, team, tmp_path):
+    note = project / team.create(PORT._replace(content="Since the upgrade.")).memory.path
+    before = note.read_text()
+    note.write_text(f"{before}Ask ops first.\n")
+    run("list")
+    git(project, "reset", "--hard")
+    pull_from_a_teammate(project, tmp_path, before.replace("5433", "6543"))
+
+    assert NOTICE in run("list").stderr
+    memory = history.restore(team, "port").memory
+    assert memory.description == "The port is 6543"
+    assert memory.content == "Since the upgrade.\nAsk ops first."
+
+
+def test_a_cleaned_note_does_not_replace_a_teammates_of_its_name(project, manual, tmp_path):
+    manual.create(PORT)
+    git(project, "clean", "-fd")
+    pull_from_a_teammate(project, tmp_path, "---\ndescription: Port it to Windows\n---\n")
+
+    assert "more than once" in run("restore", "port", "--version", "1", status=1).stderr
+    run("restore", "port")
+    described = {memory.name: memory.description for memory in manual.memories()}
+    assert described == {"port": "Port it to Windows", "port-2": PORT.description}
+
+
+def test_a_commit_that_takes_a_hand_edit_along_says_so(project, team):
+    note = project / team.create(PORT).memory.path
+    note.write_text(f"{note.read_text()}A draft.\n")
+    assert "also holds your uncommitted edits" in run("pin", "port").stderr
 
 
 def test_a_lesson_goes_back_to_the_inbox(project, team):

@@ -40,7 +40,8 @@ def test_a_purge_stops_every_sync_until_the_user_answers(purged, remote):
     assert "rewritten" in run("doctor", cwd=laptop.folder).stdout
     assert "Initech" not in everything_on(remote)
 
-    run("sync", "--if-rewritten", "follow", cwd=laptop.folder)
+    answer = run("sync", "--if-rewritten", "follow", cwd=laptop.folder)
+    assert "Removed here too, with their history: leak" in answer.stdout
     settle(desk, laptop)
     assert laptop.names() == ["deploy", "unsent"]
     assert "Initech" not in everything_on(remote)

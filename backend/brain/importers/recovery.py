@@ -132,7 +132,7 @@ def _laid_out(
                 source.local if entry.path.is_relative_to(source.folder("inbox")) else source.root
             )
             write_atomically(Path(folder) / entry.path.relative_to(base), entry.text.encode())
-        close = partial(journal.mark, entries, "settled") if is_orphan else None
+        close = partial(journal.settle, entries) if is_orphan else None
         yield _Copy(Layout(Path(folder), Path(folder)), close)
 
 

@@ -17,7 +17,9 @@ def approve(brain: Brain, name: str) -> Saved:
     """Move a memory out of the inbox. A replacement becomes the next version of its target."""
     with brain.changing(name) as proposal:
         if proposal.status != "inbox":
-            raise InvalidInputError(f"{proposal.name!r} is not waiting for review")
+            changes = brain.catalog.select("status = 'inbox'")
+            hint = next((f"; {m.name!r} is" for m in changes if m.replaces == proposal.name), "")
+            raise InvalidInputError(f"{proposal.name!r} is not waiting for review{hint}")
         target = brain.catalog.named(proposal.replaces) if proposal.replaces else None
         if target is None or target.path == proposal.path:
             if proposal.proposes == "forget":

@@ -142,7 +142,10 @@ _RULES = (
     _Rule(
         "URL password",
         ("://",),
-        r"://[^\s:/]{0,200}:(?!\d{2,5}[/?#])(?P<value>[^\s/@]{0,100}/[^\s@]{0,100}|[^\s/]{1,300})@",
+        # With both @ and / in it, a password ends before the first host name that has a dot.
+        r"://[^\s:/]{0,200}:(?!\d{2,5}[/?#])"
+        r"(?P<value>[^\s/@]{1,100}@[^\s/@.:]{0,100}/[^\s/@]{1,100}(?=@[\w-]{1,63}\.[a-z])"
+        r"|[^\s/@]{0,100}/[^\s@]{0,100}|[^\s/]{1,300})@",
     ),
     _Rule("URL token", ("://",), r"://(?P<value>[\w-]{20,300}):?@", Grade.RANDOM),
     _Rule(

@@ -5,14 +5,16 @@ from collections.abc import Collection
 from pathlib import Path
 
 from brain.errors import BrainError
+from brain.memory.secrets import redact
 from brain.service import safekeeping
 from brain.service.hand_edits import commit_all_hand_edits
 from brain.state.deferred import DeferredCommit
+from brain.state.journal import BY_HAND
 from brain.state.log import log_failure
 from brain.state.paths import mirrors_folder
 from brain.store.folder import Store
 from brain.store.git.hooks import HookRefusedError, HooksRunningError
-from brain.store.git.running import GitError, GitMissingError
+from brain.store.git.running import GitBusyError, GitError, GitMissingError
 from brain.store.mirror import Mirror
 from brain.workspace import Workspace
 
@@ -24,12 +26,11 @@ _SECONDS_FOR_HOOKS = 3600
 
 
 def commit(workspace: Workspace, store: Store, paths: Collection[Path], message: str) -> str:
-    """Commit one change. Returns a warning for its author if that has to wait."""
+    """Commit one change. Returns what its author should know, such as that it has to wait."""
     try:
         if store.is_team:
-            held = _commit_for_team(workspace, store, paths, message)
-        else:
-            held = store.commit(paths, message)
+            return _commit_for_team(workspace, store, paths, message)
+        return _held_back(store.commit(paths, message))
     except GitMissingError as error:
         return f"Saved without history: {error}."
     except GitError as error:
@@ -37,7 +38,6 @@ def commit(workspace: Workspace, store: Store, paths: Collection[Path], message:
         return f"Saved, and will be committed later: {error}."
     finally:
         update_mirror(workspace, store)
-    return f"{held[0]} holds what looks like a secret, and is not committed." if held else ""
 
 
 def commit_pending(workspace: Workspace, store: Store, *, in_background: bool) -> None:
@@ -51,8 +51,9 @@ def commit_pending(workspace: Workspace, store: Store, *, in_background: bool) -
             _commit_deferred(workspace, store, only_due=in_background)
         else:
             commit_all_hand_edits(store)
-    except HooksRunningError:
-        if not in_background:
+    except GitError:
+        # Waiting for the project's git is no failure. `brain doctor` gives the reason.
+        if not (in_background and store.is_team):
             raise
     finally:
         update_mirror(workspace, store)
@@ -91,13 +92,24 @@ def update_mirror(workspace: Workspace, store: Store) -> None:
 
 def _commit_for_team(
     workspace: Workspace, store: Store, paths: Collection[Path], message: str
-) -> list[Path]:
+) -> str:
+    by_hand = {entry.path for entry in workspace.journal.uncommitted() if entry.subject == BY_HAND}
     safekeeping.keep(workspace, store, paths, message)
     if not (paths := store.with_history(paths)):
-        return []
+        return ""
+    digests = {path: safekeeping.digest_at(path) for path in paths}
     # Noted first, so that the commit is still made if this process is killed.
-    workspace.deferred.add(message, paths, {path: safekeeping.digest_at(path) for path in paths})
-    return _commit_deferred(workspace, store)
+    workspace.deferred.add(message, paths, digests)
+    if held := _commit_deferred(workspace, store):
+        return _held_back(held)
+    if any(safekeeping.digest_at(path) != digest for path, digest in digests.items()):
+        return "A git hook has reformatted it; `brain history` shows how."
+    has_edit = by_hand.intersection(paths) and workspace.settings.text("team_commits") == "auto"
+    return "The commit also holds your uncommitted edits to that file." if has_edit else ""
+
+
+def _held_back(held: list[Path]) -> str:
+    return f"{held[0]} holds what looks like a secret, and is not committed." if held else ""
 
 
 def _commit_deferred(workspace: Workspace, store: Store, *, only_due: bool = False) -> list[Path]:
@@ -121,19 +133,17 @@ def _commit_deferred(workspace: Workspace, store: Store, *, only_due: bool = Fal
 
 
 def _commit_one(workspace: Workspace, store: Store, deferred: DeferredCommit) -> list[Path]:
-    store.repository.check_idle()
-    away = _taken_away(store, deferred)
-    paths = [path for path in deferred.paths if path not in away]
     prefix = workspace.settings.text("team_commit_prefix").strip()
     try:
+        store.repository.check_idle()
+        away = _taken_away(store, deferred)
+        paths = [path for path in deferred.paths if path not in away]
         held = store.commit(paths, f"{prefix} {deferred.message}".lstrip())
-    except HooksRunningError:
-        workspace.deferred.postpone(deferred, 0)
-        workspace.queue(AWAIT_HOOKS)
-        raise
     except GitError as error:
-        if not store.team_repository.is_git_running() or isinstance(error, HookRefusedError):
-            workspace.deferred.postpone(deferred, _SECONDS_AFTER_A_REFUSAL)
+        pause = 0 if isinstance(error, GitBusyError) else _SECONDS_AFTER_A_REFUSAL
+        workspace.deferred.postpone(deferred, pause, redact(str(error)).text)
+        if isinstance(error, HooksRunningError):
+            workspace.queue(AWAIT_HOOKS)
         raise
     if away:
         workspace.deferred.shelve(deferred, away)

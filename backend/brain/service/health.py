@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from brain.errors import BrainError
 from brain.service.writing import Brain
+from brain.state.journal import way_back
 from brain.state.log import log_path, recent_failures
 from brain.state.paths import data_folder
 from brain.state.syncs import SyncRecord
@@ -40,10 +41,10 @@ def _store(brain: Brain) -> Iterator[Finding]:
         yield Finding("ok", "store", f"{count} memories in {brain.store.root}")
     else:
         yield Finding("failed", "store", f"{brain.store.root} is read-only", "Make it writable.")
-    for name in dict.fromkeys(entry.name for entry in brain.workspace.journal.vanished()):
+    for name, entry in {entry.name: entry for entry in brain.workspace.journal.vanished()}.items():
         if name:
             detail = f"uncommitted text of {name!r} has vanished from the store"
-            yield Finding("warning", "store", detail, "`brain restore` brings it back.")
+            yield Finding("warning", "store", detail, way_back([entry]))
     for problem in brain.problems():
         yield Finding("failed" if problem.blocking else "warning", "note", str(problem))
     for path in {path for area in brain.store.areas for path in misnamed(area.folder)}:
@@ -70,10 +71,11 @@ def _team(brain: Brain) -> Iterator[Finding]:
     """A merge or an uncommitted note is the user's everyday work, and no fault."""
     if waiting := brain.workspace.deferred.waiting():
         remedy = (
-            "They are made once git is idle, on a branch, and its hooks accept them. "
-            "If a hook wants another subject, run `brain config set team_commit_prefix docs:`."
+            "They are made once git is idle, on a branch, and its hooks accept them; `brain sync` "
+            "tries now. For a hook that wants another subject, there is `team_commit_prefix`."
         )
-        yield Finding("warning", "git", f"commits that wait: {len(waiting)}", remedy)
+        reason = next((f" ({later.reason})" for later in waiting if later.reason), "")
+        yield Finding("warning", "git", f"commits that wait: {len(waiting)}{reason}", remedy)
     pending = len(brain.store.repository.uncommitted())
     yield Finding("ok", "git", f"tracked by the project; {pending or 'no'} uncommitted files")
 

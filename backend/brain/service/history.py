@@ -59,18 +59,29 @@ def restore(brain: Brain, name: str, version: str | None = None) -> Saved:
     if version is None and archived and not has_just_vanished:
         return brain.unarchive(name)
     if version is None and vanished:
-        wanted = _from_journal(vanished[-1])
-    elif version is None and present:
+        saved = _bring_back(brain, name, vanished[-1])
+        journal.settle(vanished[-1:])
+        return saved
+    if version is None and present:
         raise InvalidInputError(f"{name!r} is not forgotten; name the version to go back to")
-    else:
-        wanted = _chosen(_history(brain, name), name, version)
+    wanted = _chosen(_history(brain, name), name, version)
     if present or archived:
-        name = name if present else brain.unarchive(name).memory.name
-        saved = brain.rewrite(name, wanted.version.text, "restore")
+        saved = brain.rewrite(_in_use(brain, name), wanted.version.text, "restore")
     else:
         saved = _recreate(brain, name, wanted)
-    journal.mark([entry for entry in vanished if entry.text == wanted.version.text], "settled")
+    journal.settle([entry for entry in vanished if entry.text == wanted.version.text])
     return saved
+
+
+def _bring_back(brain: Brain, name: str, entry: Entry) -> Saved:
+    """An edit is merged with what has changed since. A note whose name is taken gets a number."""
+    if entry.base and (brain.catalog.named(name) or brain.forgotten(name)):
+        return brain.rewrite(_in_use(brain, name), entry.text, "restore", base=entry.base)
+    return _recreate(brain, name, _from_journal(entry))
+
+
+def _in_use(brain: Brain, name: str) -> str:
+    return name if brain.catalog.named(name) else brain.unarchive(name).memory.name
 
 
 def base_of_proposal(brain: Brain, proposal: Memory, target: Memory) -> str:
@@ -117,7 +128,7 @@ def _history(brain: Brain, name: str) -> list[_Placed]:
         lines = unified_diff(before.splitlines(), version.text.splitlines(), lineterm="")
         versions.append(_Placed(version._replace(diff="\n".join(list(lines)[2:])), path))
     if not versions and not memory:
-        raise NotFoundError(f"no memory is named {name!r}, and none ever was")
+        raise NotFoundError(f"no memory is named {name!r}, and its history has none")
     return versions[::-1]
 
 
@@ -170,8 +181,12 @@ def _moment(placed: _Placed) -> tuple[float, int]:
 
 def _chosen(versions: list[_Placed], name: str, wanted: str | None) -> _Placed:
     readable = [placed for placed in versions if placed.version.text]
-    # A hand edit keeps its number, so a number means the text that first carried it.
     numbered = [placed for placed in readable if str(placed.version.version) == wanted]
+    saves = [placed.version for placed in numbered if placed.version.subject != BY_HAND]
+    if len(saves) > 1 and any(save.author == NOT_COMMITTED for save in saves):
+        ids = " or ".join(save.commit for save in saves)
+        raise InvalidInputError(f"{name!r} has had version {wanted} more than once; name {ids}")
+    # A hand edit keeps its number, so a number means the text that first carried it.
     while len(numbered) > 1 and readable.index(numbered[1]) == readable.index(numbered[0]) + 1:
         numbered.pop(0)
     is_commit = wanted is not None and len(wanted) > 3

@@ -60,7 +60,7 @@ def make_own(brain: Brain) -> list[str]:
         for deferred in (*brain.workspace.deferred.waiting(), *brain.workspace.deferred.shelved()):
             brain.workspace.deferred.remove(deferred)
         _move_notes(store.layout.rejected, store.folder("archived"))
-        brain.workspace.journal.mark(brain.workspace.journal.uncommitted(), "settled")
+        brain.workspace.journal.settle(brain.workspace.journal.uncommitted())
         Mirror.disown(store)
         _set_mode(store, team=False)
         for leftover in (store.root / ".gitignore", store.layout.team_marker):

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from brain.errors import BrainError, InvalidInputError
+from brain.memory.encoding import decode
 from brain.memory.sanitize import redact_note
 from brain.state.journal import BY_HAND, Entry, Inspection, Journal, digest_of
 from brain.state.log import log_failure
@@ -29,7 +30,7 @@ def keep(workspace: Workspace, store: Store, paths: Collection[Path], subject: s
     with _logging_failure(), journal.database.transaction():
         gone = {path for path in paths if not _record(journal, store, path, subject)}
         if gone:
-            journal.mark([e for e in journal.uncommitted() if e.path in gone], "settled")
+            journal.settle([e for e in journal.uncommitted() if e.path in gone])
 
 
 def set_aside(workspace: Workspace, store: Store, paths: Collection[Path]) -> None:
@@ -37,7 +38,7 @@ def set_aside(workspace: Workspace, store: Store, paths: Collection[Path]) -> No
     journal = journal_of(workspace, store)
     for path in paths:
         _record(journal, store, path, "set aside by a sync")
-    journal.mark([entry for entry in journal.uncommitted() if entry.path in paths], "settled")
+    journal.settle([entry for entry in journal.uncommitted() if entry.path in paths])
 
 
 def journal_of(workspace: Workspace, store: Store) -> Journal:
@@ -64,7 +65,7 @@ def inspect(workspace: Workspace, store: Store) -> None:
     if (last := journal.last_inspection()) is None:
         last = Inspection()
         _take_over_mirror(workspace, store)
-    changed, tips = _changed_notes(store, repository)
+    changed, tips, stash = _changed_notes(store, repository)
     present = changed | _private_notes(store)
     known = {entry.path: entry for entry in journal.uncommitted()}
     fresh = [p for p in present if p not in known or known[p].signature != signature_of(str(p))]
@@ -73,35 +74,44 @@ def inspect(workspace: Workspace, store: Store) -> None:
         for path in sorted(fresh):
             _record(journal, store, path, BY_HAND)
         if by_git:
-            journal.mark([e for e in journal.uncommitted() if e.path in by_git], "settled")
+            journal.settle([e for e in journal.uncommitted() if e.path in by_git])
 
     # Git empties the inbox whole, marker and all. One missing file was deleted by a person.
     inbox = str(signature_of(str(store.layout.team_marker)))
     left = [entry for path, entry in known.items() if path not in present]
     if inbox == last.inbox:
-        journal.mark([entry for entry in left if store.layout.is_local(entry.path)], "settled")
+        journal.settle([entry for entry in left if store.layout.is_local(entry.path)])
         left = [entry for entry in left if not store.layout.is_local(entry.path)]
-    if _decide(workspace, repository, left, last.tips):
-        journal.note_inspection(Inspection(revision, tips, inbox))
+    missing = _still_missing(journal, repository, left, last.tips.split())
+    # A running hook or rebase takes files away, and brings them back. So look again later.
+    if missing and repository.is_git_running():
+        return
+    for entry in missing:
+        base = _text_at(repository, last.tips.partition(" ")[0], entry.path)
+        journal.note_vanished(entry, base, is_stashed=stash not in ("", last.stash))
+    journal.note_inspection(Inspection(revision, tips, stash, inbox))
 
 
-def _decide(workspace: Workspace, repository: TeamRepository, left: list[Entry], tips: str) -> bool:
-    """Mark each entry whose file has `left`. Returns False if that cannot be told yet."""
-    journal = workspace.journal
+def _still_missing(
+    journal: Journal, repository: TeamRepository, left: list[Entry], tips: list[str]
+) -> list[Entry]:
+    """Settle what was moved or committed, and what has come back. Returns the rest of `left`."""
     if not (entries := [*left, *journal.vanished()]):
-        return True
+        return []
     elsewhere = {entry.digest for entry in journal.uncommitted() if entry not in left}
     found = [e for e in entries if e.digest in elsewhere or e.digest == digest_at(e.path)]
-    journal.mark(found, "settled")
-    if missing := [entry for entry in left if entry not in found]:
-        committed = repository.committed_since(tips.split(), [entry.path for entry in missing])
-        journal.mark([entry for entry in missing if entry.path in committed], "settled")
-        missing = [entry for entry in missing if entry.path not in committed]
-    # A running hook or rebase takes files away, and brings them back.
-    if missing and repository.is_git_running():
-        return False
-    journal.mark(missing, "vanished")
-    return True
+    missing = [entry for entry in left if entry not in found]
+    committed = repository.committed_here_since(tips) if missing else set()
+    journal.settle([*found, *(entry for entry in missing if entry.path in committed)])
+    return [entry for entry in missing if entry.path not in committed]
+
+
+def _text_at(repository: TeamRepository, commit: str, path: Path) -> str:
+    """Empty where the commit has no such file."""
+    with suppress(GitError, InvalidInputError):
+        if commit and path.is_relative_to(repository.root):
+            return decode(repository.read(commit, path))
+    return ""
 
 
 def digest_at(path: Path) -> str:
@@ -127,16 +137,20 @@ def _record(journal: Journal, store: Store, path: Path, subject: str) -> bool:
     return True
 
 
-def _changed_notes(store: Store, repository: TeamRepository) -> tuple[set[Path], str]:
-    """The notes that differ from HEAD, and the commits that the branches are at."""
+def _changed_notes(store: Store, repository: TeamRepository) -> tuple[set[Path], str, str]:
+    """The notes that differ from HEAD, the commits that the branches are at, and the stash's."""
     if not store.is_team:
-        return set(), ""
+        return set(), "", ""
     with suppress(GitError):
         if repository.exists:
             changed = {path for path in repository.uncommitted() if store.is_note(path)}
-            return set(filter(Path.is_file, changed)), " ".join(repository.tips())
+            return (
+                set(filter(Path.is_file, changed)),
+                " ".join(repository.tips()),
+                repository.stash(),
+            )
     # With no git to ask, any of them may be uncommitted.
-    return {Path(path) for area in store.areas for path, _ in scan(area.folder)}, ""
+    return {Path(path) for area in store.areas for path, _ in scan(area.folder)}, "", ""
 
 
 def _private_notes(store: Store) -> set[Path]:

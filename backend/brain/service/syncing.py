@@ -38,7 +38,8 @@ _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 15, 1800
 class Synced(NamedTuple):
     """`conflicts` are the copies to review. `held` could not be committed, and stayed here.
 
-    `set_aside` names the memories whose edits here gave way to a rewritten remote.
+    `set_aside` names the memories whose edits here gave way to a rewritten remote, and
+    `removed` those that it took away.
     """
 
     remote: str
@@ -47,6 +48,7 @@ class Synced(NamedTuple):
     conflicts: list[str]
     held: list[str]
     set_aside: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
 
 
 class SyncError(StoreError):
@@ -189,6 +191,7 @@ class _Run:
         self._conflicts: list[str] = []
         self._held: list[str] = []
         self._set_aside: list[str] = []
+        self._removed: tuple[str, ...] = ()
         if self.remote.url and self.record.agreed(*self._link) is None:
             self.record.note_agreed(*self._link, self.remote.last_fetched())
 
@@ -205,9 +208,11 @@ class _Run:
     def finish(self, tips: _Tips) -> Synced:
         pushed = self._push(*tips)
         self.record.note_success()
-        received = sorted(set(self._received))
+        received = sorted(set(self._received).difference(self._removed))
         address, set_aside = self.remote.address, tuple(self._set_aside)
-        return Synced(address, received, pushed, self._conflicts, self._held, set_aside)
+        return Synced(
+            address, received, pushed, self._conflicts, self._held, set_aside, self._removed
+        )
 
     def _push(self, ours: str | None, theirs: str | None) -> bool:
         for _ in range(_MAX_PUSHES):
@@ -246,6 +251,7 @@ class _Run:
             if self._if_rewritten == "stop" or theirs is None:
                 raise RemoteRewrittenError(self._question(rewrite, theirs))
             self._keep(rewrite.disputed())
+            self._removed = tuple(rewrite.removed())
             return rewrite.follow()
         return receive(self._store, theirs) if theirs else Received([], [])
 

@@ -19,6 +19,7 @@ class DeferredCommit(NamedTuple):
     paths: list[Path]
     not_before: float
     digests: Mapping[Path, str] = {}
+    reason: str = ""
 
 
 class DeferredCommits:
@@ -47,9 +48,9 @@ class DeferredCommits:
     def shelved(self) -> list[DeferredCommit]:
         return self._select("shelved_at IS NOT NULL")
 
-    def postpone(self, commit: DeferredCommit, seconds: float) -> None:
-        sql = "UPDATE deferred_commits SET not_before = ? WHERE id = ?"
-        self._database.execute(sql, time.time() + seconds, commit.id)
+    def postpone(self, commit: DeferredCommit, seconds: float, reason: str = "") -> None:
+        sql = "UPDATE deferred_commits SET not_before = ?, reason = ? WHERE id = ?"
+        self._database.execute(sql, time.time() + seconds, reason, commit.id)
 
     def shelve(self, commit: DeferredCommit, paths: list[Path]) -> None:
         """Set some of its `paths` aside, to be committed if they come back."""
@@ -69,14 +70,14 @@ class DeferredCommits:
         paths = json.dumps(list(map(str, commit.paths)))
         digests = json.dumps({str(path): digest for path, digest in commit.digests.items()})
         self._database.execute(
-            "INSERT INTO deferred_commits VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO deferred_commits VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             *(commit.id or None, str(self._store), commit.message, paths, commit.not_before),
-            *(digests, shelved_at),
+            *(digests, shelved_at, commit.reason),
         )
 
     def _select(self, condition: str) -> list[DeferredCommit]:
         rows = self._database.query(
-            "SELECT id, message, paths, not_before, digests FROM deferred_commits "
+            "SELECT id, message, paths, not_before, digests, reason FROM deferred_commits "
             f"WHERE store = ? AND {condition} ORDER BY id",
             str(self._store),
         )
@@ -87,8 +88,9 @@ class DeferredCommits:
                 [self._in_store(path) for path in json.loads(paths)],
                 not_before,
                 {self._in_store(path): digest for path, digest in json.loads(digests).items()},
+                reason,
             )
-            for number, message, paths, not_before, digests in rows
+            for number, message, paths, not_before, digests, reason in rows
         ]
 
     def _in_store(self, recorded: str) -> Path:

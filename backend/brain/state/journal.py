@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -20,7 +20,7 @@ _REPORTED_SECONDS = 14 * 86400
 
 
 class Entry(NamedTuple):
-    """One text that a file has had."""
+    """One text that a file has had. Once it has vanished, `base` is the text that it edited."""
 
     id: int
     path: Path
@@ -31,13 +31,16 @@ class Entry(NamedTuple):
     signature: int | None
     state: State
     text: str
+    base: str
+    is_stashed: bool
 
 
 class Inspection(NamedTuple):
-    """When the store was last looked at: the catalog's revision, the branches, and the inbox."""
+    """How things stood when the store was last looked at. `tips` begins with HEAD's commit."""
 
     revision: str = ""
     tips: str = ""
+    stash: str = ""
     inbox: str = ""
 
 
@@ -78,7 +81,8 @@ class Journal:
                 *(*place, digest),
             )
             self.database.execute(
-                "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'uncommitted', 0, '', ?)",
+                "INSERT INTO versions VALUES "
+                "(?, ?, ?, ?, ?, ?, ?, ?, ?, 'uncommitted', ?, 0, '', '', 0)",
                 *(*place, name, name_key(name), time.time(), subject, digest, signature, text),
             )
             self.database.execute(
@@ -108,19 +112,26 @@ class Journal:
         )
         return [e for e in self.vanished() if self.database.execute(sql, audience, e.id)]
 
-    def mark(self, entries: Iterable[Entry], state: State) -> None:
-        self.database.execute_many(
-            "UPDATE versions SET state = ?, vanished_at = ?, told = '' WHERE rowid = ?",
-            [(state, time.time(), entry.id) for entry in entries],
+    def settle(self, entries: Iterable[Entry]) -> None:
+        sql = "UPDATE versions SET state = 'settled' WHERE rowid = ?"
+        self.database.execute_many(sql, [(entry.id,) for entry in entries])
+
+    def note_vanished(self, entry: Entry, base: str, *, is_stashed: bool) -> None:
+        self.database.execute(
+            "UPDATE versions SET state = 'vanished', vanished_at = ?, told = '', base = ?, "
+            "is_stashed = ? WHERE rowid = ?",
+            *(time.time(), base, is_stashed, entry.id),
         )
 
     def last_inspection(self) -> Inspection | None:
-        sql = "SELECT revision, tips, inbox FROM inspections WHERE store = ? AND worktree = ?"
+        sql = (
+            "SELECT revision, tips, stash, inbox FROM inspections WHERE store = ? AND worktree = ?"
+        )
         rows = self.database.query(sql, self._store, self._worktree) if self.exists else []
         return Inspection(*rows[0]) if rows else None
 
     def note_inspection(self, inspection: Inspection) -> None:
-        sql = "REPLACE INTO inspections VALUES (?, ?, ?, ?, ?)"
+        sql = "REPLACE INTO inspections VALUES (?, ?, ?, ?, ?, ?)"
         self.database.execute(sql, self._store, self._worktree, *inspection)
 
     def base_of(self, proposal: str) -> str | None:
@@ -158,13 +169,19 @@ class Journal:
         ]
 
 
-def vanished_notice(entries: Iterable[Entry]) -> str:
+def vanished_notice(entries: Collection[Entry]) -> str:
     """What to tell the user about these entries. Empty if there is nothing to tell."""
     if not (names := list(dict.fromkeys(entry.name for entry in entries if entry.name))):
         return ""
     more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    is_one_word = len(names) == 1 and re.fullmatch(r"\w[\w.-]*", names[0])
-    return (
-        f"Uncommitted text has vanished from the store: {', '.join(names[:5])}{more}. "
-        f"`brain restore {names[0] if is_one_word else 'NAME'}` brings it back."
-    )
+    listed = f"{', '.join(names[:5])}{more}"
+    return f"Uncommitted text has vanished from the store: {listed}. {way_back(entries)}"
+
+
+def way_back(entries: Collection[Entry]) -> str:
+    name, *others = {entry.name for entry in entries if entry.name}
+    is_one_word = not others and re.fullmatch(r"\w[\w.-]*", name)
+    restore = f"`brain restore {name if is_one_word else 'NAME'}` brings it back."
+    if all(entry.is_stashed for entry in entries):
+        return f"It may be in your git stash. If not, {restore}"
+    return restore

@@ -36,7 +36,8 @@ _STATE = (
     );
     CREATE TABLE moves (id INTEGER, old TEXT, new TEXT);
     ALTER TABLE deferred_commits ADD COLUMN digests TEXT DEFAULT '{}';
-    ALTER TABLE deferred_commits ADD COLUMN shelved_at REAL
+    ALTER TABLE deferred_commits ADD COLUMN shelved_at REAL;
+    ALTER TABLE deferred_commits ADD COLUMN reason TEXT DEFAULT ''
     """,
 )
 _ACTIVITY = (
@@ -58,13 +59,14 @@ _HISTORY = (
     """
     CREATE TABLE versions (
         store TEXT, worktree TEXT, path TEXT, name TEXT, name_key TEXT, at REAL, subject TEXT,
-        digest TEXT, signature INTEGER, state TEXT, vanished_at REAL, told TEXT, text TEXT
+        digest TEXT, signature INTEGER, state TEXT, text TEXT,
+        vanished_at REAL, told TEXT, base TEXT, is_stashed INTEGER
     );
     CREATE INDEX versions_by_name ON versions (store, name_key);
     CREATE INDEX versions_by_path ON versions (store, path);
     CREATE INDEX versions_by_state ON versions (store, state);
     CREATE TABLE inspections (
-        store TEXT, worktree TEXT, revision TEXT, tips TEXT, inbox TEXT,
+        store TEXT, worktree TEXT, revision TEXT, tips TEXT, stash TEXT, inbox TEXT,
         PRIMARY KEY (store, worktree)
     );
     CREATE TABLE proposal_bases (store TEXT, name TEXT, text TEXT, PRIMARY KEY (store, name))

@@ -66,5 +66,7 @@ def _report(synced: Synced, as_json: bool) -> None:
         warn(f"Both sides changed the same text. Review the other version: {path}")
     for path in synced.held:
         warn(f"{path} was not sent, because it holds what looks like a secret.")
+    if synced.removed:
+        say(f"Removed here too, with their history: {', '.join(synced.removed)}")
     for name in synced.set_aside:
         warn(f"The rewrite also changed {name}. Your edit is in `brain history {name}`.")

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from brain.files import remove, remove_folder, write_atomically
 from brain.processes import apart
 from brain.store.git.checkout import Checkout, small_text
-from brain.store.git.running import GitError, join_paths, run_git, split_paths
+from brain.store.git.running import GitBusyError, GitError, join_paths, run_git, split_paths
 from brain.store.git.scratch import ScratchCheckout
 from brain.text import without_colours
 
@@ -37,7 +37,7 @@ class HookRefusedError(GitError):
     """A hook has refused the commit."""
 
 
-class HooksRunningError(GitError):
+class HooksRunningError(GitBusyError):
     """The hooks have not finished. They carry on, and the commit can be asked for again."""
 
 

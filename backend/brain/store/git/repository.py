@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from brain.files import remove_stale
 from brain.store.git.checkout import Checkout, find_checkout
-from brain.store.git.running import GitError, join_paths, run_git, split_paths
+from brain.store.git.running import GitBusyError, GitError, join_paths, run_git, split_paths
 from brain.store.git.vetting import check_repository
 
 # A store's repository may have come from someone else, so nothing in it gets to run a program.
@@ -118,10 +118,10 @@ class Repository:
         if checkout is None:
             raise GitError(f"{self.root} is not a git repository")
         if operation := operation_in_progress(checkout):
-            raise GitError(f"{operation} is in progress")
+            raise GitBusyError(f"{operation} is in progress")
         with suppress(OSError):
             if not (checkout.git_dir / "HEAD").read_bytes().startswith(b"ref:"):
-                raise GitError("HEAD is detached")
+                raise GitBusyError("HEAD is detached")
         self._clear_stale_locks(checkout.git_dir)
 
     def uncommitted(self, paths: Collection[Path] = ()) -> dict[Path, str]:

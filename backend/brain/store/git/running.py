@@ -43,6 +43,10 @@ class GitMissingError(GitError):
     """Git is not installed."""
 
 
+class GitBusyError(GitError):
+    """Someone is in the middle of something in the repository, which will pass."""
+
+
 def run_git(
     folder: Path,
     *arguments: str,

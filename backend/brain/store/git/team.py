@@ -1,5 +1,6 @@
 """A store inside the project's own repository, where we are a guest."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -9,12 +10,13 @@ from brain.files import read_if_present, write_if_unchanged
 from brain.store.git.checkout import Checkout, find_checkout
 from brain.store.git.hooks import Change, HookTrial
 from brain.store.git.repository import Repository, operation_in_progress
-from brain.store.git.running import GitError, join_paths, run_git, split_paths
+from brain.store.git.running import GitBusyError, GitError, join_paths, run_git, split_paths
 from brain.store.git.scratch import NO_HOOKS, hooks_folder, installed_hooks
 
 # The project's signing key may wait for a passphrase.
 _COMMIT_SECONDS = 30
 _LISTED = ("--pathspec-from-file=-", "--pathspec-file-nul")
+_MADE_HERE = re.compile(rb"(?m)^(\w+) (?:commit|[^:\n]*\((?:pick|continue|edit|fixup|squash)\))")
 
 
 class TeamRepository(Repository):
@@ -55,7 +57,9 @@ class TeamRepository(Repository):
             self.check_idle()  # The hooks have taken a while.
         # Moving the branch would make a commit fail that waits for its hooks or its message.
         if self.is_git_running("commit"):
-            raise GitError("another commit is being made")
+            raise GitBusyError("another commit is being made")
+        if self._checkout and (self._checkout.git_dir / "index.lock").exists():
+            raise GitBusyError("another git holds .git/index.lock")
         try:
             if new:
                 # A mere intent is never swept into the user's next commit, even if we are killed.
@@ -88,20 +92,34 @@ class TeamRepository(Repository):
         return super().uncommitted(paths or [self._store])
 
     def tips(self) -> list[str]:
-        """The commits that HEAD and the branches are at."""
-        listed = self.git("rev-list", "--no-walk", "--ignore-missing", "--branches", "HEAD", "--")
-        return listed.decode().split()
+        """The commits that HEAD and the branches are at, in that order."""
+        return self._commits("HEAD", "--branches")
 
-    def committed_since(self, tips: Collection[str], paths: Collection[Path]) -> set[Path]:
-        """Those of `paths` that a commit has changed since the branches were at `tips`."""
+    def stash(self) -> str:
+        """The newest stash's commit, or nothing."""
+        return "".join(self._commits("refs/stash"))
+
+    def read(self, commit: str, path: Path) -> bytes:
+        return self.git("cat-file", "blob", f"{commit}:{self._relative(path)}")
+
+    def committed_here_since(self, tips: Collection[str]) -> set[Path]:
+        """The store's files that the user has committed since the branches were at `tips`.
+
+        The reflog tells their own commits from those that a pull has brought.
+        """
         if not tips:
             return set()
+        old = "".join(f"^{tip}\n" for tip in tips).encode()
+        new = self.git("rev-list", "--ignore-missing", "--branches", "HEAD", "--stdin", stdin=old)
+        reflog = self.git("log", "--ignore-missing", "-g", "-500", "--format=%H %gs", "HEAD", "--")
+        if not (made := set(new.split()).intersection(_MADE_HERE.findall(reflog))):
+            return set()
         output = self.git(
-            *("log", "--ignore-missing", "--branches", "HEAD", "--stdin", "--format=", "-z", "-c"),
-            *("--name-only", "--no-renames", "--", self._relative(self._store)),
-            stdin="".join(f"^{tip}\n" for tip in tips).encode(),
+            *("log", "--no-walk", "--stdin", "--format=", "-z", "-c", "--name-only"),
+            *("--no-renames", "--", self._relative(self._store)),
+            stdin=b"\n".join(made) + b"\n",
         )
-        return {self.root / name for name in split_paths(output)}.intersection(paths)
+        return {self.root / name for name in split_paths(output)}
 
     def changed_by_operation(self, paths: set[Path]) -> set[Path]:
         """Those of `paths` that an unfinished merge or rebase has written, and no person."""
@@ -138,12 +156,16 @@ class TeamRepository(Repository):
             else:
                 is_unchanged = write_if_unchanged(path, data, saved[path])
             if not is_unchanged:
-                raise GitError(f"{path.name} changed while the project's git hooks ran")
+                raise GitBusyError(f"{path.name} changed while the project's git hooks ran")
         return accepted.message
 
     def _trial(self, checkout: Checkout) -> HookTrial:
         folder = self._scratch or checkout.git_dir / "brain" / "scratch"
         return HookTrial(folder, checkout, self._store)
+
+    def _commits(self, *names: str) -> list[str]:
+        listed = self.git("rev-list", "--no-walk=unsorted", "--ignore-missing", *names, "--")
+        return listed.decode().split()
 
     def _files(self, *options: str) -> set[Path]:
         output = self.git("ls-files", "-z", *options, "--", self._relative(self._store))
