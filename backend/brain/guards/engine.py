@@ -41,6 +41,7 @@ class Guards:
             # A newer word from the user lifts a reminder. A block stands until it is reviewed.
             if memory.guard and (memory.is_blocking or memory.name not in replaced)
             if not workspace.filters.project or workspace.filters.accepts(memory)
+            if memory.guard_project in ("", workspace.filters.project or memory.guard_project)
             if not workspace.overrules(memory)
         ]
 

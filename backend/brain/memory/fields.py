@@ -83,6 +83,7 @@ FIELDS = (
     Field("anchors", _as_anchors, list),
     Field("fingerprints", _as_pairs, dict),
     Field("guard", read_guard, guard_as_mapping),
+    Field("guard_project", as_text),
     Field("pinned", _as_flag),
     Field("on_request", _as_flag),
     Field("harmless", _as_texts, list),

@@ -41,7 +41,7 @@ class Memory(NamedTuple):
     the state of their code when the memory was last confirmed. A `personal` memory is
     `overruled` where the project has one of its name. `harmless` lists the values in it that a
     person has declared not to be secrets. An `on_request` memory is found by a search, and is
-    never told unasked.
+    never told unasked. In a shared store, `guard_project` confines the guard to one project.
     """
 
     name: str
@@ -70,6 +70,7 @@ class Memory(NamedTuple):
     overruled: bool = False
     harmless: tuple[str, ...] = ()
     on_request: bool = False
+    guard_project: str = ""
 
     @property
     def own_name(self) -> str:
