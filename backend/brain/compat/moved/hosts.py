@@ -1,0 +1,3 @@
+"""Released names that have moved."""
+
+MOVED: dict[str, dict[str, str]] = {}
