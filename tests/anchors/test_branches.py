@@ -15,7 +15,9 @@ def commit(project):
 
 
 def states(name="why"):
-    return [each["state"] for each in run_json("check")["anchors"] if each["name"] == name]
+    rows = [row for row in run_json("check")["anchors"] if row["name"] == name]
+    assert all(row["state"] == "gone" for row in rows if row.get("confirmed"))
+    return ["absent" if row.get("confirmed") else row["state"] for row in rows]
 
 
 @pytest.fixture(autouse=True)

@@ -15,6 +15,7 @@ from brain.memory.names import free_name
 from brain.memory.origins import is_private, section_origin, source_file, source_of
 from brain.service import Draft
 from brain.store.notes import read_text
+from brain.text import well_formed
 from brain.workspace import Workspace
 
 
@@ -48,7 +49,7 @@ def read_file(workspace: Workspace, source: Source) -> ReadFile:
 
 def _declared_harmless(workspace: Workspace, source: Source) -> list[str]:
     """What a person has declared harmless in any memory that came from this file."""
-    origins = workspace.catalog.values("origin", section_origin(source.origin, ""))
+    origins = workspace.catalog.values("origin", section_origin(well_formed(source.origin), ""))
     memories = (m for origin in origins for m in workspace.catalog.looking_up("origin", origin))
     return sorted({value for memory in memories for value in memory.harmless})
 
