@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 from brain.errors import InvalidInputError
-from brain.memory.encoding import decode
+from brain.memory.encoding import decode, is_binary
 
 MAX_SOURCE_BYTES = 1_000_000
 
@@ -40,10 +40,8 @@ def read_source(folder: Path, path: str) -> str | None:
 
 
 def as_text(data: bytes) -> str | None:
-    if b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return None
     try:
-        return decode(data)
+        return None if is_binary(data) else decode(data)
     except InvalidInputError:
         return None
 

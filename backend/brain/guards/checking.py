@@ -8,8 +8,9 @@ from pathlib import Path
 
 from brain.errors import InvalidInputError
 from brain.guards.engine import MAX_FILE_BYTES, Guards, Violation
-from brain.guards.source_text import added_lines, source_text
-from brain.store.git.running import INHERITED_VARIABLES, GitError, run_git, split_paths
+from brain.guards.source_text import added_lines
+from brain.memory.encoding import decode, is_binary
+from brain.store.git.running import GitError, run_git, split_paths
 from brain.workspace import Workspace
 
 _NOT_SOURCE = {"node_modules", "__pycache__", "venv", "target", "dist"}
@@ -78,7 +79,7 @@ def is_within(path: str, folders: Sequence[str]) -> bool:
 
 def _git(workspace: Workspace, *arguments: str) -> bytes:
     # During `git commit -a`, what is staged lives in an index that only this variable names.
-    index = INHERITED_VARIABLES.get("GIT_INDEX_FILE")
+    index = os.environ.get("GIT_INDEX_FILE")
     environment = {"GIT_INDEX_FILE": os.path.abspath(index)} if index else {}
     return run_git(workspace.folder, *arguments, environment=environment, timeout=120)
 
@@ -148,5 +149,4 @@ def _working_text(file: Path) -> str:
 
 
 def _as_text(data: bytes) -> str:
-    is_binary = b"\0" in data[:8000] and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return "" if is_binary or len(data) > MAX_FILE_BYTES else source_text(data)
+    return "" if is_binary(data) or len(data) > MAX_FILE_BYTES else decode(data, lenient=True)

@@ -1,17 +1,9 @@
-"""The text of a source file, and which of its lines a change adds."""
+"""Which lines of a source file a change adds."""
 
 from collections import Counter
 from typing import AnyStr
 
-from brain.errors import InvalidInputError
 from brain.memory.encoding import LEGACY_ENCODINGS, decode
-
-
-def source_text(data: bytes) -> str:
-    try:
-        return decode(data)
-    except InvalidInputError:
-        return data.decode(errors="replace")  # Forbidden code is ASCII, and can still be found.
 
 
 def added_lines(before: str, after: str) -> set[int]:
@@ -21,7 +13,7 @@ def added_lines(before: str, after: str) -> set[int]:
 
 def lines_added_to_file(data: bytes, after: str) -> set[int]:
     """The same, where `after` replaces a whole file that holds `data`."""
-    added = added_lines(source_text(data), after)
+    added = added_lines(decode(data, lenient=True), after)
     # A few Japanese words among much ASCII are too little to tell an encoding by.
     # A line that would be saved as the same bytes is unchanged, whatever was guessed.
     if added and not data.isascii():

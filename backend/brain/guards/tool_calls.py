@@ -9,8 +9,8 @@ from pathlib import Path
 from brain.agents.events import Event
 from brain.agents.tools import Edit
 from brain.guards.engine import MAX_FILE_BYTES, Guards, Violation
-from brain.guards.source_text import added_lines, lines_added_to_file, source_text
-from brain.memory.encoding import normalize_newlines
+from brain.guards.source_text import added_lines, lines_added_to_file
+from brain.memory.encoding import decode, normalize_newlines
 from brain.state.activity import Conversation
 from brain.workspace import Workspace
 
@@ -87,7 +87,7 @@ def _in_edit(guards: Guards, file: Path, path: str, edit: Edit) -> list[Violatio
     old, after = edit.old and _as_decoded(edit.old), _as_decoded(edit.new)
     if old is None:
         return guards.in_code(path, after, lines_added_to_file(_bytes_of(file), after))
-    before = source_text(_bytes_of(file))
+    before = decode(_bytes_of(file), lenient=True)
     if old and old in before:
         after = before.replace(old, after)  # A fragment is judged in its whole line.
     else:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from brain.database import Database
 from brain.environment import environment_for_worker
+from brain.git_environment import without_git_variables
 from brain.state.paths import data_folder
 
 MAX_ATTEMPTS = 8
@@ -91,7 +92,7 @@ def wake_worker() -> None:
 
     from brain.processes import apart
 
-    environment = environment_for_worker()
+    environment = without_git_variables(environment_for_worker())
     if "BRAIN_HOME" in environment:
         environment["BRAIN_HOME"] = str(data_folder())
     worker = subprocess.Popen(

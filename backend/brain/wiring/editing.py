@@ -167,4 +167,5 @@ def _read(path: Path) -> str | None:
         raise InvalidInputError(f"it cannot be read ({error.strerror})") from error
     if b"\0" in data:
         raise InvalidInputError("it is not UTF-8, as JSON has to be; save it as UTF-8")
+    # Not `decode`: the BOM, line endings and stray bytes must all be written back unchanged.
     return data.decode(errors="surrogateescape")

@@ -7,32 +7,22 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from textwrap import shorten
-from typing import Any
 
 from brain.errors import StoreError
+from brain.git_environment import without_git_variables
 from brain.processes import kill_process_tree
 
-# Git sets these for its hooks. They would point our commands at the project's repository.
-_REPOSITORY_VARIABLES = (
-    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"),
-    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE"),
-    *("GIT_CONFIG_PARAMETERS", "GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "GIT_QUARANTINE_PATH"),
-    *("GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_EXTERNAL_DIFF"),
-)
 _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "GCM_INTERACTIVE": "never",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
+    "LANGUAGE": "C",
+    "LC_ALL": "C",
 }
 # Git for Windows otherwise stops at paths of 260 characters.
 _CONFIG = ("core.longPaths=true",)
 _TIMEOUT_SECONDS = 20.0
-
-# GitPython hands git this process's whole environment, so the variables have to leave it.
-INHERITED_VARIABLES = {
-    name: os.environ.pop(name) for name in _REPOSITORY_VARIABLES if name in os.environ
-}
 
 
 class GitError(StoreError):
@@ -56,12 +46,11 @@ def run_git(
     timeout: float = _TIMEOUT_SECONDS,
 ) -> bytes:
     """The output of one git command run in `folder`. Raises GitError."""
-    # Without this, importing GitPython fails on a machine that has no git.
-    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
     try:
-        import git
-    except ImportError as error:
-        raise GitMissingError(f"git is not usable ({error})") from error
+        # `Git.execute` always passes on the whole environment, so we use the launcher beneath it.
+        from git.cmd import safer_popen
+    except ImportError as error:  # GitPython looks for git as it is imported.
+        raise GitMissingError("git is not installed") from error
 
     options = [part for setting in (*_CONFIG, *config) for part in ("-c", setting)]
     with ExitStack() as stack:
@@ -69,24 +58,25 @@ def run_git(
         if input_file:
             input_file.write(stdin)
             input_file.seek(0)
-        # GitPython's own time-out does not work on Windows, hence the bare process.
-        execute: Any = git.Git().execute
         try:
-            running = execute(
+            process = safer_popen(
                 ["git", "-C", str(folder), *options, *arguments],
-                as_process=True,
-                istream=input_file,
-                env=_ENVIRONMENT | (environment or {}),
+                stdin=input_file or subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=without_git_variables() | _ENVIRONMENT | (environment or {}),
                 start_new_session=True,  # With no terminal, nothing can prompt on one.
             )
-        except git.GitCommandNotFound as error:
-            raise GitMissingError("git is not installed") from error
+        except OSError as error:
+            if isinstance(error, FileNotFoundError):
+                raise GitMissingError("git is not installed") from error
+            raise GitError(f"cannot start git: {error.strerror}") from error
         try:
-            output, complaint = running.proc.communicate(timeout=timeout)
+            output, complaint = process.communicate(timeout=timeout)
         except subprocess.TimeoutExpired:
-            kill_process_tree(running.proc)
+            kill_process_tree(process)
             raise GitError(f"git {arguments[0]} did not finish in {timeout:.0f} s") from None
-        if running.proc.returncode:
+        if process.returncode:
             # Cut between words, as the credentials in half a URL would not be recognised.
             reason = (complaint or output).decode(errors="replace")
             raise GitError(f"git {arguments[0]} failed: {shorten(reason, 400, placeholder='…')}")
