@@ -1,8 +1,8 @@
 import pytest
 
 from brain.agents.transcripts.reader import read_batches
-from brain.learn.retries import retry_signals, what_finally_worked
-from brain.learn.shell_commands import error_line
+from brain.learn.error_lines import error_line
+from brain.learn.retries import is_inspection, retry_signals, what_finally_worked, writes_files
 from support.transcripts import edited, ran, said, user, write_claude, write_cursor
 
 REFUSED = "Error: connect ECONNREFUSED 127.0.0.1:5432"
@@ -133,3 +133,22 @@ def test_a_secret_is_redacted_before_it_is_cut(turns):
 )
 def test_the_telling_line_of_an_error(output, line):
     assert error_line(output) == line
+
+
+@pytest.mark.parametrize(
+    ("command", "inspects", "writes"),
+    [
+        ("git -C web status && ls", True, False),
+        ("LC_ALL=C /bin/ls  # then > out", True, False),
+        (r"grep a\;b\>c file", True, False),
+        ('echo "$(npm install)"', False, False),
+        ("find . -name '*.pyc' -exec rm {} +", False, False),
+        ("cp .env.example .env && rm -rf node_modules", False, False),
+        ("npm test 2>/dev/null", False, False),
+        ("bash -c 'echo 1 > .nvmrc'", False, True),
+        ("git ls-files | xargs sed -i s/a/b/", False, True),
+        ("python - <<END\nprint(1)\nEND", False, True),
+    ],
+)
+def test_commands_are_read_as_the_shell_reads_them(command, inspects, writes):
+    assert (is_inspection(command), writes_files(command)) == (inspects, writes)

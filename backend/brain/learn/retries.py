@@ -1,4 +1,4 @@
-"""Noticing that the agent went in circles, and what got it out."""
+"""Noticing an agent's repeated attempts, and the commands that finally worked."""
 
 import re
 from collections import Counter
@@ -6,14 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from brain.agents.transcripts.turns import Turn
+from brain.guards.shell import SimpleCommand, simple_commands
+from brain.guards.wrappers import plain_spelling
+from brain.learn.error_lines import error_line
 from brain.learn.lesson import Lesson, Signal
-from brain.learn.shell_commands import (
-    error_line,
-    is_inspection,
-    is_variant,
-    plain,
-    writes_files,
-)
 from brain.memory.secrets import redact
 from brain.text import one_line, shortened
 
@@ -26,9 +22,21 @@ _LOOK_BACK_TURNS = 16
 _MOST_STEPS = 3
 _LONGEST_COMMAND = 300
 
+_OUTPUT_HANDLING = re.compile(r" 2>&1| 2> ?/dev/null| ?\| ?(?:head|tail)(?: +-?\w+)* *$")
+_INSPECTION = re.compile(
+    r"(?:ls|ll|dir|cat|head|tail|wc|grep|rg|find|fd|tree|which|where|type|echo|printf|pwd|cd|stat"
+    r"|file|test|\[|ps|lsof|ss|netstat|sleep|printenv|diff|sort|uniq|cut|awk|sed|jq|du|df|date|true"
+    r"|whoami|command -v|Get-\w+|git (?:status|log|diff|show|rev-parse|ls-files|config --get\S*)"
+    r"|docker(?: compose)? (?:ps|logs|images|inspect)|\S+ (?:ls|list|show|view|info|status))"
+    r"(?:\s|$)|(?:env|git branch|git remote)$|.* (?:--version|--help|-v)$"
+)
+# Copying or deleting a file can be a repeatable fix, unlike editing one.
+_FILE_MANAGERS = {"cp", "git", "ln", "mv", "rm", "rmdir", "touch", "unlink"}
+_EDITS_IN_PLACE = re.compile(r"(?:g?sed|perl) -\w*i")
+_MISNAMED = re.compile(r"(?i)unknown|unrecogni[sz]ed|missing script|no such (?:option|command)")
 _CHECK = re.compile(r"\b(?:\w*tests?|jest|rspec|checks?|lint|build|tsc|mypy|ruff|make)\b")
 # Errors about the work in hand, which say nothing about the next time.
-_PASSING_TROUBLE = re.compile(
+_ONE_OFF_ERROR = re.compile(
     r"(?i)assert|\bexpected\b|syntax ?error|\btests? failed|^FAIL|no matches found"
     r"|failed to push some refs|merge conflict|local changes|pathspec|not a git repository"
 )
@@ -116,7 +124,7 @@ def _recovery_ending_at(turns: Sequence[Turn], index: int) -> _Recovery | None:
     for turn in reversed(turns[max(index - _LOOK_BACK_TURNS, 0) : index]):
         command = _command(turn)
         is_edit = turn.tool is not None and turn.tool.action == "edit"
-        # After an edit, or a word from the user, there is no telling what made the difference.
+        # After an edit, or a message from the user, we cannot know what made the difference.
         if turn.role in ("user", "interrupt") or is_edit or writes_files(command):
             return None
         if not command or is_inspection(command):
@@ -140,7 +148,7 @@ def _is_reusable(recovery: _Recovery) -> bool:
         0 < len(remedy) <= _MOST_STEPS
         and all(len(c) <= _LONGEST_COMMAND and "\n" not in c for c in (failed, *remedy))
         and not any(_RECKLESS.search(command) for command in remedy)
-        and not _PASSING_TROUBLE.search(error)
+        and not _ONE_OFF_ERROR.search(error)
     )
 
 
@@ -161,8 +169,64 @@ def _lesson(recovery: _Recovery, turn: int, japanese: bool) -> Lesson:
     return Lesson(description, content, "log", quote=error, turn=turn)
 
 
+def without_paging(command: str) -> str:
+    """The command without the redirections and paging that agents add and drop at will."""
+    return _OUTPUT_HANDLING.sub("", command.strip()).strip()
+
+
+def is_inspection(command: str) -> bool:
+    """Whether the command only reads, like `ls` or `git status`."""
+    return all(_INSPECTION.match(_spelled(part)) for part in simple_commands(command))
+
+
+def writes_files(command: str) -> bool:
+    """Whether the command may edit a file's text."""
+    # A here-document is nearly always a file's new text, or a script that edits one.
+    return "<<" in command or any(map(_is_edit, simple_commands(command)))
+
+
+def is_variant(failed: str, worked: str, error: str) -> bool:
+    """Whether `worked` does the job of `failed` in another way, as opposed to another job."""
+    before, after = failed.split(), worked.split()
+    # The same command with more options, or behind a variable or a wrapper.
+    for start in range(len(after)):
+        if after[start] == before[0] and _adds_only_options(before, after[start:]):
+            return True
+    # The same arguments for another program.
+    if 1 < len(before) <= len(after) and after[1 - len(before) :] == before[1:]:
+        return before[0] in error or before[0] in after[-len(before)]
+    # One word that the error rejected, put right.
+    changed = [old for old, new in zip(before, after, strict=False) if old != new]
+    is_one_word = len(before) == len(after) and len(changed) == 1
+    return is_one_word and changed[0] in error and bool(_MISNAMED.search(error))
+
+
+def _adds_only_options(before: list[str], after: list[str]) -> bool:
+    remaining, previous = list(before), ""
+    for word in after:
+        if remaining and word == remaining[0]:
+            remaining.pop(0)
+            previous = ""
+        elif word.startswith("-") or previous.startswith("-"):
+            previous = word
+        else:
+            return False
+    return not remaining
+
+
+def _is_edit(command: SimpleCommand) -> bool:
+    spelled = _spelled(command)
+    if command.writes:
+        return spelled.partition(" ")[0] not in _FILE_MANAGERS
+    return bool(_EDITS_IN_PLACE.match(spelled))  # Its files may come from `find` or `xargs`.
+
+
+def _spelled(command: SimpleCommand) -> str:
+    return " ".join(plain_spelling(command.words)) if command.words else ""
+
+
 def _command(turn: Turn) -> str:
-    return plain(turn.tool.command) if turn.tool else ""
+    return without_paging(turn.tool.command) if turn.tool else ""
 
 
 def _file_call(turn: Turn) -> str:
