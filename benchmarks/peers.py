@@ -1,6 +1,6 @@
 """Measure Brain through MCP beside basic-memory and the reference memory server, and at scale.
 
-Prints a Markdown table, and exits with 1 if a goal is missed. docs/performance.md has the method.
+Prints a Markdown table, and exits with 1 if a goal is missed. See docs/measurements.md.
 """
 
 import argparse

@@ -24,14 +24,15 @@ failed check, and 2 on wrong usage. With `--json`, standard output holds only JS
 ## Settings
 
 `brain config set KEY VALUE` changes one for this project, or with `--global` for all. Those
-marked * always hold for all. A variable wins over its setting.
+marked * always apply to all projects. An environment variable overrides its setting.
 
 | Setting | Meaning | Default | Variable |
 |---|---|---|---|
 {settings}
 
-`BRAIN_HOME` and `MCP_BRAIN_DIR` move [the files](store.md), and `BRAIN_MODEL` chooses
-[the embedding model](search.md#the-model).
+`BRAIN_HOME` moves [per-user files](privacy.md#what-is-kept-for-each-user), `MCP_BRAIN_DIR` names
+[a store elsewhere](sharing.md#which-store-a-folder-uses), and `BRAIN_MODEL` chooses
+[the embedding model](memories.md#searching).
 """
 
 

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from support.environment import REPOSITORY
+from support.programs import posix_only
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -35,3 +36,27 @@ def test_the_commands_page_is_current():
     page = subprocess.check_output([sys.executable, REPOSITORY / "scripts/commands_page.py"])
     written = (REPOSITORY / "docs/commands.md").read_text(encoding="utf-8")
     assert written == page.decode(), "run `make fmt`"
+
+
+def steps_in(page):
+    """Each `$ command` of the page's console blocks, with the output lines shown under it."""
+    blocks = re.findall(r"(?s)```console\n(.*?)```", page.read_text(encoding="utf-8"))
+    return [step.splitlines() for step in re.split(r"(?m)^\$ ", "".join(blocks))[1:]]
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["tutorial.md", "tutorial.ja.md"])
+def test_the_tutorial_prints_what_it_shows(name, tmp_path):
+    steps = steps_in(REPOSITORY / "docs" / name)
+    # One shell runs them all, so that `cd` lasts. A NUL ends each command's output.
+    script = "".join(f"{command}\nprintf '\\0'\n" for command, *_ in steps)
+    shell = subprocess.run(
+        ["sh", "-ec", script],
+        cwd=tmp_path,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert steps and shell.returncode == 0, shell.stdout + shell.stderr
+    for (command, *shown), printed in zip(steps, shell.stdout.split("\0")[:-1], strict=True):
+        assert [line for line in shown if line not in printed] == [], (command, printed)

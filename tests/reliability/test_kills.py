@@ -1,4 +1,4 @@
-"""`kill -9` at random moments. docs/reliability.md has the method."""
+"""`kill -9` at random moments. docs/measurements.md has the method."""
 
 import os
 import random
