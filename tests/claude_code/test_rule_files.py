@@ -2,7 +2,7 @@
 
 import pytest
 
-from brain.agents.rule_files import claude_memory_folder
+from brain.hosts.claude import notes_folder
 from support.commands import run
 
 
@@ -13,7 +13,7 @@ def test_each_rule_reaches_the_model_once(claude, project, monkeypatch, claude_m
         project / "AGENTS.md": "Never use moment.",
         project / ".cursorrules": "Never use lodash.",
         project / ".claude" / "rules" / "web.md": "Never use jQuery.",
-        claude_memory_folder(project) / "MEMORY.md": "Never use axios.",
+        notes_folder(project) / "MEMORY.md": "Never use axios.",
     }
     for path, text in rules.items():
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from brain.agents.rule_files import claude_memory_folder
+from brain.hosts.claude import notes_folder
 from brain.importers.rules.export import export_rules
 from brain.importers.rules.finding import project_sources
 from brain.importers.rules.saving import import_rules
@@ -26,7 +26,7 @@ FILES = {
 
 @pytest.fixture(autouse=True)
 def rule_files(project):
-    notes = claude_memory_folder(project)
+    notes = notes_folder(project)
     files = {project / name: text for name, text in FILES.items()}
     files[notes / "MEMORY.md"] = "# Memory\n\n- [Mocks](mocks.md) — a correction\n"
     files[notes / "mocks.md"] = "---\nname: Mocks\ntype: feedback\n---\nNo use of the_note.\n"

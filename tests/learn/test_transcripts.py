@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
-from brain.agents.transcripts import past
 from brain.agents.transcripts.past import past_transcripts
 from brain.agents.transcripts.reader import read_batches
 from brain.errors import BrainError
+from brain.hosts.copilot.transcripts import _vs_code_data
 from support.transcripts import (
     WRITERS,
     claude_line,
@@ -286,7 +286,7 @@ def past_copilot(home, cwd):
 
 
 def past_vs_code(home, cwd):
-    storage = past._vs_code_data() / "Code/User/workspaceStorage" / cwd.name
+    storage = _vs_code_data() / "Code/User/workspaceStorage" / cwd.name
     path = write_copilot(storage / "GitHub.copilot-chat/transcripts/1.jsonl", user("hi"))
     (storage / "workspace.json").write_text(json.dumps({"folder": cwd.as_uri()}))
     return path

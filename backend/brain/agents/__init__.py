@@ -1,1 +1,1 @@
-"""What each agent host sends and accepts. One module per host; no memory logic."""
+"""Events, tool calls, transcripts and rule files, in the same terms for every agent host."""

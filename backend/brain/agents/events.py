@@ -1,4 +1,4 @@
-"""A hook event and its answer, in terms that no host owns."""
+"""A hook event and its answer, the same for every host."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -10,7 +10,11 @@ Moment = Literal[
     "start", "prompt", "before_tool", "after_tool", "before_compaction", "stop", "end", "other"
 ]
 
-# Claude Code's event names, which Copilot and Codex use too.
+# The event names that several hosts share, in the order in which config files list them.
+PASCAL_CASE_EVENTS = (
+    *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"),
+    *("SubagentStart", "Stop", "PreCompact", "SessionEnd"),
+)
 PASCAL_CASE_MOMENTS: dict[str, Moment] = {
     "SessionStart": "start",
     "SubagentStart": "start",
@@ -45,7 +49,7 @@ class Event(NamedTuple):
 
     @property
     def conversation(self) -> str:
-        """A subagent has a context of its own, and has been told nothing."""
+        """A subagent counts as a separate conversation, since it starts with an empty context."""
         return f"{self.session}/{self.subagent}"
 
 
@@ -62,7 +66,7 @@ def text_at(payload: Any, *keys: str) -> str:
 
 
 def nested_output(event: Event, reply: Reply) -> Payload:
-    """Claude Code's shape. It never says "allow", which would skip the user's own prompt."""
+    """A reply that several hosts accept. It never says "allow", which would skip their prompt."""
     fields = {"additionalContext": reply.context} if reply.context else {}
     if reply.denial:
         fields |= {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}

@@ -2,20 +2,22 @@
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from brain.agents import claude
-from brain.agents.rule_formats import format_of
+from brain.agents.registry import HOSTS, host_named
+from brain.agents.rule_formats import OTHER_FORMATS, UNKNOWN_FORMAT, RuleFormat
 from brain.agents.rule_text import included_names
 from brain.errors import InvalidInputError
 from brain.memory.encoding import decode
 
 AGENTS_FILE = "AGENTS.md"
-CLAUDE_LOCAL_FILE = "CLAUDE.local.md"
+HOST_RULE_FILES = [host.rule_files for host in HOSTS.values()]
+FORMATS = (*(known for files in HOST_RULE_FILES for known in files.formats), *OTHER_FORMATS)
+HOMES = tuple(home for known in FORMATS for home in known.homes)
+HOST_NOTES = [files.notes for files in HOST_RULE_FILES if files.notes]
 
-_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", CLAUDE_LOCAL_FILE)
-_OWN_FILES = {"cursor": (".cursorrules",), "copilot": (".github/copilot-instructions.md",)}
 _INCLUDED_SUFFIXES = (".md", ".markdown", ".mdc", ".mdx", ".txt", ".rst", "")
 _MAX_INCLUDE_DEPTH = 4
 _MAX_BYTES = 1_000_000
@@ -28,37 +30,41 @@ class RuleFile(NamedTuple):
     folder: str
 
 
+@lru_cache(maxsize=1024)
+def format_of(path: str) -> tuple[RuleFormat, str]:
+    """The format of the file at a POSIX path, and the folder that it governs."""
+    for known in FORMATS:
+        if found := re.fullmatch(f"((?:[^/]*/)*?)(?:{known.pattern})", path):
+            return known, found[1] if known.is_scoped else ""
+    return UNKNOWN_FORMAT, ""
+
+
 def rule_file(path: str) -> RuleFile | None:
-    """What a POSIX path is to the hosts, if anything."""
+    """Whose rule file a POSIX path is, or None if it is not one."""
     known, folder = format_of(path)
     return RuleFile(known.host, folder) if known.host else None
 
 
 def loaded_at_start(host: str, project: Path, start: Path | None = None) -> list[Path]:
-    """The files that open a conversation of `host` in the folder `start`. Some may not exist."""
-    if host != "claude":
-        return [project / name for name in (AGENTS_FILE, *_OWN_FILES.get(host, ()))]
-    start = start or project
+    """The files that `host` loads when started in the folder `start`. Some may not exist."""
+    rules = host_named(host).rule_files
+    start = start if start and rules.searches_parents else project
     folders = [folder for folder in (start, *start.parents) if folder.is_relative_to(project)]
-    files = [f / name for f in folders for name in _CLAUDE_FILES if (f / name).is_file()]
-    # Claude Code skips an include that lies outside the folder in which it was started.
-    return with_includes(files or [folder / AGENTS_FILE for folder in folders], start)
+    files = [folder / name for folder in folders for name in rules.at_start]
+    if rules.agents_file == "fallback":
+        files = [file for file in files if file.is_file()]
+    if rules.agents_file == "always" or (rules.agents_file == "fallback" and not files):
+        files = [*(folder / AGENTS_FILE for folder in folders), *files]
+    # A host skips an include that lies outside the folder in which it was started.
+    return with_includes(files, start) if rules.follows_includes else files
 
 
 def loads(host: str, path: str, text: str) -> bool:
     """Whether `host` loads this project-relative file, at the latest when it becomes relevant."""
-    found = rule_file(path)
-    if found is None:
-        return False
-    if found.host == "any":
-        return host != "claude"
-    if host == "cursor" and ".cursor/rules/" in path:
-        # Any other rule waits until somebody asks for it.
-        applies = r"""(?mi)^(alwaysApply:[ "']*true|globs:(\s+-)?[ \["']*[^\s\]"'])"""
-        return re.search(applies, text) is not None
-    if host == "copilot" and ".github/instructions/" in path:
-        return re.search(r"""(?mi)^applyTo:(\s+-)?[ \["']*[^\s\]"']""", text) is not None
-    return host == found.host
+    known = format_of(path)[0]
+    if known.host == "any":
+        return host_named(host).rule_files.agents_file == "always"
+    return bool(known.host) and known.host == host and bool(re.search(known.loaded_if, text))
 
 
 def with_includes(files: list[Path], project: Path, depth: int = _MAX_INCLUDE_DEPTH) -> list[Path]:
@@ -98,12 +104,6 @@ def stays_in_project(path: Path, project: Path) -> bool:
     if not real.is_relative_to(project):
         return False
     return all(part.lower() != ".git" for part in real.relative_to(project).parts)
-
-
-def claude_memory_folder(project: Path) -> Path:
-    """Where Claude Code keeps its own notes on the project whose main checkout this is."""
-    slug = re.sub(r"[^A-Za-z0-9]", "-", str(project))
-    return claude.user_folder() / "projects" / slug / "memory"
 
 
 def text_as_loaded(path: Path) -> str:

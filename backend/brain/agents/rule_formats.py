@@ -1,8 +1,7 @@
 """Where each tool keeps its rules, and what their headers mean. Hooks import this module."""
 
-import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 # When a tool applies a rule: in every conversation, to the files of its globs, or if asked to.
@@ -16,6 +15,8 @@ class RuleFormat(NamedTuple):
     that the file governs, unless `is_scoped` is off. `homes` are its folders of rules.
     The value of `mode_key` is looked up in `modes`. Where that says nothing, a rule applies to the
     files of its `glob_keys`, or by `default` if it has no globs. Keys are in lower case.
+    The tool loads a file unasked only if its text matches the regular expression `loaded_if`.
+    `hidden_folder` is a dot folder to search for such files, besides those of `homes`.
     """
 
     host: str
@@ -29,9 +30,41 @@ class RuleFormat(NamedTuple):
     other_keys: tuple[str, ...] = ()
     include_depth: int = 0
     is_scoped: bool = True
+    loaded_if: str = ""
+    hidden_folder: str = ""
 
 
-_ALWAYS_APPLY: dict[str, Mode] = {"true": "always"}
+class Notes(NamedTuple):
+    """Notes that a host writes about a project, kept in the user's home folder."""
+
+    # The folder name under which imported notes record their source. It must never change.
+    source: str
+    # Takes the project's main checkout.
+    folder: Callable[[Path], Path]
+    is_note: Callable[[Path], bool]
+    # The folder as messages show it.
+    label: str
+    # The note that only lists the others.
+    index_file: str = ""
+
+
+class RuleFiles(NamedTuple):
+    """One host's rule files, and which of them it loads without being asked."""
+
+    formats: tuple[RuleFormat, ...] = ()
+    at_start: tuple[str, ...] = ()
+    # When it loads AGENTS.md. `fallback` means only if none of `at_start` exists.
+    agents_file: Literal["always", "fallback", "never"] = "always"
+    # Whether it looks in every folder from where it started up to the project's root.
+    searches_parents: bool = False
+    follows_includes: bool = False
+    # File names that hold one person's rules.
+    private: tuple[str, ...] = ()
+    # Endings that mark a rule file wherever it is.
+    suffixes: tuple[str, ...] = ()
+    notes: Notes | None = None
+
+
 NOT_A_RECORD = r"(?:readme|index|toc|(?:(?:adr|madr|\d+|x+|n+)[-_])*template)\."
 _ADR_FOLDER = r"adrs?|architecture[-_]decisions?(?:[-_]records)?|decision[-_]records"
 
@@ -43,27 +76,8 @@ DECISION_RECORDS = RuleFormat(
     other_keys=("title", "status", "date", "deciders", "decision-makers", "consulted", "informed"),
     is_scoped=False,
 )
-FORMATS = (
-    RuleFormat("claude", r"(?:\.claude/)?CLAUDE\.md|CLAUDE\.local\.md", include_depth=4),
-    RuleFormat("claude", r"\.claude/rules/.+\.md", (".claude/rules",), ("paths",), include_depth=4),
-    RuleFormat("cursor", r"\.cursorrules"),
-    RuleFormat(
-        "cursor",
-        r"\.cursor/rules/.+\.mdc?",
-        homes=(".cursor/rules",),
-        glob_keys=("globs",),
-        mode_key="alwaysapply",
-        modes=_ALWAYS_APPLY,
-        default="request",
-    ),
-    RuleFormat("copilot", r"\.github/copilot-instructions\.md"),
-    RuleFormat(
-        "copilot",
-        r"\.github/instructions/.+\.instructions\.md",
-        homes=(".github/instructions",),
-        glob_keys=("applyto",),
-        default="request",
-    ),
+# Formats that Brain imports, of tools that it does not connect to.
+OTHER_FORMATS = (
     RuleFormat(
         "cline",
         r"\.clinerules(?:/(?!workflows/|hooks/|skills/).+\.(?:md|markdown|txt))?",
@@ -101,9 +115,9 @@ FORMATS = (
             "": "always",
         },
     ),
-    RuleFormat("gemini", r"(?:\.gemini/)?GEMINI\.md", include_depth=5),
+    RuleFormat("gemini", r"(?:\.gemini/)?GEMINI\.md", include_depth=5, hidden_folder=".gemini"),
     RuleFormat("serena", r"\.serena/memories/.+\.md", (".serena/memories",), default="request"),
-    # Claude Code, which falls back on AGENTS.md, follows its includes.
+    # Some hosts follow its includes.
     RuleFormat("any", r"AGENTS\.md", include_depth=4),
     DECISION_RECORDS,
 )
@@ -113,16 +127,6 @@ UNKNOWN_FORMAT = RuleFormat(
     "",
     glob_keys=("globs", "applyto", "paths"),
     mode_key="alwaysapply",
-    modes=_ALWAYS_APPLY,
+    modes={"true": "always"},
     other_keys=("type", "metadata"),
 )
-HOMES = tuple(home for known in FORMATS for home in known.homes)
-
-
-@lru_cache(maxsize=1024)
-def format_of(path: str) -> tuple[RuleFormat, str]:
-    """The format of the file at a POSIX path, and the folder that it governs."""
-    for known in FORMATS:
-        if found := re.fullmatch(f"((?:[^/]*/)*?)(?:{known.pattern})", path):
-            return known, found[1] if known.is_scoped else ""
-    return UNKNOWN_FORMAT, ""

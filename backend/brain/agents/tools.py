@@ -8,13 +8,6 @@ from brain.text import well_formed
 
 Action = Literal["run", "read", "edit", "other"]
 
-_RUNNERS = {"bash", "shell", "powershell", "run_in_terminal", "run_terminal_cmd"}
-_READERS = {"read", "readfile", "read_file", "view"}
-_EDITORS = {
-    *("write", "edit", "multiedit", "notebookedit", "strreplace", "delete", "create"),
-    *("create_file", "replace_string_in_file", "multi_replace_string_in_file"),
-    *("insert_edit_into_file", "edit_notebook_file", "apply_patch", "applypatch"),
-}
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 _OLD_KEYS = ("old_string", "oldString", "old_str")
 _NEW_KEYS = ("new_string", "newString", "new_str", "new_source", "newCode", "code")
@@ -38,14 +31,16 @@ class ToolCall(NamedTuple):
 
 
 def read_tool_call(name: str, arguments: Any) -> ToolCall:
-    """Hosts name the same few tools and arguments differently; this knows all their spellings."""
+    """Accepts any host's tool names, because hosts borrow each other's."""
+    from brain.agents.registry import TOOL_ACTIONS  # The hosts import this module.
+
     arguments = as_object(arguments) or {"input": arguments}
-    spelled = name.lower()
-    if spelled in _RUNNERS:
+    action = TOOL_ACTIONS.get(name.lower())
+    if action == "run":
         return ToolCall(name, "run", command=_text(arguments, "command"))
-    if spelled in _READERS and (path := _text(arguments, *_PATH_KEYS)):
+    if action == "read" and (path := _text(arguments, *_PATH_KEYS)):
         return ToolCall(name, "read", paths=(path,))
-    if spelled in _EDITORS:
+    if action == "edit":
         edits = tuple(edit for edit in _edits(arguments) if edit.path)
         return ToolCall(name, "edit", "", tuple(dict.fromkeys(e.path for e in edits)), edits)
     return ToolCall(name)

@@ -1,4 +1,4 @@
-"""The questions that learning puts to an LLM. No reply is believed unchecked."""
+"""The questions that learning puts to an LLM. Every reply is validated."""
 
 import unicodedata
 

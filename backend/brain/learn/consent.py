@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 
 from brain.errors import BrainError
-from brain.llm.claude import ClaudeCli
-from brain.llm.gemini import Gemini
 from brain.llm.interface import Llm, LlmError, LlmQuotaError, LlmUnavailableError, Reply
 from brain.llm.prompts import render_prompt
+from brain.llm.provider import Provider, Values
+from brain.llm.registry import providers
 from brain.memory.secrets import redact
-from brain.processes import find_program
 from brain.service.health import Finding
 from brain.state.agent_calls import new_own_session_id, sole_agent_call
 from brain.state.llm_budget import LlmBudget, seconds_until_tomorrow
@@ -28,25 +27,27 @@ WHAT_IS_SENT = (
 
 def chosen_llm(workspace: Workspace) -> Llm | None:
     """The LLM that the user chose for this project. Raises LlmError if it is not usable."""
-    settings = workspace.settings
-    provider = _choice(workspace)
-    if provider == "off":
+    name = _choice(workspace)
+    if name == "off":
         return None
-    budget, cap = LlmBudget(workspace.state, provider), _daily_cap(workspace)
-    if provider == "gemini":
-        if not (key := settings.text("gemini_api_key")):
-            raise LlmError("Gemini is chosen but has no key; run `brain config set gemini_api_key`")
-        return _Metered(Gemini(key, settings.text("gemini_model")), budget, cap)
-    if not (program := find_program("claude")):
-        raise LlmError("Claude is chosen, but there is no `claude` program on PATH")
-    claude = ClaudeCli(program, settings.text("claude_model"), new_own_session_id)
-    return _Metered(claude, budget, cap, sole_agent_call)
+    provider = providers()[name]
+    values = _values(workspace, provider)
+    if problem := provider.problem(values):
+        raise LlmError(problem)
+    llm = provider.connect(values, new_own_session_id)
+    budget, cap = LlmBudget(workspace.state, name), _daily_cap(workspace)
+    if provider.is_agent_cli:
+        return _Metered(llm, budget, cap, sole_agent_call)
+    return _Metered(llm, budget, cap)
 
 
 def available_llms(workspace: Workspace) -> list[str]:
     """The providers that would work if the user chose them."""
-    found = {"gemini": workspace.settings.text("gemini_api_key"), "claude": find_program("claude")}
-    return [provider for provider, means in found.items() if means]
+    return [
+        name
+        for name, provider in providers().items()
+        if not provider.problem(_values(workspace, provider))
+    ]
 
 
 def load_prompt(name: str, /, **values: str) -> str:
@@ -55,18 +56,18 @@ def load_prompt(name: str, /, **values: str) -> str:
 
 
 def check_llm(workspace: Workspace) -> Iterator[Finding]:
-    """What can be told without making a call."""
+    """Checks the chosen LLM's settings and daily usage, without calling it."""
     try:
         llm = chosen_llm(workspace)
     except BrainError as error:
-        yield Finding("failed", "llm", str(error), "To do without: `brain config set llm off`.")
+        yield Finding("failed", "llm", str(error), "To turn it off: `brain config set llm off`.")
         return
     if llm is None:
         yield Finding("ok", "llm", "off: lessons are written without one")
         return
     provider = _choice(workspace)
     budget, cap = LlmBudget(workspace.state, provider), _daily_cap(workspace)
-    model = workspace.settings.text(f"{provider}_model")
+    model = workspace.settings.text(providers()[provider].model.key)
     usage = f"{provider} ({model}), {budget.calls_today()} of {cap} calls today"
     if seconds := budget.seconds_halted():
         yield Finding("warning", "llm", f"{usage}; {_halted(seconds)}")
@@ -110,6 +111,10 @@ def _choice(workspace: Workspace) -> str:
     if choice.lower() not in accepted:
         raise LlmError(f"BRAIN_LLM is {choice[:40]!r}; it must be one of {', '.join(accepted)}")
     return choice.lower()
+
+
+def _values(workspace: Workspace, provider: Provider) -> Values:
+    return {setting.key: workspace.settings.text(setting.key) for setting in provider.settings}
 
 
 def _daily_cap(workspace: Workspace) -> int:

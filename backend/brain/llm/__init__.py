@@ -1,4 +1,4 @@
-"""One small interface to a language model, with Gemini and the Claude CLI behind it."""
+"""One small interface to a language model, with one module for each provider."""
 
 from brain.llm.interface import Llm, LlmError, LlmQuotaError, LlmUnavailableError
 

@@ -15,7 +15,8 @@ from brain.llm.interface import (
     LlmUnavailableError,
     Reply,
 )
-from brain.processes import apart, kill_process_tree
+from brain.llm.provider import Provider, Setting, Values
+from brain.processes import apart, find_program, kill_process_tree
 
 _IMPOSED = {
     "BRAIN_INSIDE_LLM": "1",
@@ -108,3 +109,25 @@ def failure_of(result: dict[str, Any]) -> LlmError:
     if status == 408 or status >= 500 or (not status and _NO_CONNECTION.search(cause)):
         return LlmUnavailableError(f"Claude is unavailable: {cause}")
     return LlmError(f"the Claude CLI failed: {cause}")
+
+
+def _connect(values: Values, new_session_id: Callable[[], str]) -> ClaudeCli:
+    return ClaudeCli(find_program("claude") or "claude", values[_MODEL.key], new_session_id)
+
+
+def _problem(_values: Values) -> str:
+    if find_program("claude"):
+        return ""
+    return "Claude is chosen, but there is no `claude` program on PATH"
+
+
+_MODEL = Setting("claude_model", "The model that Claude CLI calls use", "haiku")
+
+PROVIDER = Provider(
+    "Claude CLI",
+    "Sent to Anthropic, on your plan or API key",
+    _MODEL,
+    connect=_connect,
+    problem=_problem,
+    is_agent_cli=True,
+)

@@ -10,6 +10,7 @@ from brain.llm.interface import (
     LlmUnavailableError,
     Reply,
 )
+from brain.llm.provider import Provider, Setting, Values
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
 
@@ -72,3 +73,22 @@ def _failure(status: int, message: str, details: str) -> LlmError:
     if status == 408 or status >= 500:
         return LlmUnavailableError(f"Gemini is unavailable ({status}): {message}")
     return LlmError(f"Gemini rejected the request ({status}): {message}")
+
+
+def _problem(values: Values) -> str:
+    if values[_KEY.key]:
+        return ""
+    return f"Gemini is chosen but has no key; run `brain config set {_KEY.key}`"
+
+
+_KEY = Setting("gemini_api_key", "The key for Gemini", variable="GEMINI_API_KEY", secret=True)
+_MODEL = Setting("gemini_model", "The model that Gemini calls use", "gemini-3.5-flash-lite")
+
+PROVIDER = Provider(
+    "Gemini",
+    "Sent to Google, on your API key",
+    _MODEL,
+    connect=lambda values, _new_session_id: Gemini(values[_KEY.key], values[_MODEL.key]),
+    problem=_problem,
+    api_key=_KEY,
+)

@@ -1,13 +1,13 @@
-"""What a host tells its model by itself, so that we need not say it again."""
+"""Finding the memories that a host already loads from rule files, to avoid repeating them."""
 
 from functools import cached_property
 from pathlib import Path
 
 from brain.agents import rule_files
-from brain.agents.rule_formats import format_of
+from brain.agents.registry import host_named
 from brain.agents.rule_text import without_comments
 from brain.memory.model import Memory
-from brain.memory.origins import CLAUDE_MEMORY, source_file
+from brain.memory.origins import source_file
 from brain.text import one_line
 from brain.workspace import Workspace
 
@@ -16,7 +16,7 @@ _REDACTED = "[REDACTED]"
 
 
 class AlreadyLoaded:
-    """Judges by the files as they are now, so a memory that has since been edited is told."""
+    """Compares with the current files, so a memory edited since its import is not included."""
 
     def __init__(self, workspace: Workspace, host: str, start: Path | None = None) -> None:
         """`start` is the folder in which the host was started."""
@@ -52,14 +52,14 @@ class AlreadyLoaded:
         return self._lines_by_source[source]
 
     def _text_loaded_from(self, source: str) -> str:
-        if source.startswith(f"{CLAUDE_MEMORY}/") and self._host == "claude":
-            folder = rule_files.claude_memory_folder(self._workspace.location.project)
-            path = folder / source.rpartition("/")[2]
-            return _text_of(path)
+        notes = host_named(self._host).rule_files.notes
+        if notes and source.startswith(f"{notes.source}/"):
+            folder = notes.folder(self._workspace.location.project)
+            return _text_of(folder / source.rpartition("/")[2])
         # The source is named by a file of the store, which may be somebody else's.
         if self._workspace.relative(path := self._workspace.folder / source) != source:
             return ""
-        governed = self._workspace.folder / format_of(source)[1]
+        governed = self._workspace.folder / rule_files.format_of(source)[1]
         if not (governed.is_relative_to(self._start) or self._start.is_relative_to(governed)):
             return ""  # A host does not look into the packages beside the one it started in.
         text = _text_of(path)

@@ -1,6 +1,8 @@
 """The settings that `brain config` offers, with their defaults and what they accept."""
 
 import re
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from brain.errors import InvalidInputError
@@ -32,7 +34,7 @@ class Option(NamedTuple):
                 raise InvalidInputError(f"{key} must be a number from {low:g} to {high:g}")
 
 
-OPTIONS = {
+_GENERAL = {
     "store": Option("The store's folder, where it is not .brain in the project"),
     "team_commits": Option(
         "Who commits a team's memories: Brain (auto) or you (manual)",
@@ -40,24 +42,10 @@ OPTIONS = {
         choices=("auto", "manual"),
     ),
     "team_commit_prefix": Option("What the subject of a team's commit starts with, such as docs:"),
-    # Claude Code cuts a hook's output at 10,000 characters, and recalls may come on top.
+    # Hosts cut a hook's output at 10,000 characters, and recalled memories may be added.
     "context_budget": Option(
         "Characters given at the start of a conversation", "4000", limits=(500, 7000)
     ),
-    "llm": Option(
-        "The LLM that writes lessons from this project's conversations: gemini, claude or off",
-        "off",
-        choices=("gemini", "claude", "off"),
-        variable="BRAIN_LLM",
-    ),
-    "llm_daily_calls": Option(
-        "Most calls a day to each LLM, over all projects", "50", limits=(0, 10_000), personal=True
-    ),
-    "gemini_api_key": Option(
-        "The key for Gemini", variable="GEMINI_API_KEY", personal=True, secret=True
-    ),
-    "gemini_model": Option("The model that Gemini calls use", "gemini-3.5-flash-lite"),
-    "claude_model": Option("The model that Claude CLI calls use", "haiku"),
     "task_tools": Option(
         "The tools that a task may use, as Claude Code names them",
         "Edit,Write,Read,Glob,Grep,Bash,TodoWrite",
@@ -103,12 +91,59 @@ OPTIONS = {
         personal=True,
     ),
     "slack_webhook_url": Option(
-        "The Slack webhook that hears how tasks ended",
+        "The Slack webhook that is notified when tasks end",
         variable="SLACK_WEBHOOK_URL",
         personal=True,
         secret=True,
     ),
 }
+
+
+@cache
+def _llm_choice() -> dict[str, Option]:
+    from brain.llm.registry import LLM_NAMES
+
+    return {
+        "llm": Option(
+            "The LLM that writes lessons from this project's conversations, or off",
+            "off",
+            choices=(*LLM_NAMES, "off"),
+            variable="BRAIN_LLM",
+        ),
+        "llm_daily_calls": Option(
+            "Most calls a day to each LLM, over all projects",
+            "50",
+            limits=(0, 10_000),
+            personal=True,
+        ),
+    }
+
+
+@cache
+def _provider_options() -> dict[str, Option]:
+    from brain.llm.registry import providers
+
+    return {
+        key: Option(meaning, default, variable=variable, personal=secret, secret=secret)
+        for provider in providers().values()
+        for key, meaning, default, variable, secret in provider.settings
+    }
+
+
+class _Options(Mapping[str, Option]):
+    """Every option. Hooks read a few, so a lookup loads LLM providers only if it has to."""
+
+    def __getitem__(self, key: str) -> Option:
+        return _GENERAL.get(key) or _llm_choice().get(key) or _provider_options()[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_GENERAL | _llm_choice() | _provider_options())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+OPTIONS = _Options()
 
 
 def option_named(key: str) -> tuple[str, Option]:

@@ -1,6 +1,7 @@
-"""Connecting agent hosts to a project: their hooks and MCP entries, and taking them back."""
+"""Connecting agent hosts to a project: adding and removing our hooks and MCP entries."""
 
-from brain.wiring.hosts import HOSTS, detect_hosts, hosts_named
+from brain.agents.registry import HOSTS
+from brain.wiring.detection import detect_hosts, hosts_named
 from brain.wiring.install import Change, Report, unwire, wire, wired_hosts
 
 __all__ = [

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
+from brain.agents.host import Host
+from brain.agents.registry import HOSTS
 from brain.errors import BrainError
 from brain.importers.recovery import check_lost
 from brain.learn.consent import check_llm
 from brain.service import Brain
 from brain.service.health import Finding, check_health
 from brain.text import local_time
-from brain.wiring.config import ConfigFile, HookFile, Host, is_wanted
+from brain.wiring.config import ConfigFile, HookFile, is_wanted
+from brain.wiring.detection import detect_hosts
 from brain.wiring.editing import ConfigEditor
-from brain.wiring.hosts import HOSTS, detect_hosts
 from brain.wiring.install import is_shared, wired_hosts
 from brain.wiring.probes import probe_hook, probe_server
 from brain.wiring.project import Project
@@ -61,7 +63,7 @@ def _inspect(project: Project, host: Host, file: ConfigFile) -> Finding | None:
     try:
         editor = ConfigEditor(project, file)
         if not is_wanted(file):
-            return failed("our entry no longer belongs here") if editor.names_us else None
+            return failed("our entry should be removed from it") if editor.names_us else None
         if file.requirements.is_verified and editor.objection:
             return failed(editor.objection, f"Fix it, then run {_init(host)}.")
         if not editor.is_current:

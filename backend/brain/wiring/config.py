@@ -1,6 +1,6 @@
 """What a host wants in its config files, and putting that into a document or taking it out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,7 +8,6 @@ from brain.errors import InvalidInputError
 from brain.wiring.acceptance import Requirements
 from brain.wiring.jsonc import Document, Keys
 from brain.wiring.launcher import is_ours
-from brain.wiring.project import Project
 
 SERVER_NAME = "brain"
 # The hook gives up by itself well before this.
@@ -74,20 +73,6 @@ class Plan(NamedTuple):
 
     files: list[ConfigFile]
     next_step: str
-
-
-class Host(NamedTuple):
-    """`programs` on PATH and `traces` (globs under the home folder) show that it is installed.
-
-    `signature` holds the payload fields by which a hook recognises this host.
-    """
-
-    name: str
-    title: str
-    programs: tuple[str, ...]
-    traces: tuple[str, ...]
-    signature: Mapping[str, str]
-    plan: Callable[[Project], Plan]
 
 
 def is_wanted(file: ConfigFile) -> bool:

@@ -27,7 +27,7 @@ class ServerList(NamedTuple):
 
 def vscode_server_lists(folder: Path, user_config: Path, version: str) -> list[ServerList]:
     lists = [ServerList(path, "servers") for path in (folder / ".vscode/mcp.json", user_config)]
-    # Standing down for Claude Code's file would leave an older VS Code with no server at all.
+    # An older VS Code does not read `.mcp.json`, so an entry there gives it no server.
     if [int(part) for part in re.findall(r"\d+", version)] >= _VSCODE_READS_ROOT_FILE_SINCE:
         lists.append(ServerList(folder / ".mcp.json", "mcpServers"))
     return lists

@@ -1,13 +1,14 @@
-"""Wiring hosts to a project, and taking it all back."""
+"""Connecting hosts to a project, and disconnecting them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from brain.agents.host import Host
+from brain.agents.registry import HOSTS
 from brain.errors import BrainError
-from brain.wiring.config import ConfigFile, HookFile, Host, ServerFile, is_wanted
+from brain.wiring.config import ConfigFile, HookFile, Plan, ServerFile, is_wanted
 from brain.wiring.editing import Action, ConfigEditor, was_wired
-from brain.wiring.hosts import HOSTS
 from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND
 from brain.wiring.project import Project
 from brain.workspace import Workspace
@@ -31,7 +32,7 @@ class Report(NamedTuple):
 def wire(workspace: Workspace, hosts: Iterable[Host]) -> Report:
     """Add our hooks and MCP entries. A file that cannot be edited never stops the others."""
     project = Project(workspace)
-    plans = {host.title: host.plan(project) for host in hosts}
+    plans: dict[str, Plan] = {host.title: host.plan(project) for host in hosts}
     report = Report([], {})
     if plans and project.launcher.install():
         report.changes.append(Change("updated", Path(project.launcher.script), "starts Brain"))

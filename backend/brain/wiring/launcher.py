@@ -1,8 +1,8 @@
 """The per-user script that hosts start, and the commands that start it.
 
 Config files name the launcher and only the launcher names the interpreter, so one `brain init`
-after a move mends every project. A hook that fails can block a prompt or deny a tool call, so each
-layer turns failure into success, and into `{}` because Cursor may take silence for a refusal.
+after a move fixes every project. A hook that fails can block a prompt or deny a tool call, so each
+layer turns failure into success, and into `{}` because a host may treat no output as a denial.
 """
 
 import os

@@ -1,5 +1,6 @@
 """The project as wiring sees it: which of its files other people will get."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -43,7 +44,7 @@ class Project:
         return path.resolve()
 
     def announce_launcher(self, *, announced: bool) -> bool:
-        """Tell the shared hook command where the launcher is. Returns whether that was news."""
+        """Tell the shared hook command where the launcher is. Returns True if that changed."""
         wanted = self.launcher.script.as_posix() if announced else ""
         if wanted == self.announced_launcher():
             return False
@@ -57,6 +58,6 @@ class Project:
 
     def _git(self, *arguments: str) -> str:
         try:
-            return run_git(self.folder, *arguments).decode(errors="surrogateescape")
+            return os.fsdecode(run_git(self.folder, *arguments))
         except GitMissingError:
             return ""  # Nothing gets committed from a machine without git.

@@ -4,27 +4,26 @@ import codecs
 import gzip
 import io
 import json
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from brain.agents.json_bytes import json_text
 from brain.agents.transcripts.records import Record
 
 # Room for a prompt with a pasted screenshot.
 LONGEST_LINE = 8_000_000
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_UTF_16 = {
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    b"{\0": "utf-16-le",
-    b"\0{": "utf-16-be",
+# How lines end in a UTF-16 file, by its first two bytes.
+_WIDE_NEWLINES = {
+    codecs.BOM_UTF16_LE: b"\n\0",
+    b"{\0": b"\n\0",
+    codecs.BOM_UTF16_BE: b"\0\n",
+    b"\0{": b"\0\n",
 }
 
 _File = gzip.GzipFile | io.BufferedReader
-# Lines, or parts of long ones, each with the bytes that it takes up in the file.
-_Pieces = Generator[tuple[bytes, int], None, None]
 
 
 class Line(NamedTuple):
@@ -35,28 +34,23 @@ class Line(NamedTuple):
 
 
 def read_lines(path: Path, position: int = 0) -> Iterator[Line]:
-    """The lines from `position` on, but for a last one that is still being written.
+    """The lines from `position` on, except a last one that is still being written.
 
     Offsets in a compressed file count uncompressed bytes.
     """
     with _open(path) as file:
-        encoding = _UTF_16.get(file.read(2))
+        newline = _WIDE_NEWLINES.get(file.read(2), b"\n")
         file.seek(position)
-        pieces = _utf_16_pieces(file, encoding) if encoding else _utf_8_pieces(file)
         is_oversized = False
-        with closing(pieces):
-            for data, size in pieces:
-                position += size
-                data = data.removeprefix(codecs.BOM_UTF8)
-                if data.endswith(b"\n"):
-                    yield Line(b"" if is_oversized else data, position)
-                    is_oversized = False
-                elif is_oversized or size >= LONGEST_LINE:
-                    is_oversized = True
-                elif not _is_half_written(data):
-                    yield Line(data, position)
-                else:
-                    return
+        for piece in _pieces(file, newline):
+            position += len(piece)
+            is_oversized |= len(piece) >= LONGEST_LINE and not piece.endswith(newline)
+            data = b"" if is_oversized else _as_utf8(piece, newline)
+            if piece.endswith(newline):
+                yield Line(data, position)
+                is_oversized = False
+            elif not (is_oversized or _is_half_written(data)):
+                yield Line(data, position)
 
 
 def reaches(path: Path, position: int) -> bool:
@@ -67,7 +61,7 @@ def reaches(path: Path, position: int) -> bool:
 
 def parse(data: bytes) -> Record | None:
     try:
-        record = json.loads(data.decode(errors="replace"), strict=False)
+        record = json.loads(json_text(data), strict=False)
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None
@@ -83,12 +77,19 @@ def _open(path: Path) -> _File:
     return gzip.open(path) if is_compressed else path.open("rb")
 
 
-def _utf_8_pieces(file: _File) -> _Pieces:
-    while data := file.readline(LONGEST_LINE):
-        yield data, len(data)
+def _pieces(file: _File, newline: bytes) -> Iterator[bytes]:
+    """Whole lines, or parts of very long ones."""
+    piece = b""
+    while part := file.readline(LONGEST_LINE):
+        piece += part
+        # In UTF-16, `readline` can stop in the middle of a character.
+        piece += file.read(len(piece) % len(newline))
+        if piece.endswith(newline) or len(piece) >= LONGEST_LINE:
+            yield piece
+            piece = b""
+    if piece:
+        yield piece
 
 
-def _utf_16_pieces(file: _File, encoding: str) -> _Pieces:
-    with io.TextIOWrapper(file, encoding, errors="replace", newline="\n") as text:
-        while piece := text.readline(LONGEST_LINE):
-            yield piece.encode(), len(piece.encode(encoding))
+def _as_utf8(line: bytes, newline: bytes) -> bytes:
+    return line.removeprefix(codecs.BOM_UTF8) if newline == b"\n" else json_text(line).encode()

@@ -1,15 +1,14 @@
 """Reading any host's transcript, from where the last reading stopped, in bounded memory."""
 
-import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from brain.agents.registry import HOSTS
 from brain.agents.tools import Edit, ToolCall
-from brain.agents.transcripts import claude, copilot, cursor
 from brain.agents.transcripts.lines import parse, reaches, read_lines
-from brain.agents.transcripts.records import Call, Entry, Record, Result
+from brain.agents.transcripts.records import Call, Entry, Result, TranscriptFormat
 from brain.agents.transcripts.turns import Turn
 from brain.errors import InvalidInputError, NotFoundError
 from brain.text import well_formed, without_colours
@@ -30,18 +29,6 @@ class Batch(NamedTuple):
     position: int
 
 
-class _Format(Protocol):
-    NAME: str
-    WORTH_PARSING: re.Pattern[bytes]
-
-    def recognises(self, record: Record) -> bool: ...
-
-    def read(self, record: Record) -> Iterator[Entry]: ...
-
-
-_FORMATS: tuple[_Format, ...] = (copilot, cursor, claude)
-
-
 def read_batches(path: Path, position: int = 0) -> Iterator[Batch]:
     """The turns after `position`. A file that has shrunk below it is read from its start."""
     try:
@@ -54,29 +41,37 @@ def read_batches(path: Path, position: int = 0) -> Iterator[Batch]:
 
 
 def _batches(path: Path, position: int) -> Iterator[Batch]:
-    host = _format_of(path)
-    if host is None:
+    found = _format_of(path)
+    if found is None:
         if position == 0 and any(line.data.strip() or not line.data for line in read_lines(path)):
+            *others, last = (host.title for host in HOSTS.values() if host.transcripts)
             raise InvalidInputError(
-                f"{path} is not a transcript of Claude Code, Cursor or Copilot (JSON Lines)."
+                f"{path} is not a transcript of {', '.join(others)} or {last} (JSON Lines)."
             )
         yield Batch("", [], position)
         return
+    host, known = found
     gathered = _Gathered()
     for data, end in read_lines(path, position):
         if gathered.is_full():
-            yield Batch(host.NAME, gathered.turns, position)
+            yield Batch(host, gathered.turns, position)
             gathered = _Gathered()
         position = end
-        if host.WORTH_PARSING.search(data) and (record := parse(data)):
-            for entry in host.read(record):
+        if known.worth_parsing.search(data) and (record := parse(data)):
+            for entry in known.read(record):
                 gathered.add(entry)
-    yield Batch(host.NAME, gathered.turns, position)
+    yield Batch(host, gathered.turns, position)
 
 
-def _format_of(path: Path) -> _Format | None:
-    records = filter(None, (parse(line.data) for line in read_lines(path)))
-    return next((host for record in records for host in _FORMATS if host.recognises(record)), None)
+def _format_of(path: Path) -> tuple[str, TranscriptFormat] | None:
+    """The name of the host that wrote the file, and its format."""
+    # Newest host first: a host that copies an older one's format has the stricter test.
+    formats = [(h.name, h.transcripts()) for h in reversed(HOSTS.values()) if h.transcripts]
+    for record in filter(None, (parse(line.data) for line in read_lines(path))):
+        for name, known in formats:
+            if known.recognises(record):
+                return name, known
+    return None
 
 
 class _Gathered:
@@ -108,7 +103,7 @@ class _Gathered:
                 text=text, failed=result.failed, unconfirmed=result.unconfirmed
             )
         elif result.failed:
-            # An earlier reading gave out the call. Its error is still news.
+            # The call was in an earlier batch, but its error has not been reported yet.
             self.turns.append(Turn("tool", text, failed=True))
 
 

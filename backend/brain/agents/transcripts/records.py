@@ -1,6 +1,8 @@
 """What the hosts' readers share: the entries that they yield, and reading loosely typed JSON."""
 
 import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from brain.agents.tools import ToolCall
@@ -30,6 +32,17 @@ class Result(NamedTuple):
 
 
 Entry = Turn | Call | Result
+
+
+class TranscriptFormat(NamedTuple):
+    """How to read one host's transcripts, which have one JSON record a line."""
+
+    recognises: Callable[[Record], bool]
+    read: Callable[[Record], Iterable[Entry]]
+    # Lines that do not match are skipped without being parsed.
+    worth_parsing: re.Pattern[bytes] = re.compile(b"")
+    # The transcripts of earlier conversations in or below the given folders.
+    find: Callable[[set[Path]], Iterable[Path]] = lambda folders: ()
 
 
 def user_turns(text: str, at: str = "") -> list[Turn]:

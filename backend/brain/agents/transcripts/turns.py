@@ -1,4 +1,4 @@
-"""A conversation, in terms that no host owns."""
+"""A conversation, the same for every host."""
 
 from typing import Literal, NamedTuple
 

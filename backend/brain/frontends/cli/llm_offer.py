@@ -7,16 +7,12 @@ import typer
 
 from brain.frontends.cli.shared import say
 from brain.learn.consent import WHAT_IS_SENT, available_llms
+from brain.llm.registry import providers
 from brain.service import Brain
-
-_OFFERS = {
-    "gemini": "Gemini (sent to Google, on your API key)",
-    "claude": "the Claude CLI (sent to Anthropic, on your plan or API key)",
-}
 
 
 def offer_llm(brain: Brain, *, may_ask: bool) -> None:
-    """Offer each LLM that is at hand. Unless `may_ask`, only say how to turn one on."""
+    """Offer each LLM that is available. Unless `may_ask`, only say how to turn one on."""
     settings = brain.workspace.settings
     found = available_llms(brain.workspace)
     if not found or settings.get("llm") or os.environ.get("BRAIN_LLM", "").strip():
@@ -25,13 +21,18 @@ def offer_llm(brain: Brain, *, may_ask: bool) -> None:
     say(textwrap.fill(WHAT_IS_SENT, 80))
     if not may_ask:
         for provider in found:
-            say(f"  To use {_OFFERS[provider]}: brain config set llm {provider}")
+            say(f"  To use {_label(provider)}: brain config set llm {provider}")
         return
-    accepted = (name for name in found if typer.confirm(f"Use {_OFFERS[name]}?", default=False))
+    accepted = (name for name in found if typer.confirm(f"Use {_label(name)}?", default=False))
     choice = next(accepted, "off")
-    if choice == "gemini":
+    if choice != "off" and (key := providers()[choice].api_key):
         # Hooks do not get the variables of this shell.
-        settings.choose("gemini_api_key", settings.text("gemini_api_key"))
+        settings.choose(key.key, settings.text(key.key))
         say("The key is kept with your settings, in a file that only you can read.")
     settings.choose("llm", choice)
     say(f"llm = {choice} for this project. Change it with `brain config set llm`.")
+
+
+def _label(name: str) -> str:
+    provider = providers()[name]
+    return f"{provider.title} ({provider.destination[0].lower()}{provider.destination[1:]})"

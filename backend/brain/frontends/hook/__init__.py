@@ -18,7 +18,7 @@ _MAX_INPUT_BYTES = 10_000_000
 
 
 def run(respond: "Callable[[Answer], None] | None" = None) -> NoReturn:
-    gc.disable()  # The process is gone before a collection could pay.
+    gc.disable()  # The process is too short-lived to benefit from garbage collection.
     answer = Answer()
     _thread.start_new_thread(answer.send_at_deadline, ())
     try:
@@ -59,7 +59,7 @@ class Answer:
 
 def _respond(answer: Answer) -> None:
     from brain.agents.events import Reply
-    from brain.agents.hosts import host_of
+    from brain.agents.registry import host_of
 
     payload = read_payload()
     host = host_of(payload)
@@ -72,11 +72,12 @@ def _respond(answer: Answer) -> None:
 
 
 def read_payload() -> dict[str, Any]:
+    from brain.agents.json_bytes import json_text
+
     data = sys.stdin.buffer.read(_MAX_INPUT_BYTES + 1)
     if len(data) > _MAX_INPUT_BYTES:
         raise ValueError(f"the event is larger than {_MAX_INPUT_BYTES:,} bytes")
-    # Cursor on Windows puts one byte order mark in front, or two.
-    payload = json.loads(data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff"))
+    payload = json.loads(json_text(data))
     if not isinstance(payload, dict):
         raise ValueError("the event is not a JSON object")
     return payload

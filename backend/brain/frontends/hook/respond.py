@@ -1,4 +1,4 @@
-"""What each moment of a conversation sets in motion."""
+"""What Brain does for each kind of hook event."""
 
 import os
 from pathlib import Path
@@ -28,11 +28,11 @@ def respond(event: Event, *, is_probe: bool) -> Reply:
             # The last is where the host was started, which an agent's `cd` does not change.
             start = Path(next(filter(None, reversed(folders))))
             event = event._replace(folders=(folder,))
-            return _respond_despite_faults(workspace, event, start, is_probe)
+            return _respond_with_recovery(workspace, event, start, is_probe)
     return Reply()
 
 
-def _respond_despite_faults(
+def _respond_with_recovery(
     workspace: Workspace, event: Event, start: Path, is_probe: bool
 ) -> Reply:
     workspace.set_busy_timeout(_BUSY_SECONDS)
@@ -44,7 +44,7 @@ def _respond_despite_faults(
         workspace.queue("commit")
         return _respond(Snapshot(workspace, event.host, start), event)
     except StoreError as error:
-        # With nowhere to note what was told, any later moment would repeat itself.
+        # Without a record of what was sent, later events would send it again.
         if event.moment != "start" or is_probe:
             raise
         log_failure("hook", error)
@@ -90,14 +90,14 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
 
 
 def _vanished(workspace: Workspace) -> str:
-    if not workspace.jobs.accepting:  # A probe must not use up the news.
+    if not workspace.jobs.accepting:  # A probe must not mark the notice as shown.
         return ""
     notice = vanished_notice(workspace.journal.take_untold("agent"))
     return notice and f"Brain: please tell the user this. {notice}"
 
 
 def _inside_task(snapshot: Snapshot, event: Event) -> Reply:
-    """A task's prompt is ours: it has its memories, teaches nothing, and is no sign of the user."""
+    """Brain wrote a task's prompt, so it gets no recall or learning, and is not user activity."""
     activity = snapshot.workspace.activity
     recall = Recall(snapshot, event, activity.conversation(event.conversation))
     if event.moment == "start":

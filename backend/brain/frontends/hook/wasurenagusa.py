@@ -30,7 +30,7 @@ def analyze() -> NoReturn:
 
 def _respond(answer: Answer, usual_event: str) -> None:
     from brain.agents.events import Reply
-    from brain.agents.hosts import host_of
+    from brain.agents.registry import host_of
     from brain.frontends.hook.respond import respond
     from brain.workspace import Workspace
 
@@ -46,8 +46,8 @@ def _respond(answer: Answer, usual_event: str) -> None:
 
     workspace = Workspace(_project_folder(event))
     if usual_event == "Stop":
-        _follow_key(workspace)
-    is_ready = _move_in(workspace)
+        _choose_llm_by_key(workspace)
+    is_ready = _ensure_store(workspace)
     reply = respond(event._replace(folders=(str(workspace.folder),)), is_probe=False)
     if not is_ready and event.moment == "start":
         reply = Reply(f"{reply.context}\n{_IMPORTING}")
@@ -59,7 +59,7 @@ def _project_folder(event: "Event") -> Path:
     return Path(next(filter(os.path.isdir, event.folders), os.curdir))
 
 
-def _follow_key(workspace: "Workspace") -> None:
+def _choose_llm_by_key(workspace: "Workspace") -> None:
     """This command exists to send conversations to Gemini, so running it with a key is consent."""
     from brain.state.wasurenagusa import variables
 
@@ -68,8 +68,8 @@ def _follow_key(workspace: "Workspace") -> None:
     workspace.settings.imply("llm", "gemini" if key else None)
 
 
-def _move_in(workspace: "Workspace") -> bool:
-    """See to it that the project has a store. Returns whether its old memories are in it."""
+def _ensure_store(workspace: "Workspace") -> bool:
+    """Make sure that the project has a store. Returns whether its old memories are in it."""
     from brain.importers.first_use import import_waiting, waiting_folders
 
     folders = waiting_folders(workspace)

@@ -1,1 +1,1 @@
-"""Rule files such as CLAUDE.md: importing their sections, and exporting ours to AGENTS.md."""
+"""Agents' rule files: importing their sections, and exporting ours to AGENTS.md."""

@@ -32,7 +32,7 @@ def export_rules(brain: Brain) -> Exported:
     if not stays_in_project(path, folder):
         raise InvalidInputError(f"{AGENTS_FILE} is a link that leads out of the project")
     if os.path.lexists(path) and not path.is_file():
-        raise InvalidInputError(f"{AGENTS_FILE} is not an ordinary file")
+        raise InvalidInputError(f"{AGENTS_FILE} is not a regular file")
     if not (path.suffix.lower() == ".md" or rule_file(path.as_posix())):
         raise InvalidInputError(f"{AGENTS_FILE} is a link to {path.name}, which is not Markdown")
     own_name = path.relative_to(folder).as_posix()

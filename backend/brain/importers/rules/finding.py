@@ -7,24 +7,31 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.agents.rule_files import (
-    CLAUDE_LOCAL_FILE,
-    claude_memory_folder,
+    FORMATS,
+    HOMES,
+    HOST_NOTES,
+    HOST_RULE_FILES,
+    format_of,
     include_targets,
     is_includable,
     rule_file,
     stays_in_project,
     with_includes,
 )
-from brain.agents.rule_formats import DECISION_RECORDS, HOMES, NOT_A_RECORD, format_of
+from brain.agents.rule_formats import DECISION_RECORDS, NOT_A_RECORD, Notes
 from brain.anchors.repository import Repository
 from brain.importers.batch import digest
 from brain.memory.model import Problem
-from brain.memory.origins import CLAUDE_MEMORY
 from brain.store.git.running import GitError, run_git, split_paths
 from brain.store.location import STORE_FOLDER
 from brain.workspace import Workspace
 
-_HIDDEN_FOLDERS = sorted({".gemini", *(home.partition("/")[0] for home in HOMES)})
+_HIDDEN_FOLDERS = sorted(
+    {home.partition("/")[0] for home in HOMES}
+    | {known.hidden_folder for known in FORMATS if known.hidden_folder}
+)
+_PRIVATE_NAMES = {name for files in HOST_RULE_FILES for name in files.private}
+_SUFFIXES = tuple(suffix for files in HOST_RULE_FILES for suffix in files.suffixes)
 _NO_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".gitkeep", ".gitignore", ".ds_store")
 _NAMED_FILES = 8
 _OTHER_PEOPLES = {
@@ -55,7 +62,7 @@ class Source(NamedTuple):
 
 
 def project_sources(workspace: Workspace) -> list[Source]:
-    """Every rule file of the project, and Claude Code's notes on it."""
+    """Every rule file of the project, and the hosts' own notes on it."""
     return sources_for(workspace, project_rule_files(workspace))
 
 
@@ -73,8 +80,9 @@ def project_rule_files(workspace: Workspace) -> list[Path]:
         # A cloned project must not make us read the user's other files.
         if stays_in_project(path, root)
     ]
-    notes = sorted(claude_memory_folder(workspace.location.project).glob("*.md"))
-    return list(dict.fromkeys([*found, *notes]))
+    for notes in HOST_NOTES:
+        found += sorted(notes.folder(workspace.location.project).glob("*.md"))
+    return list(dict.fromkeys(found))
 
 
 def rule_files_at(path: Path) -> list[Path]:
@@ -83,8 +91,7 @@ def rule_files_at(path: Path) -> list[Path]:
 
 
 def is_rule_file(path: Path) -> bool:
-    is_named_so = path.name.endswith((".mdc", ".instructions.md", "copilot-instructions.md"))
-    return is_named_so or _is_claudes_note(path) or rule_file(path.as_posix()) is not None
+    return path.name.endswith(_SUFFIXES) or bool(_notes_holding(path) or rule_file(path.as_posix()))
 
 
 def sources_for(workspace: Workspace, paths: list[Path]) -> list[Source]:
@@ -92,13 +99,14 @@ def sources_for(workspace: Workspace, paths: list[Path]) -> list[Source]:
     root = workspace.folder
     sources: dict[Path, Source] = {}
     # What a shared file and a private one both include is shared.
-    for path in sorted(dict.fromkeys(paths), key=lambda path: path.name == CLAUDE_LOCAL_FILE):
+    for path in sorted(dict.fromkeys(paths), key=lambda path: path.name in _PRIVATE_NAMES):
         inside = workspace.relative(path)
         known, folder = format_of(inside or "")
         for real in (file.resolve() for file in with_includes([path], root, known.include_depth)):
             name = workspace.relative(real)
-            private = name is None or path.name == CLAUDE_LOCAL_FILE
-            name = f"{CLAUDE_MEMORY}/{real.name}" if _is_claudes_note(real) else name or real.name
+            private = name is None or path.name in _PRIVATE_NAMES
+            notes = _notes_holding(real)
+            name = f"{notes.source}/{real.name}" if notes else name or real.name
             first = sources.setdefault(real, Source(real, name, folder, private))
             if first.private == private and folder not in (first.folder, *first.more_folders):
                 sources[real] = first._replace(more_folders=(*first.more_folders, folder))
@@ -111,7 +119,7 @@ def home_of(path: Path) -> Path | None:
     for folder in path.parents:
         if folder.as_posix().endswith(tuple(f"/{home}" for home in HOMES)):
             return folder
-    is_among_others = _is_claudes_note(path) or format_of(path.as_posix())[0] is DECISION_RECORDS
+    is_among_others = _notes_holding(path) or format_of(path.as_posix())[0] is DECISION_RECORDS
     return path.parent if is_among_others else None
 
 
@@ -155,14 +163,16 @@ def _why_not_included(path: Path, root: Path) -> str:
 
 def summarize(sources: list[Source]) -> str:
     """The files in a few words, with each host's folder of rules named once."""
-    folders = (*HOMES, CLAUDE_MEMORY)
+    folders = (*HOMES, *(notes.source for notes in HOST_NOTES))
     names = [
         next((f"{folder}/" for folder in folders if name.startswith(f"{folder}/")), name)
         for name in (source.name for source in sources if source.name.isprintable())
     ]
     names = list(dict.fromkeys(names))
     listed = ", ".join(names if len(names) <= _NAMED_FILES else [*names[:_NAMED_FILES], "…"])
-    return listed.replace(f"{CLAUDE_MEMORY}/", "~/.claude/projects/…/memory/")
+    for notes in HOST_NOTES:
+        listed = listed.replace(f"{notes.source}/", f"{notes.label}/")
+    return listed
 
 
 def _ignored(root: Path, names: list[str]) -> list[str]:
@@ -174,9 +184,9 @@ def _ignored(root: Path, names: list[str]) -> list[str]:
         return []
 
 
-def _is_claudes_note(path: Path) -> bool:
-    """Whether it lies at `projects/SLUG/memory/NAME.md`."""
-    return path.suffix == ".md" and path.parts[-4:-1:2] == ("projects", "memory")
+def _notes_holding(path: Path) -> Notes | None:
+    """The host's notes that `path` is one of, if any."""
+    return next((notes for notes in HOST_NOTES if notes.is_note(path)), None)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

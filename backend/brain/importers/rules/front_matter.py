@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from brain.agents.rule_formats import FORMATS, UNKNOWN_FORMAT, Mode, RuleFormat
+from brain.agents.rule_files import FORMATS
+from brain.agents.rule_formats import UNKNOWN_FORMAT, Mode, RuleFormat
 
 _HEADER = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 _KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*[:：](.*)")

@@ -26,7 +26,7 @@ def check_imports(brain: Brain) -> Iterator[Finding]:
         return
     if sources := followed.tracked.followed:
         lagging = len(followed.plan.revised) + len(followed.plan.leaving)
-        remedy = f"`brain import` writes what has changed into the store's files ({lagging})."
+        remedy = f"Run `brain import` to save the changed sections ({lagging}) in the store."
         yield Finding("ok", _TOPIC, f"following {summarize(sources)}", remedy if lagging else "")
     for detail, remedy in _warnings(brain, followed):
         yield Finding("warning", _TOPIC, detail, remedy)
@@ -41,7 +41,7 @@ def _warnings(brain: Brain, followed: Followed) -> Iterator[tuple[str, str]]:
         if name := source_file(memory):
             yield (
                 f"{memory.replaces} has not followed {name}, as the change needs your review",
-                f"Run `brain approve {memory.name}`, or forget that to keep your text.",
+                f"Run `brain approve {memory.name}`, or forget it to keep your own text.",
             )
     for memory in plan.kept:
         yield (

@@ -174,7 +174,7 @@ class Plan:
                 self.leaving.append(memory)
 
     def _is_copy(self, section: Memory, source: Source) -> bool:
-        """Whether another file has this very section, as CLAUDE.md and AGENTS.md often do."""
+        """Whether another file has the same section, as two hosts' rule files often do."""
         stamp = Stamp.on(section)
         return any(
             Stamp.on(self.revised.get(memory.path, memory)).matches(stamp)

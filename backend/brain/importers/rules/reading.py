@@ -4,7 +4,8 @@ import re
 from itertools import product
 from pathlib import PurePosixPath
 
-from brain.agents.rule_formats import DECISION_RECORDS, format_of
+from brain.agents.rule_files import HOST_NOTES, format_of
+from brain.agents.rule_formats import DECISION_RECORDS
 from brain.agents.rule_text import without_comments
 from brain.errors import InvalidInputError
 from brain.importers.rules.block import without_block
@@ -18,7 +19,6 @@ from brain.memory.globs import is_glob, unescaped
 from brain.memory.markdown import tidy_content
 from brain.memory.model import Memory, Problem
 from brain.memory.names import slugify
-from brain.memory.origins import CLAUDE_MEMORY
 from brain.memory.secrets import redact
 from brain.store.notes import read_text
 from brain.text import capitalized
@@ -61,7 +61,7 @@ def read_sections(source: Source) -> tuple[list[Memory], FrontMatter, list[Probl
 
 def _as_memories(source: Source, header: FrontMatter, body: str) -> list[Memory]:
     sections = split_sections(body) or ([Section((), "")] if header.description else [])
-    if source.name == f"{CLAUDE_MEMORY}/MEMORY.md":
+    if any(source.name == f"{notes.source}/{notes.index_file}" for notes in HOST_NOTES):
         # Its table of contents only points at the notes beside it.
         sections = [section for section in sections if not _INDEX.fullmatch(section.text)]
     sections, subject = _without_title(sections, header, source)

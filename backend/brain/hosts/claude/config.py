@@ -1,18 +1,16 @@
-"""Claude Code."""
+"""Claude Code's config files."""
 
 import os
 from pathlib import Path
 from typing import Any
 
+from brain.agents.events import PASCAL_CASE_EVENTS
 from brain.wiring.acceptance import Requirements
-from brain.wiring.config import HOOK_TIMEOUT_SECONDS, SERVER_NAME, HookFile, Host, Plan, ServerFile
+from brain.wiring.config import HOOK_TIMEOUT_SECONDS, SERVER_NAME, HookFile, Plan, ServerFile
 from brain.wiring.launcher import Launcher
 from brain.wiring.project import Project
 
-EVENTS = (
-    *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"),
-    *("SubagentStart", "Stop", "PreCompact", "SessionEnd"),
-)
+EVENTS = PASCAL_CASE_EVENTS
 
 _JSON = Requirements(is_verified=True, allows_byte_order_mark=True)
 # One setting of the wrong type voids the file. These are the ones that people write by hand.
@@ -48,7 +46,7 @@ def _server(launcher: Launcher, project: Path | None = None) -> dict[str, Any]:
     return {**launcher.mcp_server(project), "alwaysLoad": True}
 
 
-def _plan(project: Project) -> Plan:
+def plan(project: Project) -> Plan:
     path = project.folder / ".claude" / "settings.local.json"
     command = project.hook_command(shared=project.standing(path) == "tracked")
     hooks = HookFile(path, command, dict.fromkeys(EVENTS, _hook(command)), requirements=_SETTINGS)
@@ -69,13 +67,3 @@ def _plan(project: Project) -> Plan:
         return Plan([hooks, in_project._replace(server=server), per_user], step)
     step = "start it here and trust the folder."
     return Plan([hooks, in_project, per_user._replace(server=server)], step)
-
-
-HOST = Host(
-    "claude",
-    "Claude Code",
-    programs=("claude",),
-    traces=(".claude", ".claude.json"),
-    signature={},
-    plan=_plan,
-)

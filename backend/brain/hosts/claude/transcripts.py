@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from brain.agents.tools import as_object, read_tool_call
+from brain.agents.transcripts.folders import is_named_for, is_within, slug_of, working_folder
 from brain.agents.transcripts.records import (
     Call,
     Entry,
     Record,
     Result,
+    TranscriptFormat,
     blocks,
     objects,
     string,
@@ -16,10 +19,12 @@ from brain.agents.transcripts.records import (
     user_turns,
 )
 from brain.agents.transcripts.turns import Turn
+from brain.hosts.claude import user_folder
 
-NAME = "claude"
 WORTH_PARSING = re.compile(rb'"type"\s*:\s*"(?:user|assistant|queued_command)"')
 
+# Claude Code cuts a longer folder name, and adds a hash.
+_LONGEST_SLUG = 200
 _NOT_CONVERSATION = ("isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage")
 _NOT_TYPED = re.compile(
     r"<(?:command-|local-command-|bash-|task-notification|teammate-message|cross-session-message)"
@@ -113,3 +118,17 @@ def _typed_answers(details: Record) -> Iterator[str]:
             unpicked = unpicked.replace(label, "")
         if unpicked.strip(", "):
             yield answer
+
+
+def _find(roots: set[Path]) -> Iterator[Path]:
+    # A slug cannot tell shop/admin from shop-admin, so check the transcript's own folder.
+    starts = tuple(slug_of(str(root)[: _LONGEST_SLUG // 2]) for root in roots)
+    for folder in user_folder().glob("projects/*"):
+        if slug_of(folder.name).startswith(starts):
+            for path in folder.glob("*.jsonl"):
+                cwd = working_folder(path, lambda record: record.get("cwd"))
+                if is_within(cwd, roots) if cwd else is_named_for(folder.name, roots):
+                    yield path
+
+
+FORMAT = TranscriptFormat(recognises, read, WORTH_PARSING, _find)

@@ -2,12 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from brain.agents.tools import as_object, read_tool_call
-from brain.agents.transcripts.records import Entry, Record, blocks, string, text_of, user_turns
+from brain.agents.transcripts.folders import is_named_for
+from brain.agents.transcripts.records import (
+    Entry,
+    Record,
+    TranscriptFormat,
+    blocks,
+    string,
+    text_of,
+    user_turns,
+)
 from brain.agents.transcripts.turns import Turn
 
-NAME = "cursor"
 WORTH_PARSING = re.compile(rb'"(?:role|turn_ended)"')
 
 
@@ -39,3 +48,13 @@ def _query(text: str) -> str:
     if tag:
         return rest.partition("</user_query>")[0]
     return "" if text.startswith("<") else text
+
+
+def _find(roots: set[Path]) -> Iterator[Path]:
+    for folder in Path.home().glob(".cursor/projects/*"):
+        if is_named_for(folder.name, roots):
+            yield from folder.glob("agent-transcripts/*.jsonl")
+            yield from folder.glob("agent-transcripts/*/*.jsonl")
+
+
+FORMAT = TranscriptFormat(recognises, read, WORTH_PARSING, _find)

@@ -1,7 +1,7 @@
-"""Cursor."""
+"""Cursor's config files."""
 
 from brain.wiring.acceptance import Requirements
-from brain.wiring.config import HOOK_TIMEOUT_SECONDS, SERVER_NAME, HookFile, Host, Plan, ServerFile
+from brain.wiring.config import HOOK_TIMEOUT_SECONDS, SERVER_NAME, HookFile, Plan, ServerFile
 from brain.wiring.project import Project
 
 EVENTS = (
@@ -11,7 +11,7 @@ EVENTS = (
 _VERSIONED = Requirements(required=("version",), types=((("version",), int),))
 
 
-def _plan(project: Project) -> Plan:
+def plan(project: Project) -> Plan:
     path = project.folder / ".cursor" / "hooks.json"
     command = project.hook_command(shared=project.standing(path) != "private")
     entry = {"command": command, "timeout": HOOK_TIMEOUT_SECONDS}
@@ -26,13 +26,3 @@ def _plan(project: Project) -> Plan:
     server = project.launcher.mcp_server(project.folder)
     step = f'trust the workspace and switch "{SERVER_NAME}" on in the MCP settings.'
     return Plan([hooks, servers._replace(server=server)], step)
-
-
-HOST = Host(
-    "cursor",
-    "Cursor",
-    programs=("cursor", "cursor-agent"),
-    traces=(".cursor",),
-    signature={"cursor_version": "0", "conversation_id": "brain-doctor"},
-    plan=_plan,
-)

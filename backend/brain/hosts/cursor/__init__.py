@@ -1,10 +1,20 @@
-"""Cursor's hooks. Cursor sends these shapes to Claude Code's hook entries as well."""
+"""Cursor: its record, hooks and rule files. It sends its payloads to Claude Code's hook entries."""
 
 import os
 import re
+from typing import TYPE_CHECKING
 
 from brain.agents.events import Event, Moment, Payload, Reply, text_at
+from brain.agents.host import CERTAIN, NO_MATCH, Host
+from brain.agents.rule_formats import RuleFiles, RuleFormat
 from brain.agents.tools import ToolCall, as_object, read_tool_call
+
+if TYPE_CHECKING:
+    from brain.agents.transcripts.records import TranscriptFormat
+    from brain.wiring.config import Plan
+    from brain.wiring.project import Project
+
+NAME = "cursor"
 
 _MOMENTS: dict[str, Moment] = {
     "sessionStart": "start",
@@ -25,7 +35,7 @@ def read_event(payload: Payload) -> Event:
     folders = [text_at(payload, "cwd"), *(roots if isinstance(roots, list) else [])]
     folders.append(os.environ.get("CURSOR_PROJECT_DIR", ""))
     return Event(
-        host="cursor",
+        host=NAME,
         name=name,
         moment=_MOMENTS.get(name, "other"),
         session=text_at(payload, "conversation_id", "session_id"),
@@ -68,3 +78,59 @@ def _error(payload: Payload) -> str:
         return text_at(output, "output", "stderr", "stdout") or f"Exit code {output['exitCode']}"
     is_refusal = payload.get("is_interrupt") or payload.get("failure_type") == "permission_denied"
     return "" if is_refusal else text_at(payload, "error_message")
+
+
+def _match(payload: Payload) -> int:
+    return CERTAIN if "cursor_version" in payload or "conversation_id" in payload else NO_MATCH
+
+
+def _plan(project: "Project") -> "Plan":
+    from brain.hosts.cursor.config import plan
+
+    return plan(project)
+
+
+def _transcripts() -> "TranscriptFormat":
+    from brain.hosts.cursor.transcripts import FORMAT
+
+    return FORMAT
+
+
+_RULE_FILES = RuleFiles(
+    formats=(
+        RuleFormat(NAME, r"\.cursorrules"),
+        RuleFormat(
+            NAME,
+            r"\.cursor/rules/.+\.mdc?",
+            homes=(".cursor/rules",),
+            glob_keys=("globs",),
+            mode_key="alwaysapply",
+            modes={"true": "always"},
+            default="request",
+            loaded_if=r"""(?mi)^(alwaysApply:[ "']*true|globs:(\s+-)?[ \["']*[^\s\]"'])""",
+        ),
+    ),
+    at_start=(".cursorrules",),
+    suffixes=(".mdc",),
+)
+
+HOST = Host(
+    NAME,
+    "Cursor",
+    programs=("cursor", "cursor-agent"),
+    traces=(".cursor",),
+    signature={"cursor_version": "0", "conversation_id": "brain-doctor"},
+    plan=_plan,
+    match=_match,
+    read_event=read_event,
+    write_reply=write_reply,
+    tools={
+        **dict.fromkeys(("shell", "run_terminal_cmd"), "run"),
+        **dict.fromkeys(("read", "readfile", "read_file"), "read"),
+        **dict.fromkeys(("write", "strreplace", "delete", "applypatch"), "edit"),
+    },
+    transcripts=_transcripts,
+    rule_files=_RULE_FILES,
+    can_ask=False,  # `preToolUse`, the event that we register, ignores "ask".
+    can_continue=True,  # With `followup_message`.
+)

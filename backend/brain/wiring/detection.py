@@ -1,14 +1,12 @@
-"""One module per host, each describing its config files."""
+"""Choosing the hosts to connect: those installed, or those that the user names."""
 
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from brain.agents.host import Host
+from brain.agents.registry import HOSTS
 from brain.errors import InvalidInputError
-from brain.wiring.config import Host
-from brain.wiring.hosts import claude, copilot, cursor
-
-HOSTS = {host.name: host for host in (claude.HOST, cursor.HOST, copilot.HOST)}
 
 
 def detect_hosts() -> list[Host]:

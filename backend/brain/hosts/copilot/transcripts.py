@@ -1,18 +1,33 @@
 """The event log that Copilot writes, both in VS Code and as a CLI."""
 
+import os
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
 
 from brain.agents.tools import as_object, read_tool_call
-from brain.agents.transcripts.records import Call, Entry, Record, Result, string, user_turns
+from brain.agents.transcripts.folders import is_within, working_folder
+from brain.agents.transcripts.lines import parse
+from brain.agents.transcripts.records import (
+    Call,
+    Entry,
+    Record,
+    Result,
+    TranscriptFormat,
+    string,
+    user_turns,
+)
 from brain.agents.transcripts.turns import Turn
 
-NAME = "copilot"
 WORTH_PARSING = re.compile(
     rb'"type"\s*:\s*"(?:user\.message|assistant\.message|tool\.execution_(?:start|complete)'
     rb'|permission\.completed|abort)"'
 )
 
+_VS_CODE_EDITIONS = ("Code", "Code - Insiders", "VSCodium")
 _FAMILIES = ("session.", "user.", "assistant.", "tool.", "hook.")
 # A command counts as a success whatever its exit code, which is told on the output's last line.
 _EXITED = re.compile(r"<[^<>]*with exit code (-?\d+)>")
@@ -64,3 +79,47 @@ def _result(data: Record) -> Result:
     # VS Code keeps no output, and so no exit code.
     unconfirmed = "result" not in data or bool(_STILL_RUNNING.match(last_line))
     return Result(call_id, text, unconfirmed=unconfirmed)
+
+
+def _find(roots: set[Path]) -> Iterator[Path]:
+    yield from _find_in_cli(roots)
+    yield from _find_in_vs_code(roots)
+
+
+def _cwd(record: Record) -> object:
+    return record.get("cwd") or as_object(as_object(record.get("data")).get("context")).get("cwd")
+
+
+def _find_in_cli(roots: set[Path]) -> Iterator[Path]:
+    home = Path(os.environ.get("COPILOT_HOME") or Path.home() / ".copilot").expanduser()
+    for path in home.glob("session-state/*/events.jsonl"):
+        if is_within(working_folder(path, _cwd), roots):
+            yield path
+
+
+def _find_in_vs_code(roots: set[Path]) -> Iterator[Path]:
+    for edition in _VS_CODE_EDITIONS:
+        for marker in (_vs_code_data() / edition).glob("User/workspaceStorage/*/workspace.json"):
+            if is_within(_workspace_folder(marker), roots):
+                yield from marker.parent.glob("[Gg]it[Hh]ub.copilot-chat/transcripts/*.jsonl")
+
+
+def _vs_code_data() -> Path:
+    if sys.platform == "win32":
+        return Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support"
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+
+
+def _workspace_folder(marker: Path) -> str:
+    from urllib.request import url2pathname  # Slow to import, and rarely needed.
+
+    with suppress(OSError, ValueError):
+        address = urlsplit(string((parse(marker.read_bytes()) or {}).get("folder")))
+        if address.scheme == "file":
+            return url2pathname(address.path.replace("%3A", ":"))
+    return ""
+
+
+FORMAT = TranscriptFormat(recognises, read, WORTH_PARSING, _find)

@@ -1,0 +1,47 @@
+"""The record that describes an agent host. Hooks import this module."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from brain.agents.events import Event, Payload, Reply
+from brain.agents.rule_formats import RuleFiles
+from brain.agents.tools import Action
+
+if TYPE_CHECKING:
+    from brain.agents.transcripts.records import TranscriptFormat
+
+# How well a hook payload fits a host. The best match handles it.
+NO_MATCH, POSSIBLE, LIKELY, CERTAIN = range(4)
+
+
+class Host(NamedTuple):
+    """Everything that Brain knows about one host. Each default means "has none"."""
+
+    name: str
+    title: str
+
+    # It counts as installed if a program is on PATH, or a glob matches in the home folder.
+    programs: tuple[str, ...] = ()
+    traces: tuple[str, ...] = ()
+    # Fields that make `brain doctor`'s test payload match this host.
+    signature: Mapping[str, str] = {}
+    # Takes a `wiring.project.Project`, and returns its config files as a `wiring.config.Plan`.
+    plan: Callable[[Any], Any] = lambda project: ([], "")
+
+    match: Callable[[Payload], int] = lambda payload: NO_MATCH
+    read_event: Callable[[Payload], Event] = lambda payload: Event("", "", "other", "", ())
+    write_reply: Callable[[Event, Reply], Payload | None] = lambda event, reply: None
+    # What each of its tools does, by lower-case name.
+    tools: Mapping[str, Action] = {}
+
+    # A function, so that hooks do not load the reader.
+    transcripts: "Callable[[], TranscriptFormat] | None" = None
+    # If false, hooks record failed commands for learning.
+    transcripts_show_failures: bool = False
+
+    rule_files: RuleFiles = RuleFiles()
+
+    # Whether a hook can make it ask the user before a tool runs.
+    can_ask: bool = False
+    # Whether a hook can send the agent back to work when it stops.
+    can_continue: bool = False

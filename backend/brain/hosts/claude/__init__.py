@@ -1,0 +1,113 @@
+"""Claude Code: its record, hooks and rule files."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from brain.agents.events import PASCAL_CASE_MOMENTS, Event, Payload, Reply, nested_output, text_at
+from brain.agents.host import POSSIBLE, Host
+from brain.agents.rule_formats import Notes, RuleFiles, RuleFormat
+from brain.agents.tools import read_tool_call
+
+if TYPE_CHECKING:
+    from brain.agents.transcripts.records import TranscriptFormat
+    from brain.wiring.config import Plan
+    from brain.wiring.project import Project
+
+NAME = "claude"
+LOCAL_RULE_FILE = "CLAUDE.local.md"
+
+
+def read_event(payload: Payload) -> Event:
+    name = text_at(payload, "hook_event_name")
+    tool_name = text_at(payload, "tool_name")
+    return Event(
+        # Codex sends the same payloads, plus a turn id.
+        host="codex" if "turn_id" in payload else NAME,
+        name=name,
+        moment=PASCAL_CASE_MOMENTS.get(name, "other"),
+        session=text_at(payload, "session_id"),
+        # `cwd` follows the agent's `cd`, even out of the project.
+        folders=(text_at(payload, "cwd"), os.environ.get("CLAUDE_PROJECT_DIR", "")),
+        subagent=text_at(payload, "agent_id"),
+        transcript=text_at(payload, "transcript_path"),
+        after_compaction=payload.get("source") in ("compact", "clear"),
+        prompt=text_at(payload, "prompt"),
+        tool=read_tool_call(tool_name, payload.get("tool_input")) if tool_name else None,
+        call_id=text_at(payload, "tool_use_id"),
+        error="" if payload.get("is_interrupt") else text_at(payload, "error"),
+    )
+
+
+def write_reply(event: Event, reply: Reply) -> Payload | None:
+    return nested_output(event, reply) or None
+
+
+def user_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").expanduser()
+
+
+def notes_folder(project: Path) -> Path:
+    """Where Claude Code keeps its own notes on the project whose main checkout this is."""
+    slug = re.sub(r"[^A-Za-z0-9]", "-", str(project))
+    return user_folder() / "projects" / slug / "memory"
+
+
+def _is_note(path: Path) -> bool:
+    """Whether the path ends in `projects/SLUG/memory/NAME.md`."""
+    return path.suffix == ".md" and path.parts[-4:-1:2] == ("projects", "memory")
+
+
+def _plan(project: "Project") -> "Plan":
+    from brain.hosts.claude.config import plan
+
+    return plan(project)
+
+
+def _transcripts() -> "TranscriptFormat":
+    from brain.hosts.claude.transcripts import FORMAT
+
+    return FORMAT
+
+
+_RULE_FILES = RuleFiles(
+    formats=(
+        RuleFormat(NAME, r"(?:\.claude/)?CLAUDE\.md|CLAUDE\.local\.md", include_depth=4),
+        RuleFormat(NAME, r"\.claude/rules/.+\.md", (".claude/rules",), ("paths",), include_depth=4),
+    ),
+    at_start=("CLAUDE.md", ".claude/CLAUDE.md", LOCAL_RULE_FILE),
+    agents_file="fallback",
+    searches_parents=True,
+    follows_includes=True,
+    private=(LOCAL_RULE_FILE,),
+    notes=Notes(
+        "claude-memory",
+        notes_folder,
+        _is_note,
+        "~/.claude/projects/…/memory",
+        index_file="MEMORY.md",
+    ),
+)
+
+HOST = Host(
+    NAME,
+    "Claude Code",
+    programs=("claude",),
+    traces=(".claude", ".claude.json"),
+    plan=_plan,
+    # Other hosts copy its payload, so it has no field that is its alone.
+    match=lambda payload: POSSIBLE,
+    read_event=read_event,
+    write_reply=write_reply,
+    tools={
+        **dict.fromkeys(("bash", "powershell"), "run"),
+        "read": "read",
+        **dict.fromkeys(("write", "edit", "multiedit", "notebookedit"), "edit"),
+    },
+    transcripts=_transcripts,
+    transcripts_show_failures=True,
+    rule_files=_RULE_FILES,
+    can_ask=True,  # Under `claude -p` there is nobody to ask, and the call is denied.
+    can_continue=True,
+)
