@@ -9,6 +9,8 @@ from brain.agents.tools import Action
 
 if TYPE_CHECKING:
     from brain.agents.transcripts.records import TranscriptFormat
+else:
+    TranscriptFormat = Any  # NamedTuple would compile a quoted annotation, which slows hooks.
 
 # How well a hook payload fits a host. The best match handles it.
 NO_MATCH, POSSIBLE, LIKELY, CERTAIN = range(4)
@@ -35,7 +37,7 @@ class Host(NamedTuple):
     tools: Mapping[str, Action] = {}
 
     # A function, so that hooks do not load the reader.
-    transcripts: "Callable[[], TranscriptFormat] | None" = None
+    transcripts: Callable[[], TranscriptFormat] | None = None
     # If false, hooks record failed commands for learning.
     transcripts_show_failures: bool = False
 

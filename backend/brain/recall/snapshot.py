@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from brain.memory.model import GLOBAL, Memory, is_before
 from brain.memory.origins import is_for_some_files, is_told_unasked
-from brain.recall.already_loaded import AlreadyLoaded
 from brain.store.scan import scan
 from brain.workspace import Workspace
+
+if TYPE_CHECKING:
+    from brain.recall.already_loaded import AlreadyLoaded
 
 if TYPE_CHECKING:
     from brain.anchors.freshness import Freshness
@@ -26,7 +28,7 @@ class Snapshot:
         self.workspace = workspace
         self.catalog = workspace.catalog
         self.filters = workspace.filters
-        self._already_loaded = AlreadyLoaded(workspace, host, start) if host else ()
+        self._host, self._start = host, start
         self.outdated: Collection[str] = ()  # The paths of memories that lag behind their source.
 
     def catch_up(self) -> bool:
@@ -75,6 +77,12 @@ class Snapshot:
         if is_void or memory.path in self.outdated or not is_told_unasked(memory):
             return False
         return self.filters.accepts(memory) and memory not in self._already_loaded
+
+    @cached_property
+    def _already_loaded(self) -> "AlreadyLoaded | tuple[()]":
+        from brain.recall.already_loaded import AlreadyLoaded  # Most tool calls never need it.
+
+        return AlreadyLoaded(self.workspace, self._host, self._start) if self._host else ()
 
     def _newest(self, memory: Memory) -> Memory:
         proposal = self._replacements.get(memory.name)
