@@ -1,7 +1,6 @@
 """Each memory's sketch, tokens and wording, in SQLite, so that a save writes one row atomically."""
 
 import json
-import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -10,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from brain.database import Database
+from brain.errors import StoreError
 from brain.files import remove, remove_stale
 from brain.memory.corpus import Corpus, Revision
 from brain.memory.model import Memory
@@ -26,11 +27,13 @@ _BATCH = 128
 _MAX_RECENT = 1000
 _UNUSED_AFTER_SECONDS = 7 * 24 * 3600
 _SCHEMA = """
-CREATE TABLE state (epoch TEXT, number INTEGER, documents INTEGER, frequencies BLOB);
+CREATE TABLE IF NOT EXISTS state (epoch TEXT, number INTEGER, documents INTEGER, frequencies BLOB);
 -- A removed memory leaves a row without a sketch, from which other processes learn of it.
-CREATE TABLE sketches (path TEXT PRIMARY KEY, number INTEGER, labels TEXT, sketch BLOB);
-CREATE INDEX sketches_by_number ON sketches (number);
-CREATE TABLE vectors (path TEXT PRIMARY KEY, tokens BLOB, wording BLOB);
+CREATE TABLE IF NOT EXISTS sketches (
+    path TEXT PRIMARY KEY, number INTEGER, labels TEXT, sketch BLOB
+);
+CREATE INDEX IF NOT EXISTS sketches_by_number ON sketches (number);
+CREATE TABLE IF NOT EXISTS vectors (path TEXT PRIMARY KEY, tokens BLOB, wording BLOB);
 """
 
 
@@ -88,7 +91,7 @@ class VectorIndex:
         if known is None or known.epoch != revision.epoch or known.number > revision.number:
             self._create()
         changes = corpus.changes_since(self._revision.number if self._revision else 0)
-        with self._connect() as database, database:
+        with self._connect() as database, database.transaction():
             self._write(database, changes, revision)
         self._load()
 
@@ -100,10 +103,10 @@ class VectorIndex:
 
     def _select(self, paths: list[str]) -> dict[str, Stored]:
         with self._connect() as database:
-            rows = database.execute(
+            rows = database.query(
                 "SELECT path, tokens, wording FROM vectors"
                 " WHERE path IN (SELECT value FROM json_each(?))",
-                (json.dumps(paths, ensure_ascii=False),),
+                json.dumps(paths, ensure_ascii=False),
             )
             return {
                 path: Stored(np.frombuffer(tokens, np.int32), np.frombuffer(wording, np.uint32))
@@ -121,29 +124,25 @@ class VectorIndex:
         self.discard()
         self._file.parent.mkdir(parents=True, exist_ok=True)
         remove_stale(self._file.parent.iterdir(), _UNUSED_AFTER_SECONDS)
-        self._file.touch()
-        with self._connect() as database:
-            database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
 
     def _load(self) -> None:
         self._recent.clear()
         with self._connect() as database:
-            database.execute("BEGIN")
-            state = database.execute("SELECT * FROM state").fetchone()
-            if state is None:
+            # The state is read first, so sketches that are written meanwhile are read again later.
+            if not (states := database.query("SELECT * FROM state")):
                 raise ValueError("its first build did not finish")
-            epoch, number, documents, frequencies = state
+            epoch, number, documents, frequencies = states[0]
             if self._revision and (self._revision.epoch != epoch or self._revision.number > number):
                 self._forget()
             since = self._revision.number if self._revision else -1
             changed = "SELECT path, labels, sketch FROM sketches WHERE number > ?"
-            self._sketches.update(database.execute(changed, (since,)))
+            self._sketches.update(database.query(changed, since))
             self._frequencies = np.frombuffer(frequencies, np.int32, self.embedder.vocabulary_size)
             self._revision, self._documents = Revision(epoch, number), documents
 
     def _write(
         self,
-        database: sqlite3.Connection,
+        database: Database,
         changes: Iterable[tuple[str, Memory | None]],
         revision: Revision,
     ) -> None:
@@ -152,35 +151,33 @@ class VectorIndex:
         remaining = iter(changes)
         while batch := dict(islice(remaining, _BATCH)):
             for path in batch:
-                old = database.execute("SELECT tokens FROM vectors WHERE path = ?", (path,))
-                for (tokens,) in old.fetchall():
+                for (tokens,) in database.query("SELECT tokens FROM vectors WHERE path = ?", path):
                     frequencies[np.frombuffer(tokens, np.int32)] -= 1
                     documents -= 1
-                    database.execute("DELETE FROM vectors WHERE path = ?", (path,))
+                    database.execute("DELETE FROM vectors WHERE path = ?", path)
                 if batch[path] is None:
-                    database.execute(put_sketch, (path, revision.number, None, None))
+                    database.execute(put_sketch, path, revision.number, None, None)
             present = {path: memory for path, memory in batch.items() if memory is not None}
             embedded = self.embedder.embed(list(present.values())) if present else []
             for (path, memory), (tokens, vector) in zip(present.items(), embedded, strict=True):
                 frequencies[tokens] += 1  # Once for each token, however often it repeats.
                 documents += 1
                 labels = json.dumps(labels_of(memory))
-                database.execute(put_sketch, (path, revision.number, labels, sketch_of(vector)))
+                database.execute(put_sketch, path, revision.number, labels, sketch_of(vector))
                 database.execute(
                     "INSERT INTO vectors VALUES (?, ?, ?)",
-                    (path, tokens.tobytes(), wording_of(embedded_text(memory)).tobytes()),
+                    *(path, tokens.tobytes(), wording_of(embedded_text(memory)).tobytes()),
                 )
         database.execute("DELETE FROM state")
         database.execute(
-            "INSERT INTO state VALUES (?, ?, ?, ?)", (*revision, documents, frequencies.tobytes())
+            "INSERT INTO state VALUES (?, ?, ?, ?)", *revision, documents, frequencies.tobytes()
         )
 
     @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
+    def _connect(self) -> Iterator[Database]:
         # A connection for each operation suits any thread, and never outlives a deleted file.
-        address = f"{self._file.absolute().as_uri()}?mode=rw"
         try:
-            with closing(sqlite3.connect(address, timeout=60, uri=True)) as database:
+            with closing(Database(self._file, [_SCHEMA], durable=False)) as database:
                 yield database
-        except (sqlite3.Error, ValueError, TypeError, IndexError) as error:
+        except (StoreError, ValueError, TypeError, IndexError) as error:
             raise DamagedIndexError(f"cannot use the vector index: {error}") from error
