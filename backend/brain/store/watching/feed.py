@@ -1,4 +1,4 @@
-"""Hearing of changed files from the system, so that a server need not scan on every call."""
+"""Which notes have changed, so that a server need not scan the store on every call."""
 
 import os
 import time
@@ -71,22 +71,25 @@ class ChangeFeed:
 
 
 class _PortableWatcher:
-    def __init__(self, folders: list[str]) -> None:
-        # The layer below `watchfiles.watch`, which can be asked without a thread that polls.
-        from watchfiles._rust_notify import RustNotify
+    """For a large store where inotify is no use. It can lag behind a write by a moment."""
 
-        self._notify = RustNotify(
-            folders,
-            debug=False,
+    def __init__(self, folders: list[str]) -> None:
+        from watchfiles import watch
+
+        self._batches = watch(
+            *folders,
+            watch_filter=None,
+            debounce=1,
+            step=1,
+            rust_timeout=1,
+            yield_on_timeout=True,
             force_polling=False,
-            poll_delay_ms=0,
-            recursive=True,
             ignore_permission_denied=True,
         )
+        self.take()  # Watching starts with the first batch.
 
     def take(self) -> set[str]:
-        events = self._notify.watch(debounce_ms=1, step_ms=1, timeout_ms=1, stop_event=None)
-        return set() if isinstance(events, str) else {path for _, path in events}
+        return {path for _, path in next(self._batches)}
 
     def close(self) -> None:
-        self._notify.close()
+        self._batches.close()
