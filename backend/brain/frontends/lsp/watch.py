@@ -4,11 +4,7 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 
-import watchfiles
 from lsprotocol import types
 
 from brain.errors import BrainError
@@ -16,7 +12,6 @@ from brain.frontends.lsp import syncing
 from brain.frontends.lsp.protocol import STORE_CHANGED
 from brain.frontends.lsp.session import Session
 from brain.service import Brain
-from brain.store.overlay import Overlay
 from brain.workspace import request_pulls_in
 
 POLL_SECONDS = 0.5
@@ -31,101 +26,65 @@ def register(session: Session) -> None:
 
 
 def start_watching(session: Session, _params: types.InitializedParams) -> None:
-    loop = asyncio.get_running_loop()
-    stop = threading.Event()
+    watcher = _Watcher(session, asyncio.get_running_loop())
+    thread = threading.Thread(target=watcher.run, name="store watcher")
+    thread.start()
+    session.resources.callback(thread.join)
+    session.resources.callback(watcher.stop.set)
 
-    def announce_changes() -> None:
-        request_pulls_in(session.folder)
-        for _ in _changes(session, stop):
-            session.is_indexing = True
+
+class _Watcher:
+    """Refreshes at short intervals. That is cheap, as `Brain` knows which files have changed."""
+
+    def __init__(self, session: Session, loop: asyncio.AbstractEventLoop) -> None:
+        self.stop = threading.Event()
+        self._session = session
+        self._loop = loop
+        self._announced: object = None
+        self._retried_at = time.monotonic()
+
+    def run(self) -> None:
+        request_pulls_in(self._session.folder)
+        self._session.is_indexing = True
+        last_error = ""
+        while not self.stop.is_set():
             try:
-                brain = session.open_brain()
-                with brain.mutex:
-                    brain.refresh(lambda _done, _total: _raise_if_set(stop), thorough=True)
-                    if not loop.is_closed():
-                        loop.call_soon_threadsafe(session.announce_change)
-                    if brain.exists:
-                        brain.index.sync()
+                self._check(self._session.open_brain())
+                last_error = ""
             except (BrainError, OSError) as error:
-                logger.warning("Cannot index the store: %s", error)
+                if str(error) != last_error:
+                    logger.warning("Cannot index the store: %s", error)
+                last_error = str(error)
             finally:
-                session.is_indexing = False
+                self._session.is_indexing = False
+            self.stop.wait(POLL_SECONDS)
 
-    watcher = threading.Thread(target=announce_changes, name="store watcher")
-    watcher.start()
-    session.resources.callback(watcher.join)
-    session.resources.callback(stop.set)
+    def _check(self, brain: Brain) -> None:
+        with brain.mutex:
+            brain.refresh(self._on_progress)
+            if (state := _visible_state(brain)) != self._announced:
+                self._announced = state
+                self._session.is_indexing = True
+                if not self._loop.is_closed():
+                    self._loop.call_soon_threadsafe(self._session.announce_change)
+                if brain.exists:
+                    brain.index.sync()
+        # The worker does not wait for a later job, such as the next try of a failed sync.
+        if brain.exists and time.monotonic() - self._retried_at > _RETRY_SECONDS:
+            self._retried_at = time.monotonic()
+            brain.workspace.jobs.wake_if_due()
 
-
-def _raise_if_set(stop: threading.Event) -> None:
-    if stop.is_set():
-        raise BrainError("the editor has gone")
-
-
-def _changes(session: Session, stop: threading.Event) -> Iterator[None]:
-    """Yields after each change, also when the store appears, goes away or is replaced."""
-    force_polling = None
-    yield  # The catalog may be that of a store which has since been deleted.
-    while not stop.is_set():
-        try:
-            brain = session.open_brain()
-            if brain.exists:
-                yield from _changes_in(brain, stop, force_polling)
-        except (BrainError, FileNotFoundError):
-            pass  # The client hears of a store that will not open from its own requests.
-        except (OSError, RuntimeError) as error:
-            if not force_polling:
-                logger.warning("Polling the store, because it cannot be watched: %s", error)
-            force_polling = True
-        stop.wait(POLL_SECONDS)
+    def _on_progress(self, _done: int, _total: int) -> None:
+        self._session.is_indexing = True
+        if self.stop.is_set():
+            raise BrainError("the editor has closed")
 
 
-def _changes_in(brain: Brain, stop: threading.Event, force_polling: bool | None) -> Iterator[None]:
-    roots = _roots(brain)
-    elsewhere: object = None
-    revision = brain.catalog.revision()
-    retried_at = time.monotonic()
-
-    def is_visible(_change: watchfiles.Change, path: str) -> bool:
-        depth = max(len(root.parts) for root in roots if Path(path).is_relative_to(root))
-        return not any(part.startswith(".") for part in Path(path).parts[depth:])
-
-    batches = watchfiles.watch(
-        *roots,
-        watch_filter=is_visible,
-        stop_event=stop,
-        debounce=500,
-        force_polling=force_polling,
-        rust_timeout=int(POLL_SECONDS * 1000),
-        yield_on_timeout=True,
-    )
-    for number, batch in enumerate(batches):
-        # A watch follows the folder, not its name, so a new folder needs a new watch.
-        is_deleted = any((watchfiles.Change.deleted, str(root)) in batch for root in roots)
-        if is_deleted or _roots(brain) != roots:
-            yield
-            return
-        workspace = brain.workspace
-        # The worker does not stay for a later job, such as the next try of a failed sync.
-        if time.monotonic() - retried_at > _RETRY_SECONDS:
-            retried_at = time.monotonic()
-            workspace.jobs.wake_if_due()
-        # A lesson's evidence and a sync's outcome are recorded after the files, outside the store.
-        before = elsewhere
-        elsewhere = workspace.learning.evidence_count(), syncing.status(workspace, None)
-        # Rule files lie outside the store too, and a hook may have been first to follow them.
-        lags = Overlay(brain.catalog).current_state() is None
-        last_revision, revision = revision, brain.catalog.revision()
-        # The first report covers whatever happened before the watch began.
-        if batch or number == 0 or elsewhere != before or lags or revision != last_revision:
-            yield
-            revision = brain.catalog.revision()
-
-
-def _roots(brain: Brain) -> dict[Path, int]:
-    """The stores' folders that exist, each with its identity on disk."""
-    found = {}
-    for folder in (brain.store.root, brain.store.layout.local, brain.personal.root):
-        with suppress(FileNotFoundError):
-            found[folder.resolve()] = folder.stat().st_ino
-    return found
+def _visible_state(brain: Brain) -> tuple[object, ...]:
+    """Differs whenever the client has something new to show."""
+    if not brain.exists:
+        return ()
+    workspace = brain.workspace
+    # A lesson's evidence and a sync's outcome are recorded after the files, outside the store.
+    recorded = workspace.learning.evidence_count(), syncing.status(workspace, None)
+    return workspace.layout.exists, brain.catalog.revision(), recorded
