@@ -1,14 +1,17 @@
-"""A stretch of conversation: what is new, after a little of what came before."""
+"""The new turns of a conversation, with a few earlier ones for context."""
 
 import json
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from brain.agents.tools import ToolCall
 from brain.agents.transcripts.turns import Turn
 from brain.memory.secrets import redact
 
 _CONTEXT_MESSAGES, _CONTEXT_TURNS, _CONTEXT_CHARACTERS = 6, 40, 600
+# Format 1 stored these as lists, in this order.
+_TURN_FIELDS = ("role", "text", "at", "tool", "failed", "unconfirmed")
+_TOOL_FIELDS = ("name", "action", "command", "paths")
 _SAVING_TOOL = re.compile(r"(?i)(brain.{1,2}|^mcp:)(create|update|memory_save)$")
 
 
@@ -52,14 +55,26 @@ def redacted(turn: Turn) -> Turn:
 
 
 def dump_turns(turns: list[Turn]) -> str:
-    return json.dumps(turns)
+    return json.dumps([t._asdict() | {"tool": t.tool and _tool_fields(t.tool)} for t in turns])
 
 
 def load_turns(text: str) -> list[Turn]:
-    return [
-        Turn(role, said, at, tool and ToolCall(tool[0], tool[1], tool[2], tuple(tool[3])), *outcome)
-        for role, said, at, tool, *outcome in json.loads(text)
-    ]
+    turns = []
+    for row in json.loads(text):
+        turn = _named(row, _TURN_FIELDS)
+        if turn["tool"]:
+            tool = _named(turn["tool"], _TOOL_FIELDS)
+            turn["tool"] = ToolCall(**tool | {"paths": tuple(tool["paths"])})
+        turns.append(Turn(**turn))
+    return turns
+
+
+def _tool_fields(tool: ToolCall) -> dict[str, Any]:
+    return {name: getattr(tool, name) for name in _TOOL_FIELDS}
+
+
+def _named(row: dict[str, Any] | list[Any], names: tuple[str, ...]) -> dict[str, Any]:
+    return row if isinstance(row, dict) else dict(zip(names, row, strict=False))
 
 
 def _cut(text: str) -> str:
