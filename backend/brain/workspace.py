@@ -19,6 +19,7 @@ from brain.state.learning import LearningState
 from brain.state.log import log_failure
 from brain.state.paths import cache_folder, folder_label, mirrors_folder, personal_store
 from brain.state.principles import Principles
+from brain.state.records import Records
 from brain.state.schema import activity_database, history_database, state_database
 from brain.state.settings import Settings
 from brain.store.catalog import Catalog
@@ -42,6 +43,7 @@ class Workspace:
         self.identity: Identity | None = None
         self._recognise()
         self.settings = Settings(self.state, str(self.location.project))
+        self.records = Records(self.state, str(self.location.project))
         self.jobs = Jobs(self.state)
         self.activity = Activity(activity_database(), str(self.location.project))
         self.learning = LearningState(self.state, str(self.location.project))
@@ -103,12 +105,12 @@ class Workspace:
     @cached_property
     def filters(self) -> Filters:
         """Which memories apply here. A project's own store survives a rename of its folder."""
-        is_mixed = self.location.is_shared or self.settings.get(_MIXES_PROJECTS)
+        is_mixed = self.location.is_shared or self.records.get(_MIXES_PROJECTS)
         return Filters(project=self.project_name if is_mixed else "")
 
     def note_other_projects(self) -> None:
         """The store holds other projects' memories too, even if it lies inside this one."""
-        self.settings.set(_MIXES_PROJECTS, "yes")
+        self.records.set(_MIXES_PROJECTS, "yes")
         vars(self).pop("filters", None)
 
     @property
@@ -117,20 +119,20 @@ class Workspace:
         return [*self.layout.areas, *self.personal_layout.areas]
 
     def overrules(self, memory: Memory) -> bool:
-        """Whether it is a personal memory against which this project has a word of its own."""
+        """Whether it is a personal memory that a project memory overrides."""
         if not memory.personal:
             return False
-        return memory.overruled or memory.path in (self.settings.get(_OVERRULED) or "").split("\n")
+        return memory.overruled or memory.path in (self.records.get(_OVERRULED) or "").split("\n")
 
     def set_overruled(self, paths: Iterable[str]) -> None:
-        self.settings.set(_OVERRULED, "\n".join(paths) or None)
+        self.records.set(_OVERRULED, "\n".join(paths) or None)
 
     def relative(self, path: Path) -> str | None:
         """`path` as the project spells it, or None if it lies outside."""
         for spelling in (Path(os.path.normpath(path)), path.resolve()):
             if spelling.is_relative_to(self.folder):
                 return spelling.relative_to(self.folder).as_posix()
-        # macOS takes a folder's name in any case and Unicode form, and `resolve` mends neither.
+        # macOS takes a folder's name in any case and Unicode form, and `resolve` corrects neither.
         for parent in spelling.parents:
             if len(parent.parts) == len(self.folder.parts):
                 with suppress(OSError):
@@ -154,7 +156,7 @@ class Workspace:
         self.jobs.accepting = False
 
     def close(self) -> None:
-        if self.identity is None and self.settings.has_changed:
+        if self.identity is None and (self.settings.has_changed or self.records.has_changed):
             self.register()
         for database in self._databases:
             database.close()

@@ -28,12 +28,12 @@ class Absences:
                 self._save()
 
     def _save(self) -> None:
-        self._workspace.settings.set(self._key, "\n".join(sorted(self._entries)) or None)
+        self._workspace.records.set(self._key, "\n".join(sorted(self._entries)) or None)
 
     @cached_property
     def _entries(self) -> set[str]:
         with suppress(StoreError):
-            return set(filter(None, (self._workspace.settings.get(self._key) or "").split("\n")))
+            return set(filter(None, (self._workspace.records.get(self._key) or "").split("\n")))
         return set()
 
     @cached_property

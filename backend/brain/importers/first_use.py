@@ -1,4 +1,4 @@
-"""Moving in from a predecessor, once, without being asked.
+"""Importing a predecessor's store automatically, once.
 
 Hooks ask whether there is anything to do, so the importers are loaded only when there is.
 """
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from brain.errors import StoreError
 from brain.memory.model import Problem
 from brain.state.log import log_failure
+from brain.state.records import Records
 from brain.state.wasurenagusa import global_folder, memory_folder
 from brain.store.layout import Layout
 from brain.workspace import Workspace
@@ -24,15 +25,15 @@ _SIGNS_OF_A_STORE = (
 
 
 def waiting_folders(workspace: Workspace) -> list[Path]:
-    """The wasurenagusa stores that have yet to be taken in."""
+    """The wasurenagusa stores that have not been imported yet."""
     folders = [
         folder
         for folder in (memory_folder(_root(workspace)), global_folder())
         if folder and any((folder / name).exists() for name in _SIGNS_OF_A_STORE)
     ]
     for folder in folders:
-        if not _target(workspace, folder).exists:  # A deleted store has lost what it took in.
-            workspace.settings.set(_mark(workspace, folder), None, everywhere=True)
+        if not _target(workspace, folder).exists:  # A deleted store needs the import again.
+            Records(workspace.state).set(_mark(workspace, folder), None)
     return [folder for folder in folders if not _is_done(workspace, folder)]
 
 
@@ -77,11 +78,11 @@ def import_early_notes(brain: "Brain") -> None:
 def _finish(workspace: Workspace, folder: Path, problems: list[Problem]) -> None:
     for problem in problems:
         log_failure("importing", StoreError(str(problem)))
-    workspace.settings.set(_mark(workspace, folder), "yes", everywhere=True)
+    Records(workspace.state).set(_mark(workspace, folder), "yes")
 
 
 def _is_done(workspace: Workspace, folder: Path) -> bool:
-    return bool(workspace.settings.get(_mark(workspace, folder)))
+    return bool(Records(workspace.state).get(_mark(workspace, folder)))
 
 
 def _mark(workspace: Workspace, folder: Path) -> str:

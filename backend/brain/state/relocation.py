@@ -1,4 +1,4 @@
-"""Refiling a project's per-user state under its new folder."""
+"""Moving a project's per-user state when its folder moves."""
 
 import os
 import re
@@ -13,6 +13,7 @@ from brain.state.schema import activity_database, history_database
 # For each table, the column that holds the project's folder or its store's.
 _SETTLED = {
     "settings": "project",
+    "records": "scope",
     "cursors": "project",
     "evidence": "project",
     "changed_files": "project",
@@ -34,7 +35,7 @@ def relocate(state: Database, old: str, new: str, *, keep: bool = False) -> None
             with closing(database), database.transaction():
                 refile(database, columns, old, new, keep=keep)
     refile(state, _SETTLED if keep else _SETTLED | _PENDING, old, new, keep=keep)
-    _respell_settings(state, old, new, scopes=(new,) if keep else (new, ""))
+    _update_paths(state, old, new, scopes=(new,) if keep else (new, ""))
     if not keep:
         # The task database lies in a higher layer, and catches up from this list.
         state.execute("INSERT INTO moves VALUES (?, ?, ?)", time.time_ns(), old, new)
@@ -60,21 +61,22 @@ def moves_after(state: Database, number: int) -> list[tuple[int, str, str]]:
     return state.query("SELECT id, old, new FROM moves WHERE id > ? ORDER BY id", number)
 
 
-def _respell_settings(state: Database, old: str, new: str, scopes: tuple[str, ...]) -> None:
-    """Some settings name a path in the project: a wired file, an imported folder, the store."""
+def _update_paths(state: Database, old: str, new: str, scopes: tuple[str, ...]) -> None:
+    """A record's key may name a wired file or an imported folder, and a setting names the store."""
     old_uri, new_uri = (Path(f).as_uri() if os.path.isabs(f) else f"file:{f}" for f in (old, new))
 
-    def respelled(text: str) -> str:
+    def moved(text: str) -> str:
         if f"{old_uri}/" in text:
             return text.replace(f"{old_uri}/", f"{new_uri}/")
         return re.sub(f"(^| ){re.escape(old + os.sep)}", lambda m: m[1] + new + os.sep, text)
 
     for scope in scopes:
-        for key, value in state.query("SELECT key, value FROM settings WHERE project = ?", scope):
-            state.execute(
-                "UPDATE OR REPLACE settings SET key = ?, value = ? WHERE project = ? AND key = ?",
-                *(respelled(key), respelled(value) if key == "store" else value, scope, key),
-            )
+        for (key,) in state.query("SELECT key FROM records WHERE scope = ?", scope):
+            sql = "UPDATE OR REPLACE records SET key = ? WHERE scope = ? AND key = ?"
+            state.execute(sql, moved(key), scope, key)
+        where = "WHERE project = ? AND key = 'store'"
+        if store := state.value(f"SELECT value FROM settings {where}", scope):
+            state.execute(f"UPDATE settings SET value = ? {where}", moved(store), scope)
 
 
 def _spellings(folder: str) -> tuple[str, ...]:

@@ -39,6 +39,15 @@ _STATE = (
     ALTER TABLE deferred_commits ADD COLUMN shelved_at REAL;
     ALTER TABLE deferred_commits ADD COLUMN reason TEXT DEFAULT ''
     """,
+    """
+    CREATE TABLE records (scope TEXT, key TEXT, value TEXT, PRIMARY KEY (scope, key));
+    INSERT INTO records SELECT project, key, value FROM settings
+        WHERE project GLOB 'sync:*'
+        OR key GLOB 'wired:*' OR key GLOB 'imported *' OR key GLOB 'absent anchors *'
+        OR key IN ('schedule timer', 'schedule last cycle')
+        OR key IN ('mixes_projects', 'overruled_personal_memories');
+    DELETE FROM settings WHERE (project, key) IN (SELECT scope, key FROM records)
+    """,
 )
 _ACTIVITY = (
     """

@@ -12,7 +12,7 @@ class Settings:
     """The settings as one project sees them: its own value, or else the user's."""
 
     def __init__(self, database: Database, project: str) -> None:
-        self._database = database
+        self.database = database
         self._project = project
         self.has_changed = False  # Whether a value was stored for this project.
 
@@ -40,7 +40,7 @@ class Settings:
             self.set(f"implied {key}", value)
 
     def get(self, key: str) -> str | None:
-        value: str | None = self._database.value(
+        value: str | None = self.database.value(
             "SELECT value FROM settings WHERE key = ? AND project IN (?, ?) ORDER BY project DESC",
             *(key, self._project, _EVERY_PROJECT),
         )
@@ -51,7 +51,7 @@ class Settings:
         project = _EVERY_PROJECT if everywhere else self._project
         if value is None:
             sql = "DELETE FROM settings WHERE project = ? AND key = ?"
-            self._database.execute(sql, project, key)
+            self.database.execute(sql, project, key)
         else:
-            self._database.execute("REPLACE INTO settings VALUES (?, ?, ?)", project, key, value)
+            self.database.execute("REPLACE INTO settings VALUES (?, ?, ?)", project, key, value)
             self.has_changed |= not everywhere

@@ -6,13 +6,13 @@ import time
 from pathlib import Path
 
 from brain.database import Database
-from brain.state.settings import Settings
+from brain.state.records import Records
 
 
 class SyncRecord:
     def __init__(self, database: Database, store: Path) -> None:
         # Filed under the store, since several projects may share it.
-        self._values = Settings(database, f"sync:{store}")
+        self._values = Records(database, f"sync:{store}")
 
     @property
     def succeeded_at(self) -> float:

@@ -141,7 +141,7 @@ class ConfigEditor:
 
     def _save(self, receipt: _Receipt | None) -> None:
         value = json.dumps(asdict(receipt)) if receipt else None
-        self._project.workspace.settings.set(_receipt_key(self._file), value)
+        self._project.workspace.records.set(_receipt_key(self._file), value)
 
 
 def was_wired(project: Project, file: ConfigFile) -> bool:
@@ -150,7 +150,7 @@ def was_wired(project: Project, file: ConfigFile) -> bool:
 
 
 def _load_receipt(project: Project, file: ConfigFile) -> _Receipt | None:
-    saved = project.workspace.settings.get(_receipt_key(file))
+    saved = project.workspace.records.get(_receipt_key(file))
     return _Receipt(**json.loads(saved)) if saved else None
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from brain.state.activity import last_hook_call
+from brain.state.records import Records
 from brain.state.schema import activity_database
 from brain.state.settings import Settings
 from brain.tasks.queue import Queue
@@ -28,11 +29,11 @@ class Cycle(BaseModel):
 
     @classmethod
     def last(cls, settings: Settings) -> "Cycle | None":
-        saved = settings.get(_LAST_CYCLE)
+        saved = Records(settings.database).get(_LAST_CYCLE)
         return cls.model_validate_json(saved) if saved else None
 
     def save(self, settings: Settings) -> None:
-        settings.set(_LAST_CYCLE, self.model_dump_json(), everywhere=True)
+        Records(settings.database).set(_LAST_CYCLE, self.model_dump_json())
 
 
 def describe(settings: Settings) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from brain.errors import BrainError
 from brain.state.log import log_failure
+from brain.state.records import Records
 from brain.state.settings import Settings
 from brain.tasks.schedule.timers.base import Job, Timer
 from brain.tasks.schedule.timers.cron import Cron
@@ -21,7 +22,7 @@ _INSTALLED = "schedule timer"
 
 
 def installed_timer(settings: Settings) -> Timer | None:
-    return TIMERS.get(settings.get(_INSTALLED) or "")
+    return TIMERS.get(Records(settings.database).get(_INSTALLED) or "")
 
 
 def usual_timer(settings: Settings) -> Timer:
@@ -42,7 +43,7 @@ def install(timer: Timer, settings: Settings) -> None:
     earlier = installed_timer(settings)
     Launcher.current().install()
     timer.install(cycle_job())
-    settings.set(_INSTALLED, timer.name, everywhere=True)
+    Records(settings.database).set(_INSTALLED, timer.name)
     if earlier and earlier is not timer:
         try:
             earlier.uninstall()
@@ -53,5 +54,5 @@ def install(timer: Timer, settings: Settings) -> None:
 def uninstall(timer: Timer, settings: Settings) -> bool:
     was_there = timer.uninstall()
     if timer is installed_timer(settings):
-        settings.set(_INSTALLED, None, everywhere=True)
+        Records(settings.database).set(_INSTALLED, None)
     return was_there
