@@ -1,10 +1,13 @@
 """What differs between Linux, macOS and Windows. Each test runs on all three."""
 
+import errno
 import os
-import threading
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from brain import files
 from brain.files import remove, remove_folder, write_atomically
 from brain.processes import _find_on_windows
 from support.commands import run
@@ -37,13 +40,41 @@ def test_a_read_only_folder_is_removed(tmp_path):
     assert not (tmp_path / "clone").exists()
 
 
-def test_a_brief_reader_stops_neither_a_write_nor_a_removal(tmp_path):
+@pytest.fixture
+def open_briefly(monkeypatch):
+    """Opens a file until Brain first waits. Windows refuses to replace or delete an open file."""
+    readers = []
+
+    def refusing(change):
+        def changed(*arguments, **options):
+            if any(not reader.closed for reader in readers):
+                raise PermissionError(errno.EACCES, "The file is in use")
+            return change(*arguments, **options)
+
+        return changed
+
+    if os.name != "nt":
+        monkeypatch.setattr(files, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+        monkeypatch.setattr(Path, "replace", refusing(Path.replace))
+        monkeypatch.setattr(Path, "unlink", refusing(Path.unlink))
+    monkeypatch.setattr(files, "time", SimpleNamespace(sleep=lambda _: readers[-1].close()))
+
+    def open_briefly(path):
+        readers.append(path.open("rb"))
+        return readers[-1]
+
+    return open_briefly
+
+
+def test_a_brief_reader_stops_neither_a_write_nor_a_removal(tmp_path, open_briefly):
     write_atomically(path := tmp_path / "note.md", b"old")
-    threading.Timer(0.05, path.open("rb").close).start()
+    reader = open_briefly(path)
     write_atomically(path, b"new")
+    assert reader.closed
     assert path.read_bytes() == b"new"
-    threading.Timer(0.05, path.open("rb").close).start()
+    reader = open_briefly(path)
     remove(path)
+    assert reader.closed
     assert not path.exists()
 
 

@@ -184,9 +184,30 @@ def test_a_secret_in_a_conversation_is_kept_nowhere(brain, hear, home):
         ran(f"psql postgres://app:{secret}@db.invalid/x", error=f"DB_PASSWORD={secret}"),
         f"From now on always connect with DB_PASSWORD={secret} in this repo",
     )
-    assert brain.memories()
+    (lesson,) = brain.memories()
+    approve(brain, lesson.name)
     for path in [*brain.store.root.rglob("*"), *home.rglob("*")]:
         assert path.is_dir() or secret.encode() not in path.read_bytes() + bytes(path)
+    # Git compresses its objects, so the files above do not show what it holds.
+    repositories = [p.parent for top in (brain.store.root, home) for p in top.rglob("objects")]
+    objects = b"".join(map(git_objects, repositories))
+    assert b"always connect with" in objects.lower()
+    assert secret.encode() not in objects
+
+
+def git_objects(git_dir):
+    command = ["git", "--git-dir", git_dir, "cat-file", "--batch", "--batch-all-objects"]
+    return subprocess.check_output(command)
+
+
+def test_lessons_are_compared_the_same_way_with_vectors(real_model, brain, hear):
+    brain.create(Memory("fleet", "Always lock the vehicle after a delivery", kind="decision"))
+    assert hear(RULE) == ["new"]
+    assert hear("never use npm, always pnpm") == ["repeated"]
+    assert hear("From now on always write commit messages in English") == ["new"]
+    assert len(brain.memories()) == 3
+    # No word is shared, so only vectors can find this.
+    assert brain.search("truck")[0].memory.name == "fleet"
 
 
 def test_signals_span_several_stops(project, transcript):
