@@ -64,7 +64,7 @@ def load_turns(text: str) -> list[Turn]:
         turn = _named(row, _TURN_FIELDS)
         if turn["tool"]:
             tool = _named(turn["tool"], _TOOL_FIELDS)
-            turn["tool"] = ToolCall(**tool | {"paths": tuple(tool["paths"])})
+            turn["tool"] = ToolCall(**tool)._replace(paths=tuple(tool["paths"]))
         turns.append(Turn(**turn))
     return turns
 

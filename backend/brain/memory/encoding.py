@@ -27,7 +27,8 @@ def decode(data: bytes, *, lenient: bool = False) -> str:
             # By default, English identifiers outvote a Japanese comment, in favour of cp1252.
             language_threshold=0.75,
         ).best()
-        if guess is None or ("\0" in (text := str(guess)) and not lenient):
+        text = str(guess)
+        if guess is None or ("\0" in text and not lenient):
             raise InvalidInputError("this is not text in a known encoding; save it as UTF-8")
     return normalize_newlines(text.lstrip("\ufeff"))
 
