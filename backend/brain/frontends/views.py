@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from brain.api.core import Related, Saved
 from brain.memory.guard import guard_as_mapping
 from brain.memory.model import Memory
 from brain.recall.frame import STALE_NOTE
-from brain.service import Related, Saved
 from brain.state.learning import Evidence
 
 Json = dict[str, Any]

@@ -24,6 +24,10 @@ class Saved(NamedTuple):
     twin: Memory | None = None
     warning: str = ""
 
+    def with_warnings(self, *warnings: str) -> "Saved":
+        """These come before its own warning. Empty ones are left out."""
+        return self._replace(warning=" ".join(filter(None, [*warnings, self.warning])))
+
     @property
     def notices(self) -> list[str]:
         notices = [self.warning] if self.warning else []

@@ -274,8 +274,9 @@ class Brain(Reader):
         paths = [current.path, *([str(rival)] if rival else [])]
         saved = self._record(paths, f"{verb}: {current.own_name}", memory)
         if rival:
-            clash = f"Another edit changed the same text. It waits for review as {rival.stem!r}."
-            saved = saved._replace(warning=f"{clash} {saved.warning}".strip())
+            saved = saved.with_warnings(
+                f"Another edit changed the same text. It waits for review as {rival.stem!r}."
+            )
         return saved._replace(redacted=secrets or more_secrets)
 
     def _move(self, memory: Memory, status: Status, verb: str) -> Saved:

@@ -1,6 +1,6 @@
 """What a finished task taught, filed like any lesson: in the inbox, for review."""
 
-from brain.learn.filing import file_lesson
+from brain.api.lessons import file_lesson
 from brain.learn.lesson import Lesson, marked_lines
 from brain.service import Brain
 from brain.tasks.model import Task

@@ -1,8 +1,8 @@
 """What the agent is told: the task, and all that its owner would otherwise have to repeat."""
 
+from brain.api.finding import stale_among
 from brain.learn.consent import load_prompt
 from brain.recall import frame
-from brain.recall.lookup import stale_among
 from brain.recall.owner_answers import changed_answers
 from brain.recall.snapshot import Snapshot
 from brain.service import Brain

@@ -17,6 +17,7 @@ from brain.tasks.schema import tasks_database
 from brain.text import well_formed
 
 ACTIONS = ("retry", "complete", "cancel")
+DEFAULT_WHY = "The owner asked for it."
 
 _MAX_CHARACTERS = 20_000
 _INTERRUPTED = "Its run was interrupted. The next one carries on."
@@ -83,6 +84,30 @@ class Queue:
                 if twin.what == task.what:
                     raise AlreadyExistsError(f"that task is already {twin.status}, as {twin.id}")
             return self.put(task)
+
+    def submit_typed(
+        self,
+        project: Project,
+        what: str,
+        why: str,
+        done: str,
+        check: str,
+        *,
+        here: Path,
+        approves_check: bool = True,
+    ) -> Task:
+        """For a person, who may leave out `why`, and either `done` or `check`."""
+        why, done, check = why.strip(), done.strip(), check.strip()
+        if not (done or check):
+            raise InvalidInputError(
+                "a task needs `done` or a check, or its result cannot be judged"
+            )
+        why, done = why or DEFAULT_WHY, done or "The check passes."
+        with self.database.transaction():
+            task = self.submit(project, why=why, what=what, done=done, check=check, here=here)
+            if check and approves_check:
+                self.projects.approve_check(task)
+        return task
 
     def resolve(self, task_id: str, action: str, note: str = "") -> Task:
         """A retry starts with all its tries and its whole budget, and is told the `note`."""

@@ -1,12 +1,12 @@
 """`brain check`."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from brain.anchors.freshness import AnchorState, Freshness
+from brain.api.anchoring import anchor_states
+from brain.api.core import AnchorState, Brain
 from brain.errors import InvalidInputError, NotFoundError
 from brain.frontends.cli.shared import (
     AsJson,
@@ -18,7 +18,6 @@ from brain.frontends.cli.shared import (
 from brain.guards.checking import check_changes, check_files, is_within
 from brain.guards.engine import Violation
 from brain.memory.anchor import split_anchor
-from brain.service import Brain
 
 commands = typer.Typer()
 
@@ -42,13 +41,12 @@ def check(
             violations = check_changes(brain.workspace, since, within)
         else:
             violations = check_files(brain.workspace, within)
-        with closing(Freshness(brain.workspace)) as freshness:
-            anchors = [
-                (memory.name, state)
-                for memory in brain.catalog.having("anchor")
-                for state in freshness.states(memory)
-                if any(is_within(split_anchor(a)[0], within) for a in (state.anchor, state.current))
-            ]
+        anchors = [
+            (memory.name, state)
+            for memory, states in anchor_states(brain.workspace)
+            for state in states
+            if any(is_within(split_anchor(a)[0], within) for a in (state.anchor, state.current))
+        ]
     if as_json:
         states = [_anchor_json(name, state) for name, state in anchors]
         print_json({"violations": list(map(_violation_json, violations)), "anchors": states})

@@ -2,10 +2,9 @@
 
 import typer
 
+from brain.api.setting_up import check_set_up
 from brain.frontends.cli.shared import AsJson, open_brain, print_json, say
-from brain.importers.rules.health import check_imports
 from brain.tasks.schedule.status import check_schedule
-from brain.wiring.checks import check_everything
 
 commands = typer.Typer()
 
@@ -16,7 +15,7 @@ _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✗", 
 def doctor(as_json: AsJson = False) -> None:
     """Check the set-up, and say how to mend what fails."""
     with open_brain() as brain:
-        findings = [*check_everything(brain), *check_imports(brain), *check_schedule()]
+        findings = [*check_set_up(brain), *check_schedule()]
     if as_json:
         print_json({"checks": [finding._asdict() for finding in findings]})
     else:

@@ -11,6 +11,9 @@ from typing import Annotated
 
 import typer
 
+from brain.api import browsing, changing, history
+from brain.api.core import Brain
+from brain.api.forgetting import UNUSED_DAYS, archive_unused, unused_memories
 from brain.errors import BrainError
 from brain.frontends import views
 from brain.frontends.cli.guarding import describe_guard, from_here
@@ -27,15 +30,9 @@ from brain.frontends.cli.shared import (
     report,
     say,
 )
-from brain.learn import saving
-from brain.learn.forgetting import UNUSED_DAYS, archive_unused, unused_memories
 from brain.memory.encoding import decode
-from brain.memory.markdown import render
 from brain.memory.model import MAX_NOTE_BYTES, Memory, parse_kind
-from brain.memory.origins import source_of
 from brain.memory.sanitize import check_size
-from brain.service import Brain, history
-from brain.store.notes import read_text
 
 commands = typer.Typer()
 
@@ -65,10 +62,13 @@ def add(
         body = decode(data)
     with open_brain() as brain:
         memory = Memory(name, description, body, parse_kind(kind), tuple(tags or ()), scope)
-        memory = memory._replace(anchors=from_here(brain, anchors or []), personal=personal)
-        memory = memory._replace(harmless=tuple(harmless or ()))
-        memory = saving.with_inferred_guard(memory)
-        saved = saving.create(brain, memory._replace(project=brain.default_project()))
+        memory = memory._replace(
+            project=changing.NO_PROJECT,
+            anchors=from_here(brain, anchors or []),
+            personal=personal,
+            harmless=tuple(harmless or ()),
+        )
+        saved = changing.remember(brain, memory, by="person")
     if as_json:
         print_json(views.saved_detail(saved) | {"path": saved.memory.path})
     else:
@@ -80,20 +80,16 @@ def add(
 def edit(name: Name) -> None:
     """Edit a memory in $VISUAL or $EDITOR, and save the result as its next version."""
     with open_brain() as brain:
-        memory = brain.get(name)
-        path = Path(memory.path)
-        stored = read_text(path)
-        # An imported memory follows its rule file before its own file does.
-        before = render(memory, stored) if source_of(memory) else stored
+        editing = changing.start_editing(brain, name)
         # A copy is edited, so that what is typed passes validation and redaction.
-        draft = Path(tempfile.mkdtemp(prefix="brain-")) / path.name
-        draft.write_text(before, encoding="utf-8")
+        draft = Path(tempfile.mkdtemp(prefix="brain-")) / editing.path.name
+        draft.write_text(editing.text, encoding="utf-8")
         try:
             _open_in_editor(draft)
-            if (after := read_text(draft)) == before:
+            if (after := browsing.text_of(draft)) == editing.text:
                 say("Nothing changed.")
             else:
-                report(brain.rewrite(name, after, base=stored), "Updated")
+                report(changing.save_text(brain, name, after, editing), "Updated")
         except BrainError as error:
             raise BrainError(f"{error}; your text is kept in {draft}") from error
         shutil.rmtree(draft.parent)
@@ -110,7 +106,7 @@ def forget(
         raise typer.BadParameter("give either a name or --unused.")
     with open_brain() as brain:
         if name is not None:
-            report(brain.forget(name), "Archived")
+            report(changing.forget(brain, name, by="person"), "Archived")
         else:
             _forget_unused(brain, yes)
 
@@ -119,7 +115,8 @@ def forget(
 def pin(name: Name, off: Annotated[bool, typer.Option("--off", help="Unpin.")] = False) -> None:
     """Have a memory told first at every start, and never forgotten for lack of use."""
     with open_brain() as brain:
-        report(brain.update(name, pinned=not off), "Unpinned" if off else "Pinned")
+        saved = changing.change(brain, name, by="person", pinned=not off)
+    report(saved, "Unpinned" if off else "Pinned")
 
 
 @commands.command()

@@ -5,19 +5,18 @@ from typing import Annotated, Any
 
 import typer
 
-from brain.anchors import attach
-from brain.errors import InvalidInputError
+from brain.api import anchoring, attaching, changing
+from brain.api.core import Brain
+from brain.api.guarding import amended_guard
 from brain.frontends.cli.shared import (
     Name,
     open_brain,
     report,
     say,
 )
-from brain.learn import saving
 from brain.memory.anchor import split_anchor
-from brain.memory.guard import guard_as_mapping, read_guard
+from brain.memory.guard import guard_as_mapping
 from brain.memory.model import Memory
-from brain.service import Brain
 
 commands = typer.Typer()
 
@@ -38,22 +37,16 @@ def guard(
     given |= {"replacement": replacement, "level": level}
     given = {key: value for key, value in given.items() if value is not None}
     with open_brain() as brain:
-        current = brain.get(name).guard
-        kept = guard_as_mapping(current) if current else {}
-        if given.keys() & {"command", "code", "path"} - kept.keys():
-            kept = {"level": kept.get("level")}  # A guard of another sort takes its place.
+        memory = brain.get(name)
         if off:
-            report(brain.update(name, guard=None), "Lifted the guard of")
+            report(changing.change(brain, name, by="person", guard=None), "Lifted the guard of")
         elif given:
-            if not (kept | given).keys() & {"command", "code", "path"}:
-                raise InvalidInputError(
-                    f"{name!r} has no guard yet; give it one with --command, --code or --path"
-                )
-            saved = brain.update(name, guard=read_guard(kept | given))
+            saved = changing.change(brain, name, by="person", guard=amended_guard(memory, given))
             report(saved, "Guarded")
             describe_guard(saved.memory)
         else:
-            say("\n".join(f"{key}: {value}" for key, value in kept.items()) or "No guard.")
+            keys = guard_as_mapping(memory.guard) if memory.guard else {}
+            say("\n".join(f"{key}: {value}" for key, value in keys.items()) or "No guard.")
 
 
 @commands.command()
@@ -75,20 +68,19 @@ def anchor(
     with open_brain() as brain:
         spelled = from_here(brain, anchors or [])
         if remove:
-            report(attach.change_anchors(brain, name, remove=spelled), "Removed an anchor of")
+            report(attaching.change_anchors(brain, name, remove=spelled), "Removed an anchor of")
         elif add:
-            with brain.changing(name) as memory:
-                saved = saving.update(brain, name, anchors=(*memory.anchors, *spelled))
-            report(saved, "Anchored")
+            report(anchoring.add_anchors(brain, name, spelled), "Anchored")
         else:
-            report(saving.update(brain, name, anchors=spelled, fingerprints=()), "Anchored")
+            saved = changing.change(brain, name, by="person", anchors=spelled, fingerprints=())
+            report(saved, "Anchored")
 
 
 @commands.command()
 def confirm(name: Name) -> None:
     """Say that a memory still holds for its code as that is now."""
     with open_brain() as brain:
-        report(attach.confirm(brain, name), "Confirmed")
+        report(attaching.confirm(brain, name), "Confirmed")
 
 
 def describe_guard(memory: Memory) -> None:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from brain.api.harmless import declare_harmless
 from brain.frontends.cli.shared import Name, open_brain, report
-from brain.service.harmless import declare_harmless
 
 commands = typer.Typer()
 

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from brain.api.core import Brain, Progress
+from brain.api.setting_up import import_rule_files
 from brain.errors import NotFoundError
 from brain.frontends.cli.shared import (
     AsJson,
@@ -18,17 +20,13 @@ from brain.frontends.cli.shared import (
 )
 from brain.importers.batch import ImportReport
 from brain.importers.rules.export import export_rules
-from brain.importers.rules.finding import project_sources, summarize
+from brain.importers.rules.finding import summarize
 from brain.importers.rules.saving import (
-    deleted_sources,
-    import_rules,
     keep_removed,
     not_yet_imported,
 )
 from brain.importers.sources import import_path
 from brain.memory.origins import is_private
-from brain.service import Brain
-from brain.store.cataloguer import Progress
 
 commands = typer.Typer()
 
@@ -63,11 +61,9 @@ def import_command(
 
 
 def _import_all(brain: Brain, progress: Progress) -> ImportReport:
-    sources = project_sources(brain.workspace)
-    gone = deleted_sources(brain) if brain.store.exists else set()
-    if not (sources or gone):
+    if (report := import_rule_files(brain, progress)) is None:
         raise NotFoundError("this project has no rule files; name a path to import")
-    return import_rules(brain, sources, progress, gone)
+    return report
 
 
 @commands.command()
@@ -88,7 +84,7 @@ def offer_import(brain: Brain, *, yes: bool) -> None:
         return
     say(f"Found rules in {summarize(sources)}.")
     if yes or (sys.stdin.isatty() and typer.confirm("Import them?", default=True)):
-        print_report(import_rules(brain, project_sources(brain.workspace)))
+        print_report(import_rule_files(brain) or ImportReport())
     else:
         say("To import them, run: brain import")
 

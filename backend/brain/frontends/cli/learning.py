@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from brain.api import reviewing
 from brain.errors import BrainError
 from brain.frontends.cli.shared import (
     AsJson,
@@ -17,7 +18,6 @@ from brain.frontends.cli.shared import (
     say,
     warn,
 )
-from brain.learn import review
 
 commands = typer.Typer()
 
@@ -31,7 +31,7 @@ def learn(
 ) -> None:
     """Learn from a conversation. Lessons wait in the inbox."""
     from brain.agents.transcripts.past import past_transcripts
-    from brain.learn.capture import Capture
+    from brain.api.learning import Capture
 
     if past == (transcript is not None):
         raise typer.BadParameter("give either a transcript or --past.")
@@ -76,16 +76,16 @@ def approve(
     """Accept memories from the inbox. To reject one, forget it."""
     with open_brain() as brain:
         for name in dict.fromkeys(names):
-            report(review.approve(brain, name), "Approved")
+            report(reviewing.approve(brain, name), "Approved")
 
 
 @commands.command()
 def consolidate() -> None:
     """Condense the rules into principles now, and list the rules behind each."""
-    from brain.learn import consolidation
+    from brain.api import upkeep
 
     with open_brain() as brain:
-        principles = consolidation.consolidate(brain)
+        principles = upkeep.consolidate(brain)
     if not principles:
         say("The rules fit into the briefing as they are.")
     for theme, text, sources in principles:

@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
+from brain.api import moving
+from brain.api.core import Brain
 from brain.errors import BrainError
 from brain.frontends.cli.shared import complete_name, open_brain, report, say, warn
 from brain.importers import recovery
-from brain.service import Brain, modes
 
 commands = typer.Typer()
 
@@ -38,17 +39,17 @@ def move(
         return
     with open_brain() as brain:
         if name is not None:
-            report(modes.move_memory(brain, name, personal=to is Place.personal), "Moved")
+            report(moving.move_memory(brain, name, personal=to is Place.personal), "Moved")
         elif to is Place.personal:
             _move_all_to_personal(brain)
         else:
-            for note in modes.make_own(brain):
+            for note in moving.make_own(brain):
                 warn(note)
             say(f"{brain.store.root} has a repository of its own.")
 
 
 def start_team() -> None:
-    for note in modes.make_team(Path.cwd()):
+    for note in moving.make_team(Path.cwd()):
         warn(note)
     say("The project's git holds its memories. What agents save waits in the inbox for approval.")
 
@@ -68,6 +69,6 @@ def _move_all_to_personal(brain: Brain) -> None:
     for memory in brain.memories():
         if memory.status == "active" and not memory.personal:
             try:
-                report(modes.move_memory(brain, memory.name, personal=True), "Moved")
+                report(moving.move_memory(brain, memory.name, personal=True), "Moved")
             except BrainError as error:
                 warn(f"Left {memory.name}: {error}.")

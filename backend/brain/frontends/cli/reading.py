@@ -4,6 +4,9 @@ from typing import Annotated
 
 import typer
 
+from brain.api import finding
+from brain.api.core import Filters, Related
+from brain.api.history import history as versions_of
 from brain.frontends import views
 from brain.frontends.cli.shared import (
     AsJson,
@@ -21,13 +24,7 @@ from brain.frontends.cli.shared import (
 )
 from brain.memory.guard import guard_as_mapping
 from brain.memory.model import Memory, parse_kind
-from brain.recall.briefing import briefing
 from brain.recall.frame import STALE_NOTE
-from brain.recall.lookup import find, stale_among
-from brain.recall.snapshot import Snapshot
-from brain.search.query import Filters
-from brain.service import Related
-from brain.service.history import history as versions_of
 from brain.state.learning import Evidence
 
 commands = typer.Typer()
@@ -55,7 +52,7 @@ def search(
         with progress_bar("Reading notes") as progress:
             brain.refresh(progress)
         wait_for_model(brain)
-        matches = find(brain, " ".join(query), filters, limit)
+        matches = finding.find(brain, " ".join(query), filters, limit)
         warn_of_problems([problem for problem in brain.problems() if problem.blocking])
     if as_json:
         results = [
@@ -84,7 +81,7 @@ def list_memories(
         with progress_bar("Reading notes") as progress:
             brain.refresh(progress)
         memories = [m for m in brain.memories(filters) if m.status == "inbox" or not inbox]
-        stale = stale_among(brain, memories)
+        stale = finding.stale_among(brain, memories)
         warn_of_problems(brain.problems())
     if as_json:
         print_json(
@@ -108,12 +105,9 @@ def show(
 ) -> None:
     """Print a memory and the ones related to it."""
     with open_brain() as brain:
-        memory = brain.consult(name)
-        related = brain.related(memory, hops)
-        is_stale = bool(stale_among(brain, [memory]))
-        evidence = brain.workspace.learning.evidence(memory.name)
-        for problem in brain.catalog.problems(memory.name):
-            warn(str(problem))
+        memory, is_stale, related, evidence, problems = finding.read(brain, name, hops)
+    for problem in problems:
+        warn(str(problem))
     if as_json:
         extra = {"path": memory.path, "related": views.related_tree(related)}
         heard = views.heard(evidence)
@@ -126,8 +120,7 @@ def show(
 def context() -> None:
     """Print what an agent is told at the start of a conversation."""
     with open_brain() as brain:
-        brain.refresh()
-        say(briefing(Snapshot(brain.workspace)).text)
+        say(finding.current_briefing(brain).text)
 
 
 @commands.command()

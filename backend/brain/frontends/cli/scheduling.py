@@ -1,21 +1,15 @@
 """`brain schedule`."""
 
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from brain.database import IN_MEMORY
+from brain.api.setting_up import is_in_git, user_settings
 from brain.errors import InvalidInputError
 from brain.frontends.cli.shared import AsJson, Yes, print_json, say, warn
-from brain.state.schema import state_database
-from brain.state.settings import Settings
-from brain.store.git.checkout import find_checkout
-from brain.store.location import locate
 from brain.tasks.projects import refuse_inside_task, what_it_permits
 from brain.tasks.queue import Queue
 from brain.tasks.schedule import timers
@@ -44,14 +38,14 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Print it, and change no
 def install(scheduler: Which = None, dry_run: DryRun = False, yes: Yes = False) -> None:
     """Install your timer, and let it run tasks in this project."""
     refuse_inside_task()
-    with _settings(Path.cwd(), may_create=not dry_run) as settings:
+    with user_settings(Path.cwd(), may_create=not dry_run) as settings:
         timer = timers.TIMERS[scheduler] if scheduler else timers.usual_timer(settings)
         if dry_run:
             for place, text in timer.units(timers.cycle_job()).items():
                 say(f"# {place}", bold=True)
                 say(text.replace("\r\n", "\n"))
             return
-        if not find_checkout(Path.cwd()):
+        if not is_in_git(Path.cwd()):
             raise InvalidInputError(f"tasks need git, and {Path.cwd()} is in no repository")
         timers.install(timer, settings)
         say(f"Installed a {timer.name} timer. It works {describe(settings)}. {timer.note}".strip())
@@ -64,7 +58,7 @@ def install(scheduler: Which = None, dry_run: DryRun = False, yes: Yes = False) 
 @schedule.command()
 def uninstall(scheduler: Which = None, dry_run: DryRun = False, yes: Yes = False) -> None:
     """Remove your timer, for all projects. Their tasks are kept."""
-    with _settings(may_create=not dry_run) as settings:
+    with user_settings(may_create=not dry_run) as settings:
         timer = timers.TIMERS[scheduler] if scheduler else timers.usual_timer(settings)
         if timer.is_active() if dry_run else timers.uninstall(timer, settings):
             say(f"{'Would remove' if dry_run else 'Removed'} the {timer.name} timer.")
@@ -75,7 +69,7 @@ def uninstall(scheduler: Which = None, dry_run: DryRun = False, yes: Yes = False
 @schedule.command()
 def status(as_json: AsJson = False) -> None:
     """Say what is installed, how the last cycle went, and whether the next would work."""
-    with _settings(Path.cwd()) as settings, Queue() as queue:
+    with user_settings(Path.cwd()) as settings, Queue() as queue:
         found = status_of(settings, queue)
     last = found.last_cycle
     if as_json:
@@ -104,7 +98,7 @@ def run(
     now: Annotated[bool, typer.Option("--now", help="Whatever the hour, idle or not.")] = False,
 ) -> None:
     """Run a cycle if one is due. This is what the timer starts."""
-    with sole_cycle(), _settings() as settings, Queue() as queue:
+    with sole_cycle(), user_settings() as settings, Queue() as queue:
         if not now and (reason := why_not_start(settings, queue, time.time())):
             say(f"Waiting: {reason}.")
             return
@@ -123,7 +117,7 @@ def run(
 
 def leave_schedule(folder: Path) -> None:
     """For `brain uninstall`: no more tasks here, and no timer once it has no project left."""
-    with _settings() as settings, Queue() as queue:
+    with user_settings() as settings, Queue() as queue:
         if not (project := queue.projects.at(folder)).is_allowed:
             return
         queue.projects.allow(project.folder, is_allowed=False)
@@ -134,11 +128,3 @@ def leave_schedule(folder: Path) -> None:
             say("The schedule stays for your other projects; `brain schedule uninstall` ends it.")
         elif timers.uninstall(timer, settings):
             say(f"Removed the {timer.name} timer.")
-
-
-@contextmanager
-def _settings(folder: Path | None = None, *, may_create: bool = True) -> Iterator[Settings]:
-    with closing(state_database()) as state:
-        if not (may_create or state.path.exists()):
-            state.path = IN_MEMORY
-        yield Settings(state, str(locate(folder).project) if folder else "")

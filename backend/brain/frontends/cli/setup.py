@@ -6,13 +6,12 @@ from typing import Annotated
 
 import typer
 
+from brain.api.setting_up import create_store
 from brain.errors import InvalidInputError
 from brain.frontends.cli.importing import offer_import
 from brain.frontends.cli.llm_offer import offer_llm
 from brain.frontends.cli.moving import offer_recovery, start_team
 from brain.frontends.cli.shared import Yes, open_brain, say, warn, warn_of_problems
-from brain.importers.first_use import import_waiting
-from brain.recall.owner_profile import create_profile
 from brain.wiring import HOSTS, Change, detect_hosts, hosts_named, unwire, wire, wired_hosts
 
 commands = typer.Typer()
@@ -37,12 +36,11 @@ def init(team: Team = False, agents: Agents = None, yes: Yes = False) -> None:
         start_team()
     with open_brain() as brain:
         offer_recovery(brain, yes=yes)
-        brain.initialize()
+        taken_over = create_store(brain)
         say(f"{'Found' if existed else 'Created'} {brain.store.root}")
-        for folder, report in import_waiting(brain).items():
+        for folder, report in taken_over.items():
             say(f"Imported {len(report.created)} memories from {folder}")
             warn_of_problems(report.problems)
-        create_profile(brain)
         hosts = named or [*detect_hosts(), *wired_hosts(brain.workspace)]
         changes, next_steps = wire(brain.workspace, hosts)
         _print_changes(changes, brain.workspace.folder)

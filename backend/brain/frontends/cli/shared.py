@@ -11,11 +11,10 @@ from typing import Annotated, Any
 
 import typer
 
+from brain.api.core import Brain, Progress, Saved
 from brain.errors import BrainError
 from brain.memory.model import KINDS, Memory, Problem
-from brain.service import Brain, Saved
 from brain.state.journal import vanished_notice
-from brain.store.cataloguer import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -15,7 +15,7 @@ from brain.frontends.cli.specs import queue_spec_updates, specs
 from brain.tasks.log import read_log
 from brain.tasks.model import Task
 from brain.tasks.projects import what_it_permits
-from brain.tasks.queue import Queue
+from brain.tasks.queue import DEFAULT_WHY, Queue
 from brain.tasks.runner import Runner
 from brain.tasks.standards import questions_for
 from brain.tasks.worktree import diff_of, patch_of
@@ -39,7 +39,7 @@ class Action(StrEnum):
 def submit(
     what: Annotated[str, typer.Argument(help="What to do.")] = "",
     what_option: Annotated[str, typer.Option("--what", help="The same, as an option.")] = "",
-    why: Annotated[str, typer.Option(help="What it is for.")] = "The owner asked for it.",
+    why: Annotated[str, typer.Option(help="What it is for.")] = DEFAULT_WHY,
     done: Annotated[str, typer.Option(help="How to tell that it is done.")] = "",
     check: Annotated[str, typer.Option(help="A command that succeeds once it is done.")] = "",
     project: Annotated[str, typer.Option(help="Another project's name.")] = "",
@@ -51,16 +51,12 @@ def submit(
     if not (done or check):
         raise typer.BadParameter("give --done or --check, or the result cannot be judged.")
     with Queue() as queue:
-        queued = queue.submit(
+        queued = queue.submit_typed(
             queue.projects.named(project, Path.cwd()),
-            why=why,
-            what=what or what_option,
-            done=done or "The check passes.",
-            check=check,
+            *(what or what_option, why, done, check),
             here=Path.cwd(),
+            approves_check=sys.stdin.isatty(),  # Otherwise an agent's shell may have typed it.
         )
-        if check and sys.stdin.isatty():  # A person typed it.
-            queue.projects.approve_check(queued)
         if as_json:
             print_json({"taskId": queued.id} | task_views.detail(queued, queue))
         else:

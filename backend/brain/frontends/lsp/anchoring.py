@@ -8,11 +8,11 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
 
-from brain.anchors.attach import is_in_store
 from brain.anchors.placement import anchor_for, placements
-from brain.anchors.renames import anchored_within, follow_rename
 from brain.anchors.snippets import Span
 from brain.anchors.symbols import symbols_in
+from brain.api.attaching import is_in_store
+from brain.api.renames import anchored_within, follow_rename
 from brain.errors import InvalidInputError
 from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.commands import command

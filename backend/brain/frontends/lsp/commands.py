@@ -10,14 +10,15 @@ from urllib.parse import quote
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from brain.anchors.attach import change_anchors, confirm, fingerprints_by_anchor, is_in_store
+from brain.api import browsing, changing, reviewing
+from brain.api.anchoring import add_anchors
+from brain.api.attaching import change_anchors, confirm, fingerprints_by_anchor, is_in_store
+from brain.api.core import Brain, Saved
 from brain.errors import InvalidInputError
 from brain.frontends.lsp.open_files import Change, Chosen, change_memory
 from brain.frontends.lsp.session import Session
-from brain.learn import review, saving
 from brain.memory.anchor import split_anchor
 from brain.memory.model import Memory
-from brain.service import Brain, Saved
 
 Target = dict[str, Any]
 
@@ -67,7 +68,9 @@ async def _confirm(session: Session, target: Target) -> Target:
 
 
 async def _forget(session: Session, target: Target) -> Target:
-    saved = await change_memory(session, _chosen(target), lambda brain, m: brain.forget(m.name))
+    saved = await change_memory(
+        session, _chosen(target), lambda brain, m: changing.forget(brain, m.name, by="person")
+    )
     return _told(session, "Archived {}.", saved)
 
 
@@ -75,15 +78,15 @@ async def _approve(session: Session, target: Target) -> Target:
     saved = await change_memory(
         session,
         _chosen(target),
-        lambda brain, memory: review.approve(brain, memory.name),
-        overwrites=lambda brain, m: brain.catalog.named(m.replaces) if m.replaces else None,
+        lambda brain, memory: reviewing.approve(brain, memory.name),
+        overwrites=lambda brain, m: browsing.replaced_by(brain.workspace, m),
     )
     return _told(session, "Approved {}.", saved)
 
 
 async def _restore(session: Session, target: Target) -> Target:
     chosen = _chosen(target)._replace(is_forgotten=True)
-    saved = await change_memory(session, chosen, lambda brain, m: brain.unarchive(m.name))
+    saved = await change_memory(session, chosen, lambda brain, m: changing.unforget(brain, m.name))
     return _told(session, "Restored {}.", saved)
 
 
@@ -104,9 +107,7 @@ async def _reanchor(session: Session, target: Target) -> Target:
             raise InvalidInputError(session.say("{} is one of Brain's own files, not code.", to))
         if to == replaced:
             return confirm(brain, memory.name, session.say)
-        with brain.changing(memory.name) as current:
-            kept = [anchor for anchor in current.anchors if anchor != replaced]
-            return saving.update(brain, memory.name, anchors=(*kept, to))
+        return add_anchors(brain, memory.name, [to], instead_of=[str(replaced)] if replaced else [])
 
     return await _change_anchors(session, target, add, "Anchored {}.")
 

@@ -2,24 +2,24 @@
 
 from collections.abc import Callable
 
-from brain.anchors.attach import change_anchors
+from brain.api import changing, history
+from brain.api.attaching import change_anchors
+from brain.api.core import Brain, Saved
 from brain.frontends.lsp import protocol
 from brain.frontends.lsp.open_files import Chosen, Overwritten, change_memory
 from brain.frontends.lsp.protocol import Json, list_parameter, optional_text, text_parameter
 from brain.frontends.lsp.session import Session
-from brain.learn import saving
 from brain.memory.model import Memory, parse_kind
-from brain.service import Brain, Saved, history
 
 
 def register(session: Session) -> None:
     session.answer("history", versions)
     session.answer("create", create, announces=True)
     session.answer("keep", keep, announces=True)
-    _serve(session, "pin", _pin)
-    _serve(session, "undoAnchors", _undo_anchors)
-    _serve(session, "undoForget", _undo_forget, is_forgotten=True)
-    _serve(session, "restoreVersion", _restore_version, overwrites=lambda _, memory: memory)
+    _serve(session, "pin", set_pinned)
+    _serve(session, "undoAnchors", undo_anchors)
+    _serve(session, "undoForget", unforget, is_forgotten=True)
+    _serve(session, "restoreVersion", go_back, overwrites=lambda _, memory: memory)
 
 
 def _serve(
@@ -45,9 +45,9 @@ def create(brain: Brain, params: object) -> Json:
         description=text_parameter(params, "description"),
         kind=parse_kind(text_parameter(params, "kind")),
         anchors=(anchor,) if anchor else (),
-        project=brain.default_project(),
+        project=changing.NO_PROJECT,
     )
-    return protocol.saved(saving.create(brain, memory))
+    return protocol.saved(changing.remember(brain, memory, by="person"))
 
 
 def keep(brain: Brain, params: object) -> None:
@@ -59,39 +59,25 @@ def versions(brain: Brain, params: object) -> list[Json]:
     return [version._asdict() for version in history.history(brain, text_parameter(params, "name"))]
 
 
-def _pin(brain: Brain, params: object) -> Saved:
+def set_pinned(brain: Brain, params: object) -> Saved:
     pinned = bool(getattr(params, "pinned", True))
-    return brain.update(text_parameter(params, "name"), pinned=pinned)
+    return changing.change(brain, text_parameter(params, "name"), by="person", pinned=pinned)
 
 
-def _undo_forget(brain: Brain, params: object) -> Saved:
+def unforget(brain: Brain, params: object) -> Saved:
     was_unreviewed = optional_text(params, "status") == "inbox"
-    return brain.unarchive(text_parameter(params, "name"), "inbox" if was_unreviewed else "active")
+    name = text_parameter(params, "name")
+    return changing.unforget(brain, name, "inbox" if was_unreviewed else "active")
 
 
-def _restore_version(brain: Brain, params: object) -> Saved:
+def go_back(brain: Brain, params: object) -> Saved:
     return history.restore(brain, text_parameter(params, "name"), text_parameter(params, "commit"))
 
 
-def _undo_anchors(brain: Brain, params: object) -> Saved:
+def undo_anchors(brain: Brain, params: object) -> Saved:
     removed = {
         text_parameter(entry, "anchor"): text_parameter(entry, "fingerprint")
         for entry in list_parameter(params, "removed")
     }
     added = list(map(str, list_parameter(params, "added")))
     return change_anchors(brain, text_parameter(params, "name"), remove=added, put_back=removed)
-
-
-# The same changes as plain calls, for a caller that has no editor to ask.
-
-
-def pin(brain: Brain, params: object) -> Json:
-    return protocol.saved(_pin(brain, params))
-
-
-def undo_forget(brain: Brain, params: object) -> Json:
-    return protocol.saved(_undo_forget(brain, params))
-
-
-def restore_version(brain: Brain, params: object) -> Json:
-    return protocol.saved(_restore_version(brain, params))

@@ -1,16 +1,16 @@
 """Hovering over an identifier shows the memories that are anchored to it or mention it."""
 
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 from lsprotocol import types
 
-from brain.anchors.freshness import Freshness
+from brain.api.anchoring import anchor_states
+from brain.api.browsing import about_identifier
 from brain.frontends.lsp.commands import link
 from brain.frontends.lsp.markdown import inert_line, inert_text
 from brain.frontends.lsp.session import Session
-from brain.memory.anchor import symbol_name
 from brain.memory.model import Memory
 from brain.workspace import Workspace
 
@@ -37,21 +37,15 @@ async def hover(session: Session, params: types.HoverParams) -> types.Hover | No
 
 
 def _describe(session: Session, workspace: Workspace, file: Path, identifier: str) -> str:
-    catalog, path = workspace.catalog, workspace.relative(file)
-    # Even an ordinary word counts where it is the name of a symbol anchored in this file.
-    anchors = [a for a in catalog.values("anchor", f"{path}#") if symbol_name(a) == identifier]
-    found = [memory for anchor in anchors for memory in catalog.looking_up("anchor", anchor)]
-    found += catalog.looking_up("mention", identifier)
-    memories = list({m.path: m for m in found if workspace.filters.accepts(m)}.values())
-    with closing(Freshness(workspace, quick=True)) as freshness:
-        cards = [_card(session, memory, freshness) for memory in memories[:MAX_MEMORIES]]
+    memories = about_identifier(workspace, file, identifier)
+    shown = anchor_states(workspace, memories[:MAX_MEMORIES], quick=True)
+    cards = [_card(session, memory, {found.state for found in states}) for memory, states in shown]
     if len(memories) > MAX_MEMORIES:
         cards.append(session.say("and {} more in Brain", len(memories) - MAX_MEMORIES))
     return "\n\n---\n\n".join(cards)
 
 
-def _card(session: Session, memory: Memory, freshness: Freshness) -> str:
-    states = {found.state for found in freshness.states(memory)}
+def _card(session: Session, memory: Memory, states: set[str]) -> str:
     warnings = [f"⚠ {session.say(words)}" for state, words in _STATES.items() if state in states]
     kind = session.say(_KIND_WORDS.get(memory.kind, memory.kind))
     facts = ["Brain", kind, _age(session, memory), *warnings[:1]]

@@ -1,6 +1,6 @@
 """The language server's own words in Japanese, by their English."""
 
-from brain.anchors.attach import KEPT_NOTICE
+from brain.api.attaching import KEPT_NOTICE
 
 JAPANESE = {
     "Open": "開く",

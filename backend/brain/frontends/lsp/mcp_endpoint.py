@@ -9,9 +9,9 @@ from typing import TypedDict
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from brain.api.core import Brain
 from brain.frontends.lsp.protocol import path_parameter, text_parameter
 from brain.frontends.lsp.session import Session
-from brain.service import Brain
 from brain.wiring import editors
 from brain.workspace import Workspace
 

@@ -2,10 +2,11 @@
 
 from typing import TypedDict
 
+from brain.api.browsing import are_linked
+from brain.api.core import Brain, Related
 from brain.frontends.lsp import protocol
 from brain.frontends.lsp.session import Session
 from brain.memory.model import Memory
-from brain.service import Brain, Related
 
 
 class Branch(TypedDict):
@@ -43,12 +44,8 @@ def _branches(brain: Brain, parent: Memory, related: list[Related]) -> list[Bran
     return [
         {
             "memory": protocol.summarize(memory),
-            "linked": _links_to(brain, parent, memory) or _links_to(brain, memory, parent),
+            "linked": are_linked(brain.workspace, parent, memory),
             "branches": _branches(brain, memory, further),
         }
         for memory, further in related
     ]
-
-
-def _links_to(brain: Brain, source: Memory, target: Memory) -> bool:
-    return any(memory.path == target.path for memory in brain.catalog.linked_from(source))

@@ -1,24 +1,23 @@
 """Help while writing a memory file: completion, and going to what it names."""
 
 import re
-from contextlib import closing
 from pathlib import Path
 
 from lsprotocol import types
 
-from brain.anchors.freshness import Freshness
 from brain.anchors.placement import span_of
 from brain.anchors.repository import Repository
 from brain.anchors.snippets import Span
 from brain.anchors.sources import read_source
 from brain.anchors.symbols import symbols_in
+from brain.api import browsing
+from brain.api.anchoring import anchor_states
 from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.note_findings import is_note, links_in
 from brain.frontends.lsp.session import Session
 from brain.memory.anchor import split_anchor
 from brain.memory.markdown import parse
 from brain.memory.model import KINDS, Guard
-from brain.store.scan import NOTE_SUFFIXES
 from brain.workspace import Workspace
 
 Kind = types.CompletionItemKind
@@ -36,7 +35,7 @@ def register(session: Session) -> None:
 
 
 async def complete(session: Session, params: types.CompletionParams) -> types.CompletionList | None:
-    if not params.text_document.uri.lower().endswith(NOTE_SUFFIXES):
+    if not browsing.is_note_name(params.text_document.uri):
         return None
     buffer = session.buffer(params.text_document.uri)
     return await session.peek(lambda w: _completions(w, buffer, *buffer.locate(params.position)))
@@ -55,7 +54,7 @@ def _completions(
     before = buffer.lines[line][:column]
     if link := re.search(r"\[\[([^\[\]]*)$", before):
         typed, kind = link[1], Kind.Reference
-        options = workspace.catalog.names_containing(typed, _MAX_ITEMS)
+        options = browsing.names_containing(workspace, typed, _MAX_ITEMS)
     elif _is_in_header(buffer, line):
         typed = re.split(r"""^\s*(?:\w+:|-)\s*\[?["']?|,\s*["']?|^\s*""", before)[-1]
         options, kind = _header_options(workspace, buffer.lines[:line], before, typed)
@@ -85,7 +84,7 @@ def _header_options(
         return [f"{key}: " for key in keys], Kind.Property
     key = (own[2] if own else owner).lower()
     if key == "tags":
-        return workspace.catalog.values("tag"), Kind.Keyword
+        return list(filter(None, browsing.count_by_tag(workspace))), Kind.Keyword
     if key == "anchors" and "#" in typed:
         path = typed.rpartition("#")[0]
         symbols = symbols_in(path, read_source(workspace.folder, path) or "") or []
@@ -105,8 +104,7 @@ def _destination(
     for link, linked in links_in(workspace, buffer):
         if link.start <= offset <= link.end:
             return _location(workspace.folder / linked.path, 0) if linked else None
-    with closing(Freshness(workspace)) as freshness:
-        states = freshness.states(parse(buffer.text, buffer.path.stem)[0])
+    ((_, states),) = anchor_states(workspace, [parse(buffer.text, buffer.path.stem)[0]])
     for anchor, _, current, _ in sorted(states, key=lambda state: -len(state.anchor)):
         path, target = split_anchor(current)
         is_pointed_at = 0 <= text.find(anchor) <= column <= text.find(anchor) + len(anchor)

@@ -1,11 +1,11 @@
 """What is wrong in a memory file: its header, anchors, guard, links and secrets."""
 
 from collections.abc import Iterator
-from contextlib import closing
 
 from lsprotocol import types
 
-from brain.anchors.freshness import Freshness
+from brain.api import browsing
+from brain.api.anchoring import anchor_states
 from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.code_findings import Finding, diagnostic
 from brain.frontends.lsp.session import Session
@@ -14,7 +14,6 @@ from brain.memory.links import Link, find_links
 from brain.memory.markdown import parse
 from brain.memory.model import Memory
 from brain.memory.sanitize import find_secrets_in_note
-from brain.store.scan import NOTE_SUFFIXES
 from brain.workspace import Workspace
 
 Severity = types.DiagnosticSeverity
@@ -31,9 +30,7 @@ _DRIFTS = {
 
 
 def is_note(workspace: Workspace, buffer: Buffer) -> bool:
-    if buffer.path.suffix.lower() not in NOTE_SUFFIXES:
-        return False
-    return any(buffer.path.resolve().is_relative_to(area.folder) for area in workspace.areas)
+    return browsing.is_note(workspace, buffer.path)
 
 
 def findings_in_note(session: Session, workspace: Workspace, buffer: Buffer) -> Iterator[Finding]:
@@ -50,12 +47,11 @@ def findings_in_note(session: Session, workspace: Workspace, buffer: Buffer) -> 
     for label, start, end in find_secrets_in_note(buffer.text):
         place = buffer.range_between(start, end)
         yield Finding(diagnostic(place, session.say(_SECRET, label), Severity.Error))
-    with closing(Freshness(workspace)) as freshness:
-        for anchor, state, current, _ in freshness.states(memory):
-            if state in _DRIFTS:
-                message, severity = _DRIFTS[state]
-                message = session.say(message, anchor, current)
-                yield Finding(diagnostic(first(anchor, "anchors"), message, severity))
+    for anchor, state, current, _ in anchor_states(workspace, [memory])[0][1]:
+        if state in _DRIFTS:
+            message, severity = _DRIFTS[state]
+            message = session.say(message, anchor, current)
+            yield Finding(diagnostic(first(anchor, "anchors"), message, severity))
     for link, linked in links_in(workspace, buffer):
         if not (linked or link.is_attachment):
             start = buffer.text.index(link.target, link.start)
@@ -70,4 +66,7 @@ def links_in(workspace: Workspace, buffer: Buffer) -> Iterator[tuple[Link, Memor
     body = Header(buffer.text).body
     offset = len(buffer.text) - len(body)
     for target, start, end in find_links(body):
-        yield Link(target, offset + start, offset + end), workspace.catalog.linked(target, source)
+        yield (
+            Link(target, offset + start, offset + end),
+            browsing.link_target(workspace, target, source),
+        )

@@ -12,14 +12,13 @@ from typing import NamedTuple
 
 from pygls.uris import to_fs_path
 
+from brain.api import browsing, changing
+from brain.api.core import Brain, Saved
 from brain.errors import InvalidInputError
 from brain.frontends.lsp.protocol import FILE_MOVED, SAVE_FILES
 from brain.frontends.lsp.session import Session, refusal
-from brain.memory.encoding import normalize_newlines
 from brain.memory.merge import merge, merge_lines
 from brain.memory.model import Memory
-from brain.service import Brain, Saved
-from brain.store.notes import read_text
 
 Change = Callable[[Brain, Memory], Saved]
 Overwritten = Callable[[Brain, Memory], Memory | None]
@@ -97,8 +96,8 @@ def answer_after_saving(
 def _find(session: Session, chosen: Chosen, brain: Brain) -> Memory:
     """The memory that the core takes the name to mean, provided that it is the chosen one."""
     brain.refresh()
-    forgotten = brain.catalog.named(chosen.name, archived=True) if chosen.is_forgotten else None
-    memory = forgotten or brain.get(chosen.name, archived=True)
+    found = browsing.named(brain.workspace, chosen.name, forgotten_first=chosen.is_forgotten)
+    memory = found or brain.get(chosen.name)  # Which raises, and names the cause.
     if chosen.uri and Path(to_fs_path(chosen.uri) or "").resolve() != Path(memory.path).resolve():
         message = "Nothing was changed, because {} has moved or another memory has its name."
         raise InvalidInputError(session.say(message, chosen.name))
@@ -116,7 +115,7 @@ def _differing_buffers(session: Session, places: Sequence[Path]) -> list[str]:
 
 def _text_of(path: Path) -> str:
     with suppress(InvalidInputError):  # The change itself reports a file that cannot be read.
-        return normalize_newlines(read_text(path))
+        return browsing.text_of(path)
     return ""
 
 
@@ -135,6 +134,6 @@ def _with_edits(session: Session, brain: Brain, saved: Saved, before: str, typed
     if written == typed:
         return saved
     merged = merge(before, typed, written, keep_both).text
-    result = saved if merged == written else brain.rewrite(saved.memory.name, merged)
+    result = saved if merged == written else changing.save_text(brain, saved.memory.name, merged)
     notice = session.say("Your unsaved edits to {} were merged in.", result.memory.name)
     return result._replace(warning=f"{saved.warning} {notice}".strip())

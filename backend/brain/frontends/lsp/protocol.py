@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.uris import to_fs_path
 
-from brain.anchors.freshness import AnchorState
+from brain.api.core import AnchorState, Saved
 from brain.memory.anchor import split_anchor
 from brain.memory.model import Memory
-from brain.service import Saved
 from brain.workspace import Workspace
 
 STORE_CHANGED = "brain/storeChanged"

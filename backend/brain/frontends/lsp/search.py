@@ -1,10 +1,9 @@
 """Search as you type."""
 
+from brain.api.core import Brain, Filters
+from brain.api.finding import find
 from brain.frontends.lsp import protocol
 from brain.frontends.lsp.session import Session
-from brain.recall.lookup import find
-from brain.search.query import Filters
-from brain.service import Brain
 
 MAX_RESULTS = 20
 

@@ -13,10 +13,11 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from brain import __version__
+from brain.api import browsing
+from brain.api.core import Brain
 from brain.errors import BrainError
 from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.japanese import JAPANESE
-from brain.service import Brain
 from brain.workspace import Workspace
 
 T = TypeVar("T")
@@ -111,7 +112,7 @@ class Session(LanguageServer):
         with self._opening:
             if self._view is None:
                 self._view = self._core.enter_context(closing(Workspace(self.folder)))
-            self._view.catalog.database.reopen_if_replaced()
+            browsing.reopen(self._view)
             return self._view
 
     async def _in_thread(self, work: Callable[[], T]) -> T:

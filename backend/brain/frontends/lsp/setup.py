@@ -4,24 +4,22 @@ import os
 
 from pygls.exceptions import JsonRpcInvalidParams
 
+from brain.api import setting_up
+from brain.api.core import Brain
+from brain.api.finding import current_briefing
 from brain.frontends.lsp.open_files import answer_after_saving
 from brain.frontends.lsp.protocol import Json, text_parameter
 from brain.frontends.lsp.session import Session
-from brain.importers.first_use import import_waiting
+from brain.importers.batch import ImportReport
 from brain.importers.recovery import recover
-from brain.importers.rules.finding import project_sources, summarize
-from brain.importers.rules.health import check_imports
-from brain.importers.rules.saving import deleted_sources, import_rules, not_yet_imported
+from brain.importers.rules.finding import summarize
+from brain.importers.rules.saving import not_yet_imported
 from brain.learn.consent import WHAT_IS_SENT
-from brain.recall.briefing import briefing, budget_of
+from brain.recall.briefing import budget_of
 from brain.recall.frame import length
-from brain.recall.owner_profile import create_profile
-from brain.recall.snapshot import Snapshot
-from brain.service import Brain
 from brain.state.options import OPTIONS, option_named
 from brain.tasks.schedule.status import check_schedule
 from brain.wiring import HOSTS, detect_hosts, hosts_named, wire, wired_hosts
-from brain.wiring.checks import check_everything
 from brain.workspace import Workspace
 
 
@@ -46,9 +44,7 @@ def set_up(brain: Brain, params: object) -> Json:
         raise JsonRpcInvalidParams("agents must be a list")
     hosts = hosts_named(map(str, names))
     recover(brain)
-    brain.initialize()
-    import_waiting(brain)
-    create_profile(brain)
+    setting_up.create_store(brain)
     changes, next_steps = wire(brain.workspace, hosts)
     return {
         "skipped": [f"{c.path}: {c.note}" for c in changes if c.action in ("skipped", "left")],
@@ -58,7 +54,7 @@ def set_up(brain: Brain, params: object) -> Json:
 
 
 def import_rule_files(brain: Brain, _params: object) -> Json:
-    report = import_rules(brain, project_sources(brain.workspace), gone=deleted_sources(brain))
+    report = setting_up.import_rule_files(brain) or ImportReport()
     return {
         "imported": len(report.created) + len(report.updated),
         "toReview": sum(memory.status == "inbox" for memory in report.created),
@@ -67,14 +63,12 @@ def import_rule_files(brain: Brain, _params: object) -> Json:
 
 
 def doctor(brain: Brain, _params: object) -> list[Json]:
-    findings = [*check_everything(brain), *check_imports(brain), *check_schedule()]
+    findings = [*setting_up.check_set_up(brain), *check_schedule()]
     return [finding._asdict() for finding in findings]
 
 
 def briefing_with_size(brain: Brain, _params: object) -> Json:
-    with brain.mutex:
-        brain.refresh()
-        text, _, omitted = briefing(Snapshot(brain.workspace))
+    text, _, omitted = current_briefing(brain)
     budget = budget_of(brain.workspace)
     return {"text": text, "size": length(text), "budget": budget, "omitted": omitted}
 

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from brain.errors import InvalidInputError
 from brain.frontends import task_views
 from brain.frontends.lsp.protocol import (
     Json,
@@ -82,22 +81,9 @@ def permission(queue: Queue, workspace: Workspace, _params: object) -> Json:
 
 
 def submit(queue: Queue, workspace: Workspace, params: object) -> Json:
-    why, done, check = (
-        (optional_text(params, name) or "").strip() for name in ("why", "done", "check")
-    )
-    if not (done or check):
-        raise InvalidInputError("a task needs `done` or a check, or its result cannot be judged")
-    with queue.database.transaction():
-        task = queue.submit(
-            queue.projects.at(workspace.folder),
-            what=text_parameter(params, "what"),
-            why=why or "The owner asked for it.",
-            done=done or "The check passes.",
-            check=check,
-            here=workspace.folder,
-        )
-        if check:  # A person typed it.
-            queue.projects.approve_check(task)
+    why, done, check = (optional_text(params, name) or "" for name in ("why", "done", "check"))
+    project, what = queue.projects.at(workspace.folder), text_parameter(params, "what")
+    task = queue.submit_typed(project, what, why, done, check, here=workspace.folder)
     return _described(queue, task)
 
 

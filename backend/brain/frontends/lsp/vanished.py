@@ -5,9 +5,10 @@ import asyncio
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from brain.api import history
+from brain.api.core import Brain
 from brain.frontends.lsp.open_files import save_first
 from brain.frontends.lsp.session import Session
-from brain.service import Brain, history
 from brain.state.journal import Entry
 from brain.text import shortened
 

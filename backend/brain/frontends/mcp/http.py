@@ -13,8 +13,8 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from brain.api.core import Brain
 from brain.frontends.mcp.server import build_server
-from brain.service import Brain
 
 _LOOPBACK = "127.0.0.1"
 _GRACE_SECONDS = 1

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
+from brain.api import changing, finding, reviewing
+from brain.api.core import Brain, Filters
 from brain.errors import InvalidInputError
 from brain.frontends import views
 from brain.frontends.mcp.tool import (
@@ -15,13 +17,9 @@ from brain.frontends.mcp.tool import (
     choice,
     from_json_text,
 )
-from brain.learn import review, saving
 from brain.memory.guard import read_guard
 from brain.memory.model import GLOBAL, Guard, Memory, parse_kind
 from brain.recall.frame import OUTCOME_REQUEST, is_how_to
-from brain.recall.lookup import find, stale_among
-from brain.search.query import Filters
-from brain.service import Brain
 
 TOOLS = ToolSet()
 MAX_RESULTS = 200
@@ -65,7 +63,8 @@ def search(brain: Brain, arguments: Search) -> Json:
         scope=arguments.scope,
         archived=arguments.archived,
     )
-    matches = find(brain, arguments.query, filters, min(arguments.limit or 10, MAX_RESULTS))
+    limit = min(arguments.limit or 10, MAX_RESULTS)
+    matches = finding.find(brain, arguments.query, filters, limit)
     order = {brain.workspace.project_name: 1, GLOBAL: 1}
     if arguments.project not in ("", GLOBAL):
         order = {arguments.project: 0, GLOBAL: 1}
@@ -81,11 +80,9 @@ class Get(Arguments):
 @TOOLS.tool("reads", core=True)
 def get(brain: Brain, arguments: Get) -> Json:
     """Read one memory in full, with the names of related ones."""
-    memory = brain.consult(arguments.name)
-    related = brain.related(memory, arguments.hops)
+    memory, is_stale, related, *_ = finding.read(brain, arguments.name, arguments.hops)
     request = {"note": OUTCOME_REQUEST} if is_how_to(memory) else {}
-    detail = views.detail(memory, bool(stale_among(brain, [memory])))
-    return detail | {"related": views.related_tree(related)} | request
+    return views.detail(memory, is_stale) | {"related": views.related_tree(related)} | request
 
 
 class Create(Arguments):
@@ -110,6 +107,7 @@ class Create(Arguments):
 def create(brain: Brain, arguments: Create) -> Json:
     """Save something that a later conversation will need, in the user's language. For a mistake
     use kind `dont`, with lines ❌ what was done, 💡 why it is wrong, ✅ what to do instead."""
+    names_project = "project" in arguments.model_fields_set
     memory = Memory(
         name=arguments.name,
         description=arguments.description,
@@ -117,12 +115,12 @@ def create(brain: Brain, arguments: Create) -> Json:
         kind=parse_kind(arguments.kind),
         tags=tuple(arguments.tags),
         scope=arguments.scope,
-        project=arguments.project,
+        project=arguments.project if names_project else changing.NO_PROJECT,
         anchors=tuple(arguments.anchors),
         guard=arguments.guard.parsed() if arguments.guard else None,
         personal=arguments.personal,
     )
-    return views.saved_detail(saving.create_as_agent(brain, memory))
+    return views.saved_detail(changing.remember(brain, memory, by="agent"))
 
 
 class Update(Arguments):
@@ -143,15 +141,11 @@ class Update(Arguments):
 def update(brain: Brain, arguments: Update) -> Json:
     """Replace the given fields of a memory. The old version stays in history."""
     fields = arguments.model_dump(exclude={"name"}, exclude_none=True)
-    if arguments.guard:
-        fields["guard"] = guard = arguments.guard.parsed()
-        if guard and not arguments.guard.level and brain.get(arguments.name).is_blocking:
-            fields["guard"] = guard._replace(level="block")
     if not fields:
         raise InvalidInputError(
             "nothing to update: give content_markdown, description or another field"
         )
-    return views.saved_detail(saving.update_as_agent(brain, arguments.name, **fields))
+    return views.saved_detail(changing.change(brain, arguments.name, by="agent", **fields))
 
 
 class Forget(Arguments):
@@ -161,7 +155,7 @@ class Forget(Arguments):
 @TOOLS.tool("changes", core=True)
 def forget(brain: Brain, arguments: Forget) -> Json:
     """Archive a memory that is wrong or obsolete. The user can restore it."""
-    saved = saving.forget_as_agent(brain, arguments.name)
+    saved = changing.forget(brain, arguments.name, by="agent")
     outcome = "deleted" if saved.memory.status == "archived" else "proposed"
     return {outcome: saved.memory.name} | views.save_notes(saved)
 
@@ -175,6 +169,6 @@ class Outcome(Arguments):
 @TOOLS.tool("adds", core=True)
 def record_outcome(brain: Brain, arguments: Outcome) -> Json:
     """Report whether following a memory worked. A failure's note is added to it."""
-    saved = review.record_outcome(brain, arguments.name, arguments.success, arguments.note)
+    saved = reviewing.record_outcome(brain, arguments.name, arguments.success, arguments.note)
     result = {"name": saved.memory.name, "success": arguments.success}
     return result | {"version": saved.memory.version} | views.save_notes(saved)

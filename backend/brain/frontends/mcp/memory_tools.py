@@ -5,19 +5,15 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
+from brain.api import changing, finding
+from brain.api.core import Brain, Filters
 from brain.errors import InvalidInputError, NotFoundError
 from brain.frontends import views
 from brain.frontends.mcp.knowledge_tools import MAX_RESULTS, Anchors, GuardField
 from brain.frontends.mcp.tool import Arguments, Json, KindName, Texts, ToolSet, choice
 from brain.importers.wasurenagusa.entries import Entry, read_intensity
-from brain.learn import saving
 from brain.memory.model import GLOBAL, KINDS, Memory, parse_kind
-from brain.recall.briefing import briefing
 from brain.recall.frame import STALE_NOTE
-from brain.recall.lookup import find, stale_among
-from brain.recall.snapshot import Snapshot
-from brain.search.query import Filters
-from brain.service import Brain
 
 TOOLS = ToolSet()
 
@@ -27,14 +23,12 @@ _MAX_SECTION_CHARACTERS = 8_000
 @TOOLS.tool("reads", core=True)
 def memory_get_context(brain: Brain, arguments: Arguments) -> Json:
     """This project's settings and rules. Call it first, unless you were already given them."""
-    snapshot = Snapshot(brain.workspace)
-    config = snapshot.current(brain.memories(Filters(kind="config")))
-    rules = snapshot.current(brain.memories(Filters(kind="dont")))
+    config, rules = (finding.in_force(brain, kind) for kind in ("config", "dont"))
     # The placeholders are part of the interface that existing clients compare against.
     return {
-        "text": briefing(snapshot).text,
-        "config": _section(snapshot, config, _config_line) or "（設定情報なし）",
-        "dont": _section(snapshot, rules, _rule_entry) or "（ルールなし）",
+        "text": finding.current_briefing(brain).text,
+        "config": _section(config, _config_line) or "（設定情報なし）",
+        "dont": _section(rules, _rule_entry) or "（ルールなし）",
     }
 
 
@@ -67,13 +61,9 @@ def memory_save(brain: Brain, arguments: Save) -> Json:
         intensity=read_intensity(extra.get("intensity"), extra.get("importance")),
         details=extra,
     )
-    saved = saving.create_as_agent(
-        brain,
-        entry.as_memory()._replace(
-            anchors=tuple(arguments.anchors),
-            guard=arguments.guard.parsed() if arguments.guard else None,
-        ),
-    )
+    guard = arguments.guard.parsed() if arguments.guard else None
+    wanted = entry.as_memory()._replace(anchors=tuple(arguments.anchors), guard=guard)
+    saved = changing.remember(brain, wanted, by="agent")
     memory = saved.memory
     message = f"Saved to {memory.kind} (id: {memory.name})"
     result = {"success": True, "id": memory.name, "path": memory.path, "message": message}
@@ -98,9 +88,11 @@ def memory_search(brain: Brain, arguments: Search) -> Json:
     )
     limit = int(min(arguments.limit, MAX_RESULTS)) if arguments.limit >= 1 else 20
     if arguments.query.strip():
-        found = [match.memory for match in find(brain, arguments.query, filters, max(limit, 50))]
-        if len(found) < limit:
-            found += [m for m in _containing(brain, arguments.query, filters) if m not in found]
+        matches = finding.find(brain, arguments.query, filters, max(limit, 50))
+        found = [match.memory for match in matches]
+        if len(found) < limit:  # This tool's callers expect to find any part of a word.
+            partial = finding.find_containing(brain, arguments.query, filters)
+            found += [memory for memory in partial if memory not in found]
     else:
         found = brain.memories(filters)
     return {
@@ -108,16 +100,6 @@ def memory_search(brain: Brain, arguments: Search) -> Json:
         "totalCount": len(found),
         "hint": "Read entries with memory_get_detail." if found else "Nothing matched.",
     }
-
-
-def _containing(brain: Brain, query: str, filters: Filters) -> list[Memory]:
-    """This tool's callers expect to find any part of a word, which the index does not."""
-    wanted = query.strip().casefold()
-    return [
-        memory
-        for memory in brain.memories(filters)
-        if wanted in "\n".join([memory.description, memory.content, *memory.tags]).casefold()
-    ]
 
 
 class Ids(Arguments):
@@ -139,7 +121,7 @@ def memory_delete(brain: Brain, arguments: Ids) -> Json:
     """Archive memories by id. Like `forget`."""
     found, missing = _look_up(brain.get, arguments.ids)
     names = dict.fromkeys(memory.name for memory in found.values())
-    saves = {name: saving.forget_as_agent(brain, name) for name in names}
+    saves = {name: changing.forget(brain, name, by="agent") for name in names}
     deleted = [key for key, m in found.items() if saves[m.name].memory.status == "archived"]
     notice = " ".join(notice for saved in saves.values() for notice in saved.notices)
     return {"deleted": deleted, "notFound": missing} | views.present(notice=notice)
@@ -156,7 +138,7 @@ def _look_up(read: Callable[[str], Memory], ids: list[str]) -> tuple[dict[str, M
 
 
 def _entries(brain: Brain, memories: list[Memory]) -> list[Json]:
-    stale = stale_among(brain, memories)
+    stale = finding.stale_among(brain, memories)
     return [_entry(memory) | views.present(stale=memory.name in stale) for memory in memories]
 
 
@@ -184,11 +166,11 @@ def _rule_entry(memory: Memory) -> str:
     return f"## {title}\n\n{lines}\n---\n\n"
 
 
-def _section(snapshot: Snapshot, memories: list[Memory], render: Callable[[Memory], str]) -> str:
+def _section(found: list[finding.Found], render: Callable[[Memory], str]) -> str:
     """As many whole entries as fit, and a count of the rest."""
     text, omitted = "", 0
-    for memory in sorted(memories, key=snapshot.is_stale):
-        mark = f" ({STALE_NOTE})" if snapshot.is_stale(memory) else ""
+    for memory, _, is_stale in found:
+        mark = f" ({STALE_NOTE})" if is_stale else ""
         entry = render(memory._replace(description=memory.headline + mark))
         if len(text) + len(entry) <= _MAX_SECTION_CHARACTERS:
             text += entry

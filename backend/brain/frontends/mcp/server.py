@@ -21,8 +21,8 @@ from brain.state.log import log_failure
 from brain.workspace import request_pulls_in
 
 if TYPE_CHECKING:
+    from brain.api.core import Brain
     from brain.frontends.mcp.tool import Tool
-    from brain.service import Brain
 
 INSTRUCTIONS = (
     "This project's memory: settings, rules, decisions, how-tos and past fixes. "
@@ -46,7 +46,7 @@ def serve(
 
     @cache
     def open_brain() -> "Brain":
-        from brain.service import Brain
+        from brain.api.core import Brain
 
         brain = Brain.open(folder, long_running=True)
         try:

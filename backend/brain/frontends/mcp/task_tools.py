@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from brain.api.core import Brain
 from brain.errors import InvalidInputError
 from brain.frontends import task_views
 from brain.frontends.mcp.tool import Arguments, Json, ToolSet, choice, from_json_text
-from brain.service import Brain
 from brain.tasks.queue import ACTIONS, Queue
 from brain.tasks.standards import questions_for
 

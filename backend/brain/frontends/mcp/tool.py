@@ -14,7 +14,7 @@ from brain.memory.model import KINDS
 from brain.text import one_line
 
 if TYPE_CHECKING:
-    from brain.service import Brain
+    from brain.api.core import Brain
 
 Json = dict[str, Any]
 Effect = Literal["reads", "adds", "changes"]

@@ -29,8 +29,8 @@ def drain() -> None:
 
 
 def _run(jobs: Jobs, job: Job) -> None:
+    from brain.api.core import Brain
     from brain.frontends.worker.handlers import HANDLERS
-    from brain.service import Brain
 
     jobs.begin(job)
     os.environ["BRAIN_LLM"] = job.llm

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
+from brain.api.forgetting import expire_unused
 from brain.errors import NotFoundError
 from brain.learn.consolidation import consolidate
-from brain.learn.forgetting import expire_unused
 from brain.memory.secrets import redact
 from brain.service import Brain
 from brain.service.syncing import sync_all

@@ -4,12 +4,13 @@ import json
 from typing import Literal, NamedTuple
 
 from brain.anchors.mentions import anchors_named_in
+from brain.api import changing
+from brain.api.reviewing import renamed_to_fit
 from brain.errors import BrainError
-from brain.learn import advice, saving
+from brain.learn import advice
 from brain.learn.comparison import Verdict, is_same_lesson, judge
 from brain.learn.inferred_guards import guard_for_lesson
 from brain.learn.lesson import Lesson
-from brain.learn.review import renamed_to_fit
 from brain.llm import Llm
 from brain.memory.model import Memory, is_before
 from brain.recall.snapshot import Snapshot
@@ -21,6 +22,7 @@ Action = Literal["new", "repeated", "replaced", "proposed", "rejected", "outdate
 
 _CANDIDATES = 8
 _QUOTE_CHARACTERS = 300
+_RECORDED = ("description", "kind", "avoid", "prefer")  # Enough to know the lesson again.
 
 
 class Filed(NamedTuple):
@@ -39,7 +41,7 @@ def file_lesson(
         return Filed(lesson, action, known.name if known else "")
     memory = _save(brain, lesson, action, known)
     quote = lesson.quote[:_QUOTE_CHARACTERS]
-    recorded = json.dumps(lesson._replace(content="", quote=quote, tags=(), last_command=""))
+    recorded = json.dumps({key: getattr(lesson, key) for key in _RECORDED} | {"quote": quote})
     brain.workspace.learning.add_evidence(Evidence(memory.name, date, host, quote, recorded))
     return Filed(lesson, action, memory.name)
 
@@ -90,21 +92,28 @@ def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) ->
     draft = draft._replace(anchors=anchors, guard=guard)
     if known and action == "replaced":
         keys = ("description", "content", "kind", "anchors", "guard")
-        saved = saving.update(brain, known.name, **{key: getattr(draft, key) for key in keys})
+        fields = {key: getattr(draft, key) for key in keys}
+        saved = changing.change(brain, known.name, by="lesson", **fields)
         return renamed_to_fit(brain, known, saved.memory)
     replaces = known.name if known and action == "proposed" else ""
-    draft = draft._replace(status="inbox", project=brain.default_project(), replaces=replaces)
-    return saving.create(brain, draft).memory
+    draft = draft._replace(project=changing.NO_PROJECT, replaces=replaces)
+    return changing.remember(brain, draft, by="lesson", infer_guard=False).memory
 
 
 def _was_rejected(brain: Brain, lesson: Lesson) -> bool:
     """Whether the same thing was learned before, and the user then forgot or deleted it."""
     latest = {evidence.name: evidence for evidence in brain.workspace.learning.evidence()}
     return any(
-        is_same_lesson(lesson, Lesson(*json.loads(evidence.lesson)))
+        is_same_lesson(lesson, _recorded_lesson(evidence))
         for evidence in latest.values()
         if not (brain.catalog.is_taken(evidence.name) or _has_vanished(brain, evidence.name))
     )
+
+
+def _recorded_lesson(evidence: Evidence) -> Lesson:
+    recorded = json.loads(evidence.lesson)
+    # Format 1 wrote a list.
+    return Lesson(*recorded) if isinstance(recorded, list) else Lesson(content="", **recorded)
 
 
 def _has_vanished(brain: Brain, name: str) -> bool:

@@ -11,11 +11,11 @@ from filelock import FileLock
 
 from brain.agents.transcripts.reader import read_batches
 from brain.agents.transcripts.turns import Turn
+from brain.api.lessons import Filed, file_lesson
 from brain.errors import BrainError, InvalidInputError
 from brain.learn.advice import write_lessons
 from brain.learn.comparison import is_covered_by
 from brain.learn.consent import chosen_llm
-from brain.learn.filing import Filed, file_lesson
 from brain.learn.language.extract import lessons_in
 from brain.learn.lesson import Lesson, Signal
 from brain.learn.noted_failures import with_noted_failures
@@ -77,12 +77,17 @@ class Capture:
 
     def ask_again(self, postponed: str) -> None:
         """Give the LLM a stretch that it could not take before. Raises while it still cannot."""
-        host, turns, first_new, signals, settled = json.loads(postponed)
+        kept = json.loads(postponed)
+        if isinstance(kept, list):  # Format 1 wrote lists.
+            kept = dict(
+                zip(("host", "turns", "first_new", "signals", "settled"), kept, strict=True)
+            )
+            kept["signals"] = [Signal(*signal)._asdict() for signal in kept["signals"]]
         if self._llm:
-            stretch = Stretch(host, load_turns(turns), first_new)
-            signals = [Signal(*signal) for signal in signals]
-            lessons = write_lessons(self._llm, stretch.turns, first_new, signals)
-            self._file(stretch, [lesson for lesson in lessons if lesson.turn not in settled])
+            stretch = Stretch(kept["host"], load_turns(kept["turns"]), kept["first_new"])
+            signals = [Signal(**signal) for signal in kept["signals"]]
+            lessons = write_lessons(self._llm, stretch.turns, stretch.first_new, signals)
+            self._file(stretch, [found for found in lessons if found.turn not in kept["settled"]])
 
     def _learn(self, stretch: Stretch) -> None:
         _, turns, first_new = stretch
@@ -137,10 +142,14 @@ class Capture:
         settled = sorted({lesson.turn for lesson in saved})
         open_signals = [s for s in signals if is_telling(s) and s.turn not in settled]
         if open_signals and not self._dry_run:
-            open_signals = [s._replace(detail=redact(s.detail).text) for s in open_signals]
-            turns = dump_turns([redacted(turn) for turn in stretch.turns])
-            postponed = json.dumps([stretch.host, turns, stretch.first_new, open_signals, settled])
-            self._workspace.queue("ask-again", postponed, delay=max(delay, 1))
+            kept = {
+                "host": stretch.host,
+                "turns": dump_turns([redacted(turn) for turn in stretch.turns]),
+                "first_new": stretch.first_new,
+                "signals": [s._asdict() | {"detail": redact(s.detail).text} for s in open_signals],
+                "settled": settled,
+            }
+            self._workspace.queue("ask-again", json.dumps(kept), delay=max(delay, 1))
 
     def _record_changed_files(self, turns: list[Turn]) -> None:
         calls = (turn.tool for turn in turns if turn.tool and not turn.failed)

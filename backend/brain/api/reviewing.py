@@ -1,23 +1,46 @@
-"""A person's verdict on what was learned, and an agent's on what it was told."""
+"""Reviewing: what needs a person's decision, approving it, and reporting how a memory worked."""
 
 from datetime import date
+from typing import NamedTuple
 
+from brain.api import changing, proposals
+from brain.api.anchoring import anchor_states
+from brain.api.forgetting import unused_in
+from brain.api.history import base_of_proposal
 from brain.errors import InvalidInputError
-from brain.learn import saving
 from brain.memory.model import Memory
 from brain.memory.names import slugify
 from brain.service import Brain, Saved
-from brain.service.history import base_of_proposal
 from brain.text import one_line
+from brain.workspace import Workspace
 
 _FAILURES_HEADING = "## When it failed"
+
+
+class Review(NamedTuple):
+    """`learned` are new memories in the inbox, and each of `proposals` would replace another."""
+
+    learned: list[Memory]
+    proposals: list[Memory]
+    stale: list[Memory]
+    unused: list[Memory]
+
+
+def awaiting_review(workspace: Workspace) -> Review:
+    inbox = _inbox(workspace)
+    return Review(
+        learned=[memory for memory in inbox if not memory.replaces],
+        proposals=[memory for memory in inbox if memory.replaces],
+        stale=[m for m, states in anchor_states(workspace) if any(s.is_stale for s in states)],
+        unused=[memory for memory in unused_in(workspace) if memory.status == "active"],
+    )
 
 
 def approve(brain: Brain, name: str) -> Saved:
     """Move a memory out of the inbox. A replacement becomes the next version of its target."""
     with brain.changing(name) as proposal:
         if proposal.status != "inbox":
-            changes = brain.catalog.select("status = 'inbox'")
+            changes = _inbox(brain.workspace)
             hint = next((f"; {m.name!r} is" for m in changes if m.replaces == proposal.name), "")
             raise InvalidInputError(f"{proposal.name!r} is not waiting for review{hint}")
         target = brain.catalog.named(proposal.replaces) if proposal.replaces else None
@@ -34,7 +57,7 @@ def approve(brain: Brain, name: str) -> Saved:
             saved = brain.revise(target.name, lambda old: _replaced(old, proposal), base=base)
             if saved.memory.guard != target.guard:
                 change = "changed" if saved.memory.guard else "removed"
-                saved = saved._replace(warning=f"Its guard was {change}. {saved.warning}".strip())
+                saved = saved.with_warnings(f"Its guard was {change}.")
         brain.discard(proposal.name, f"approve: {proposal.name} into {target.name}")
         brain.workspace.journal.set_base(proposal.name, None)
         brain.workspace.learning.move_evidence(proposal.name, target.name)
@@ -57,10 +80,14 @@ def record_outcome(brain: Brain, name: str, success: bool, note: str = "") -> Sa
     saved = Saved(memory := brain.get(name))
     if not success and (note := one_line(note)):
         with brain.changing(name) as current:
-            content = _with_failure(saving.as_proposed(brain, current).content, note)
-            saved = saving.update_as_agent(brain, name, content=content)
+            content = _with_failure(proposals.as_proposed(brain, current).content, note)
+            saved = changing.change(brain, name, by="agent", content=content)
     brain.workspace.activity.count("successes" if success else "failures", [memory.name])
     return saved
+
+
+def _inbox(workspace: Workspace) -> list[Memory]:
+    return workspace.catalog.select("status = 'inbox'")
 
 
 def _replaced(current: Memory, proposal: Memory) -> Memory:
@@ -74,6 +101,7 @@ def _replaced(current: Memory, proposal: Memory) -> Memory:
         anchors=anchored.anchors,
         fingerprints=anchored.fingerprints,
         guard=guard,
+        guard_project=(proposal if proposal.proposes else current).guard_project,
         description=proposal.description,
         content=proposal.content,
         kind=proposal.kind,

@@ -1,0 +1,57 @@
+"""A memory's anchors as a save and a view need them: with fingerprints, and with their states."""
+
+from collections.abc import Collection, Iterable
+from contextlib import closing
+
+from brain.anchors.freshness import AnchorState, Freshness
+from brain.api.attaching import (
+    fingerprinted,
+)
+from brain.api.moving import check_portable
+from brain.errors import InvalidInputError
+from brain.memory.anchor import check_anchor
+from brain.memory.model import Memory
+from brain.service import Brain, Saved
+from brain.workspace import Workspace
+
+Anchored = tuple[Memory, list[AnchorState]]
+
+
+def with_fingerprints(brain: Brain, memory: Memory) -> tuple[Memory, str]:
+    """The memory with its code's fingerprints. A wrong anchor is saved too, with a warning."""
+    check_portable(memory.anchors if memory.personal else ())
+    anchors: list[str] = []
+    fingerprints, faults = dict(memory.fingerprints), []
+    for anchor in memory.anchors:
+        try:
+            found = fingerprinted(brain.workspace, memory._replace(anchors=(anchor,)))
+        except InvalidInputError as error:
+            anchors.append(check_anchor(anchor))
+            full_stop = "" if str(error).endswith("?") else "."
+            faults.append(f"Check this anchor: {error}{full_stop}")
+        else:
+            anchors += found.anchors
+            fingerprints |= dict(found.fingerprints)
+    anchored = memory._replace(anchors=tuple(anchors), fingerprints=tuple(fingerprints.items()))
+    return anchored, " ".join(faults)
+
+
+def add_anchors(
+    brain: Brain, name: str, anchors: Iterable[str], *, instead_of: Collection[str] = ()
+) -> Saved:
+    with brain.changing(name) as current:
+        kept = (anchor for anchor in current.anchors if anchor not in instead_of)
+        memory, faults = with_fingerprints(brain, current._replace(anchors=(*kept, *anchors)))
+        return brain.revise(name, lambda _: memory).with_warnings(faults)
+
+
+def anchor_states(
+    workspace: Workspace, memories: Iterable[Memory] | None = None, *, quick: bool = False
+) -> list[Anchored]:
+    """Each memory with its anchors' states; by default, every memory that has an anchor.
+
+    `quick` does not search the project for code that has moved.
+    """
+    memories = workspace.catalog.having("anchor") if memories is None else memories
+    with closing(Freshness(workspace, quick=quick)) as freshness:
+        return [(memory, freshness.states(memory)) for memory in memories]

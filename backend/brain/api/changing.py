@@ -1,0 +1,124 @@
+"""Remembering, changing and forgetting a memory, under the rules for whoever does it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from brain.api import proposals
+from brain.api.actors import By, actor
+from brain.api.anchoring import with_fingerprints
+from brain.api.guarding import confined, resolved_guard, within_rights
+from brain.errors import InvalidInputError
+from brain.learn.inferred_guards import guard_for_rule
+from brain.memory.markdown import render
+from brain.memory.model import GLOBAL, Memory, Status
+from brain.memory.origins import source_of
+from brain.service import Brain, Saved
+from brain.store.notes import read_text
+
+NO_PROJECT = ""  # As a new memory's project, this leaves the choice to `remember`.
+
+_OPEN_TO_AGENTS = (
+    *("description", "content", "kind", "tags", "scope", "project", "aliases", "anchors"),
+    *("fingerprints", "guard", "pinned", "weight", "on_request"),
+)
+# An agent must not weaken a blocking guard, nor reword the reason that it gives.
+_PART_OF_A_BLOCK = ("guard", "project", "kind", "description", "content")
+
+
+def remember(brain: Brain, memory: Memory, *, by: By, infer_guard: bool = True) -> Saved:
+    """Save a new memory. A rule that has no guard gets the one that its wording calls for."""
+    who = actor(by)
+    if memory.harmless and not who.decides:
+        raise InvalidInputError("only a person can declare a value harmless")
+    if infer_guard:
+        memory = with_inferred_guard(memory)
+    memory, lowered = within_rights(memory, who)
+    if memory.project == NO_PROJECT and who.saves_for_this_project:
+        memory = memory._replace(project=brain.default_project())
+    elif memory.project == NO_PROJECT:
+        memory = confined(brain, memory._replace(project=GLOBAL))
+    memory, faults = with_fingerprints(brain, memory)
+    with brain.writing(brain.store_of(memory)):
+        if who.is_always_reviewed or (not who.decides and brain.is_teams(memory)):
+            memory = memory._replace(status="inbox")
+        return brain.create(memory).with_warnings(lowered, faults)
+
+
+def with_inferred_guard(memory: Memory) -> Memory:
+    is_bare_rule = memory.kind == "dont" and not memory.guard
+    return memory._replace(guard=guard_for_rule(memory)) if is_bare_rule else memory
+
+
+def change(brain: Brain, name: str, *, by: By, **fields: Any) -> Saved:
+    """Replace the given fields. A `guard` may be a map in the header's form, or None to lift it.
+
+    What `by` may not change by itself waits in the inbox as a proposal.
+    """
+    who = actor(by)
+    if unknown := sorted(fields.keys() - set(Memory._fields)):
+        raise InvalidInputError(f"a memory has no field `{unknown[0]}`")
+    if not who.decides and (refused := sorted(fields.keys() - set(_OPEN_TO_AGENTS))):
+        raise InvalidInputError(f"only a person can change `{refused[0]}`")
+    with brain.changing(name) as current:
+        if isinstance(fields.get("guard"), Mapping):
+            fields["guard"] = resolved_guard(fields["guard"], current)
+        if "project" in fields or not fields.get("guard", True):
+            fields["guard_project"] = ""
+        start = current if who.decides else proposals.as_proposed(brain, current)
+        wanted, lowered, faults = start._replace(**fields), "", ""
+        if not current.is_blocking:
+            wanted, lowered = within_rights(wanted, who)
+        if not (who.saves_for_this_project or start.guard or "project" in fields):
+            wanted = confined(brain, wanted)
+        if "anchors" in fields:
+            wanted, faults = with_fingerprints(brain, wanted)
+        if not who.decides and _is_protected(brain, current, wanted):
+            saved = proposals.propose(brain, current, wanted._replace(proposes="change"))
+        else:
+            saved = brain.revise(name, lambda _: wanted)
+        return saved.with_warnings(lowered, faults)
+
+
+def forget(brain: Brain, name: str, *, by: By) -> Saved:
+    """Archive a memory, or propose that where `by` may not."""
+    if actor(by).decides:
+        return brain.forget(name)
+    current = brain.get(name)
+    if current.proposes or not (current.is_blocking or brain.is_teams(current)):
+        # The user has not rejected it, so it may be learned again.
+        brain.workspace.learning.expire_evidence(current.name)
+        return brain.forget(name)
+    request = Memory("", f"Forget {current.name}: {current.headline}", kind=current.kind)
+    return proposals.propose(brain, current, request._replace(proposes="forget"))
+
+
+def unforget(brain: Brain, name: str, status: Status = "active") -> Saved:
+    """Take a memory out of the archive, and give it the status that it had."""
+    return brain.unarchive(name, status)
+
+
+class Editing(NamedTuple):
+    """A memory's whole file, for a person to edit. `stored` is what a save is merged against."""
+
+    path: Path
+    text: str
+    stored: str
+
+
+def start_editing(brain: Brain, name: str) -> Editing:
+    memory = brain.get(name)
+    stored = read_text(Path(memory.path))
+    # An imported memory follows its rule file before its own file does.
+    text = render(memory, stored) if source_of(memory) else stored
+    return Editing(Path(memory.path), text, stored)
+
+
+def save_text(brain: Brain, name: str, text: str, editing: Editing | None = None) -> Saved:
+    """Replace a memory's whole file with what a person has typed."""
+    return brain.rewrite(name, text, base=editing.stored if editing else None)
+
+
+def _is_protected(brain: Brain, current: Memory, wanted: Memory) -> bool:
+    alters = any(getattr(wanted, key) != getattr(current, key) for key in _PART_OF_A_BLOCK)
+    return brain.is_teams(current) or (current.is_blocking and alters)

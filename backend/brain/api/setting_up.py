@@ -1,0 +1,52 @@
+"""Creating a project's store, bringing its rule files in, and checking that all is well."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from brain.database import IN_MEMORY
+from brain.importers.batch import ImportReport
+from brain.importers.first_use import import_waiting
+from brain.importers.rules.finding import project_sources
+from brain.importers.rules.health import check_imports
+from brain.importers.rules.saving import deleted_sources, import_rules
+from brain.recall.owner_profile import create_profile
+from brain.service import Brain
+from brain.service.health import Finding
+from brain.state.schema import state_database
+from brain.state.settings import Settings
+from brain.store.cataloguer import Progress
+from brain.store.location import locate
+from brain.wiring.checks import check_everything
+
+
+def create_store(brain: Brain) -> dict[Path, ImportReport]:
+    """Create what is missing. Returns what was taken over from a predecessor, by its folder."""
+    brain.initialize()
+    reports = import_waiting(brain)
+    create_profile(brain)
+    return reports
+
+
+def import_rule_files(brain: Brain, progress: Progress | None = None) -> ImportReport | None:
+    """Import all of the project's rule files. None if it has none, and never had."""
+    sources = project_sources(brain.workspace)
+    gone = deleted_sources(brain) if brain.store.exists else set()
+    return import_rules(brain, sources, progress, gone) if sources or gone else None
+
+
+def check_set_up(brain: Brain) -> list[Finding]:
+    return [*check_everything(brain), *check_imports(brain)]
+
+
+def is_in_git(folder: Path) -> bool:
+    return locate(folder).checkout is not None
+
+
+@contextmanager
+def user_settings(folder: Path | None = None, *, may_create: bool = True) -> Iterator[Settings]:
+    """The settings as the project in `folder` sees them, or those for all projects."""
+    with closing(state_database()) as state:
+        if not (may_create or state.path.exists()):
+            state.path = IN_MEMORY
+        yield Settings(state, str(locate(folder).project) if folder else "")

@@ -1,0 +1,41 @@
+"""The work that keeps a store in order, and that nobody has to ask for. The worker does it."""
+
+from brain.api.anchoring import anchor_states
+from brain.api.forgetting import expire_unused
+from brain.learn.consolidation import consolidate
+from brain.learn.precedence import note_overruled
+from brain.service import Brain
+from brain.service.committing import AWAIT_HOOKS, update_mirror, wait_for_hooks
+from brain.service.syncing import send_unsent
+
+__all__ = ["AWAIT_HOOKS", "catch_up", "commit_after_hooks", "consolidate", "fetch_model", "tidy"]
+
+
+def catch_up(brain: Brain) -> None:
+    """Index, commit and send all that has changed outside a save."""
+    brain.refresh()
+    brain.index.sync()
+    brain.commit_pending(in_background=True)
+    send_unsent(brain)
+    tidy(brain)
+
+
+def commit_after_hooks(brain: Brain) -> None:
+    if wait_for_hooks(brain.workspace, brain.store):
+        brain.commit_pending(in_background=True)
+
+
+def tidy(brain: Brain) -> None:
+    brain.workspace.activity.drop_old_conversations()
+    anchor_states(brain.workspace)  # Hooks have no time to look for moved code, and read these.
+    note_overruled(brain)
+    if brain.store.exists:
+        with brain.writing():
+            update_mirror(brain.workspace, brain.store)
+    expire_unused(brain)
+    consolidate(brain)
+
+
+def fetch_model(brain: Brain) -> None:
+    brain.fetch_model()
+    brain.index.sync()
