@@ -123,6 +123,14 @@ export interface Setting {
   overriddenBy: string;
 }
 
+/** `keySetting` is the setting that holds its API key, or empty if it needs none. */
+export interface Llm {
+  name: string;
+  title: string;
+  destination: string;
+  keySetting: string;
+}
+
 export interface Briefing {
   text: string;
   size: number;
@@ -256,5 +264,5 @@ export const listAgents = request<object, Agent[]>("agents");
 export const setUp = request<{ agents: string[] }, SetUpReport>("setUp");
 export const importRules = request<object, ImportReport>("importRules");
 export const runDoctor = request<object, Finding[]>("doctor");
-export const listSettings = request<object, { settings: Setting[]; whatIsSent: string }>("settings");
+export const listSettings = request<object, { settings: Setting[]; llms: Llm[]; whatIsSent: string }>("settings");
 export const changeSetting = request<{ key: string; value: string }, null>("changeSetting");

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 from brain import __version__
 from brain.learn.consent import WHAT_IS_SENT
+from brain.llm.registry import providers
 from brain.state.options import OPTIONS
 from brain.tasks.projects import WHAT_IT_PERMITS
 from brain.tasks.standards import QUESTIONS
@@ -33,6 +34,7 @@ def test_every_message_has_its_japanese():
     messages = [json.loads(literal) for literal in TRANSLATED_CALL.findall(source)]
     # These come from the backend, and the extension translates them as it shows them.
     messages += [WHAT_IS_SENT, WHAT_IT_PERMITS, *(option.meaning for option in OPTIONS.values())]
+    messages += [provider.destination for provider in providers().values()]
     for asked in QUESTIONS:
         messages += [asked.question, *(option.replace("_", " ") for option in asked.options)]
     assert_translates(json.loads(read("l10n/bundle.l10n.ja.json")), {m: m for m in messages})

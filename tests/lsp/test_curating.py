@@ -81,3 +81,11 @@ def test_evidence_is_announced_although_no_file_changes(brain, editor):
         assert editor.next_notification() == "brain/storeChanged"
         (lesson,) = editor.request("brain/review")["learned"]["items"]
         assert len(lesson["evidence"]) == count
+
+
+def test_the_editor_is_told_which_llms_there_are(editor):
+    llms = editor.request("brain/settings")["llms"]
+    assert [(llm["name"], llm["title"], llm["keySetting"]) for llm in llms] == [
+        ("gemini", "Gemini", "gemini_api_key"),
+        ("claude", "Claude CLI", ""),
+    ]

@@ -5,6 +5,7 @@ import zlib
 from typing import NamedTuple
 
 from brain.agents.events import Event
+from brain.agents.registry import host_named
 from brain.agents.transcripts.turns import Turn
 from brain.state.activity import Conversation
 
@@ -17,7 +18,9 @@ class _Failure(NamedTuple):
 
 
 def note_failure(conversation: Conversation, event: Event) -> None:
-    if event.host != "claude" and event.error and event.tool and event.tool.command:
+    if host_named(event.host).transcripts_show_failures:
+        return
+    if event.error and event.tool and event.tool.command:
         from brain.memory.secrets import redact
 
         error = redact(event.error[-20 * _ERROR_CHARACTERS :]).text[-_ERROR_CHARACTERS:]

@@ -11,6 +11,7 @@ from brain import processes
 from brain.agents.tools import as_object
 from brain.agents.transcripts.records import objects
 from brain.errors import BrainError
+from brain.hosts.claude import config as claude
 from brain.llm import LlmUnavailableError
 from brain.llm.claude import failure_of
 from brain.state.settings import Settings
@@ -18,7 +19,6 @@ from brain.tasks.cleaning import cleaned_start
 from brain.tasks.model import Task
 from brain.tasks.worktree import Worktree
 from brain.wiring.config import SERVER_NAME
-from brain.wiring.hosts import claude
 from brain.wiring.launcher import Launcher
 
 # Otherwise "@some/path" in a task or a memory would send that file along.

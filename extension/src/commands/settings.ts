@@ -40,13 +40,12 @@ async function pickSetting(backend: Backend): Promise<void> {
 }
 
 async function chooseLlm(backend: Backend): Promise<void> {
-  const { settings, whatIsSent } = await backend.client.sendRequest(listSettings, {});
-  const [llm, key] = ["llm", "gemini_api_key"].map((name) => settings.find((one) => one.key === name));
-  if (!llm || !key) return;
+  const { settings, llms, whatIsSent } = await backend.client.sendRequest(listSettings, {});
+  const llm = settings.find((one) => one.key === "llm");
+  if (!llm) return;
   const providers = [
     { id: "off", label: t("No LLM"), detail: t("Brain still learns, and no conversation is sent anywhere") },
-    { id: "claude", label: "Claude CLI", detail: t("Sent to Anthropic, on your plan or API key") },
-    { id: "gemini", label: "Gemini", detail: t("Sent to Google, on your API key") },
+    ...llms.map(({ name, title, destination }) => ({ id: name, label: title, detail: t(destination) })),
   ];
   const chosen = await vscode.window.showQuickPick(
     providers.map((item) => ({ ...item, description: item.id === llm.value ? t("current") : "" })),
@@ -59,7 +58,9 @@ async function chooseLlm(backend: Backend): Promise<void> {
     const options = { modal: true, detail: t(whatIsSent) };
     if (!(await vscode.window.showInformationMessage(question, options, t("Use It")))) return;
   }
-  if (chosen.id === "gemini") {
+  const keySetting = llms.find(({ name }) => name === chosen.id)?.keySetting;
+  const key = settings.find((one) => one.key === keySetting);
+  if (key) {
     const typed = await askFor(key, key.isSet ? t("Empty keeps the saved key") : "");
     if (typed === undefined || !(typed || key.isSet)) return;
     if (typed) await change(backend, key, typed);

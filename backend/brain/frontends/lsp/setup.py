@@ -15,6 +15,7 @@ from brain.importers.recovery import recover
 from brain.importers.rules.finding import summarize
 from brain.importers.rules.saving import not_yet_imported
 from brain.learn.consent import WHAT_IS_SENT
+from brain.llm.registry import providers
 from brain.recall.briefing import budget_of
 from brain.recall.frame import length
 from brain.state.options import OPTIONS, option_named
@@ -89,7 +90,16 @@ def settings(workspace: Workspace, _params: object) -> Json:
                 "overriddenBy": option.variable if is_overridden else "",
             }
         )
-    return {"settings": described, "whatIsSent": WHAT_IS_SENT}
+    llms = [
+        {
+            "name": name,
+            "title": provider.title,
+            "destination": provider.destination,
+            "keySetting": provider.api_key.key if provider.api_key else "",
+        }
+        for name, provider in providers().items()
+    ]
+    return {"settings": described, "llms": llms, "whatIsSent": WHAT_IS_SENT}
 
 
 def change_setting(brain: Brain, params: object) -> None:
