@@ -16,6 +16,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from brain.files import remove, remove_folder, write_atomically
+from brain.git_environment import without_git_variables
 from brain.processes import apart
 from brain.store.git.checkout import Checkout, small_text
 from brain.store.git.running import GitBusyError, GitError, join_paths, run_git, split_paths
@@ -124,6 +125,7 @@ class HookTrial:
             return subprocess.Popen(
                 ["git", "-c", f"alias.brain-trial=!{_TRIAL}", "brain-trial"],
                 cwd=self._scratch.top,
+                env=without_git_variables(),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
