@@ -220,7 +220,7 @@ def as_first_release(brain):
     """It wrote no fate into a stamp, and kept no record of the files."""
     for path in brain.store.folder("active").iterdir():
         path.write_text(path.read_text().replace("-follows", ""))
-    brain.workspace.settings.set("rule_files_seen", None)
+    brain.workspace.records.set("rule_files_seen", None)
 
 
 def test_what_the_first_release_imported_follows_too(brain, shop, write):

@@ -130,7 +130,7 @@ def _unsaved(
     before = recorded(workspace, _SAVED_BEFORE, [])
     held = dict.fromkeys([*before, *map(_wording, stored)])
     if len(held) > len(before):
-        workspace.settings.set(_SAVED_BEFORE, json.dumps(list(held)[-_MAX_SAVED_BEFORE:]))
+        workspace.records.set(_SAVED_BEFORE, json.dumps(list(held)[-_MAX_SAVED_BEFORE:]))
     revised = [Draft(memory) for memory in plan.revised.values() if memory.status != "archived"]
     proposals = [draft for draft in new if draft.memory.replaces]
     unseen = [d for d in (*new, *revised) if d not in proposals and _wording(d.memory) not in held]

@@ -1,4 +1,4 @@
-"""Which rule files a store follows. The memories say most of it, and per-user settings the rest."""
+"""Which rule files a store follows. The memories say most of it, and per-user records the rest."""
 
 import json
 import os
@@ -90,18 +90,18 @@ def note_import(workspace: Workspace, sources: list[Source]) -> None:
     seen, known = recorded(workspace, _SEEN, {}), set(map(source_of, stored_sections(workspace)))
     present = sources_for(workspace, project_rule_files(workspace))
     left_out = [s.name for s in present if s.origin not in seen and s.origin not in known]
-    workspace.settings.set(_LEFT_OUT, json.dumps(left_out))
+    workspace.records.set(_LEFT_OUT, json.dumps(left_out))
 
 
 def recorded(workspace: Workspace, key: str, default: Any) -> Any:
-    value = workspace.settings.get(key)
+    value = workspace.records.get(key)
     return json.loads(value) if value else default
 
 
 def _note_seen(workspace: Workspace, sources: Iterable[Source]) -> None:
     seen = recorded(workspace, _SEEN, {})
     if new := {source.origin: str(source.path) for source in sources if source.origin not in seen}:
-        workspace.settings.set(_SEEN, json.dumps(seen | new))
+        workspace.records.set(_SEEN, json.dumps(seen | new))
 
 
 def _as_section(memory: Memory) -> Memory:
