@@ -22,6 +22,7 @@ from brain.state.principles import Principles
 from brain.state.records import Records
 from brain.state.schema import activity_database, history_database, state_database
 from brain.state.settings import Settings
+from brain.state.steps import Steps
 from brain.store.catalog import Catalog
 from brain.store.layout import Layout
 from brain.store.location import locate
@@ -67,6 +68,10 @@ class Workspace:
     def project_name(self) -> str:
         """It stays the same when the folder is renamed, since a shared store's notes use it."""
         return self.identity.name if self.identity else self.location.project.name
+
+    @property
+    def steps(self) -> Steps:
+        return Steps(self.activity.database, str(self.folder))
 
     @property
     def project_id(self) -> str:

@@ -46,6 +46,8 @@ class Event(NamedTuple):
     reach: Literal["sure", "maybe"] = "sure"
     # Whether this host may have left the model without the context given at the start.
     can_miss_start: bool = False
+    # At a stop: false if the user interrupted, or a hook has already sent the agent back.
+    may_continue: bool = True
 
     @property
     def conversation(self) -> str:
@@ -54,8 +56,12 @@ class Event(NamedTuple):
 
 
 class Reply(NamedTuple):
+    """`question` has the host ask the user about a call, and `go_on` sends the agent back."""
+
     context: str = ""
     denial: str = ""
+    question: str = ""
+    go_on: str = ""
 
 
 def text_at(payload: Any, *keys: str) -> str:
@@ -67,7 +73,11 @@ def text_at(payload: Any, *keys: str) -> str:
 
 def nested_output(event: Event, reply: Reply) -> Payload:
     """A reply that several hosts accept. It never says "allow", which would skip their prompt."""
+    if reply.go_on:
+        return {"decision": "block", "reason": reply.go_on}
     fields = {"additionalContext": reply.context} if reply.context else {}
     if reply.denial:
         fields |= {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}
+    elif reply.question:
+        fields |= {"permissionDecision": "ask", "permissionDecisionReason": reply.question}
     return {"hookSpecificOutput": {"hookEventName": event.name, **fields}} if fields else {}

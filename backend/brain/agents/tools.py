@@ -28,6 +28,9 @@ class ToolCall(NamedTuple):
     command: str = ""
     paths: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()
+    # The text, for a tool that commits or opens a pull request by itself.
+    commit_message: str = ""
+    pull_request: str = ""
 
 
 def read_tool_call(name: str, arguments: Any) -> ToolCall:
@@ -43,6 +46,11 @@ def read_tool_call(name: str, arguments: Any) -> ToolCall:
     if action == "edit":
         edits = tuple(edit for edit in _edits(arguments) if edit.path)
         return ToolCall(name, "edit", "", tuple(dict.fromkeys(e.path for e in edits)), edits)
+    if name.endswith(("_pull_request", "_merge_request")):
+        parts = (_text(arguments, "title"), _text(arguments, "body", "description"))
+        return ToolCall(name, pull_request="\n\n".join(parts).strip() if parts[0] else "")
+    if name.endswith(("git_commit", "push_files", "create_or_update_file")):
+        return ToolCall(name, commit_message=_text(arguments, "message"))
     return ToolCall(name)
 
 

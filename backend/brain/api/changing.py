@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from brain.api import proposals
 from brain.api.actors import By, actor
 from brain.api.anchoring import with_fingerprints
-from brain.api.guarding import confined, resolved_guard, within_rights
+from brain.api.guarding import check_examples, confined, resolved_guard, within_rights
 from brain.errors import InvalidInputError
 from brain.learn.inferred_guards import guard_for_rule
-from brain.memory.markdown import render
+from brain.memory.markdown import parse, render
 from brain.memory.model import GLOBAL, Memory, Status
 from brain.memory.origins import source_of
 from brain.service import Brain, Saved
@@ -33,6 +33,7 @@ def remember(brain: Brain, memory: Memory, *, by: By, infer_guard: bool = True) 
         raise InvalidInputError("only a person can declare a value harmless")
     if infer_guard:
         memory = with_inferred_guard(memory)
+    check_examples(memory)
     memory, lowered = within_rights(memory, who)
     if memory.project == NO_PROJECT and who.saves_for_this_project:
         memory = memory._replace(project=brain.default_project())
@@ -61,12 +62,14 @@ def change(brain: Brain, name: str, *, by: By, **fields: Any) -> Saved:
     if not who.decides and (refused := sorted(fields.keys() - set(_OPEN_TO_AGENTS))):
         raise InvalidInputError(f"only a person can change `{refused[0]}`")
     with brain.changing(name) as current:
-        if isinstance(fields.get("guard"), Mapping):
+        if isinstance(fields.get("guard"), Mapping | list):
             fields["guard"] = resolved_guard(fields["guard"], current)
         if "project" in fields or not fields.get("guard", True):
             fields["guard_project"] = ""
         start = current if who.decides else proposals.as_proposed(brain, current)
         wanted, lowered, faults = start._replace(**fields), "", ""
+        if "guard" in fields:
+            check_examples(wanted)
         if not current.is_blocking:
             wanted, lowered = within_rights(wanted, who)
         if not (who.saves_for_this_project or start.guard or "project" in fields):
@@ -116,6 +119,7 @@ def start_editing(brain: Brain, name: str) -> Editing:
 
 def save_text(brain: Brain, name: str, text: str, editing: Editing | None = None) -> Saved:
     """Replace a memory's whole file with what a person has typed."""
+    check_examples(parse(text, name)[0])
     return brain.rewrite(name, text, base=editing.stored if editing else None)
 
 

@@ -1,42 +1,83 @@
 """Who may set which guard, and where it then applies."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from brain.api.actors import Actor
 from brain.errors import InvalidInputError
 from brain.memory.guard import guard_as_mapping, read_guard
+from brain.memory.guard_language import EXAMPLE_KEYS, LEVELS, TARGETS
 from brain.memory.model import GLOBAL, Guard, Memory
+from brain.memory.secrets import find_secrets
 from brain.service import Brain
 
-_TARGETS = {"command", "code", "path"}
+Given = Mapping[str, Any] | Sequence[Mapping[str, Any]]  # A guard as the header has it.
+
+_TARGETS = {key.name for key in TARGETS}
 
 
-def resolved_guard(given: Mapping[str, Any], current: Memory) -> Guard | None:
-    """The guard that is to replace `current`'s. It keeps the level, unless it names one."""
-    if not any(given.values()):
+def resolved_guard(given: Given, current: Memory) -> Guard | None:
+    """The guard that is to replace `current`'s. It keeps the level, unless it names one.
+
+    Guards that name their `rule` replace only the guards of those rules.
+    """
+    maps = [
+        keys for keys in ([given] if isinstance(given, Mapping) else given) if any(keys.values())
+    ]
+    level = min((guard.level for guard in current.guards), key=LEVELS.index, default=None)
+    leveled = [{**keys, "level": keys.get("level") or level} for keys in maps]
+    if not maps:
         return None
-    level = given.get("level") or (current.guard.level if current.guard else None)
-    return read_guard({**given, "level": level})
+    guard, rules = (
+        read_guard(leveled if len(maps) > 1 else leveled[0]),
+        [m.get("rule") for m in maps],
+    )
+    others = (other for other in current.guards if all(rules) and other.get("rule") not in rules)
+    return Guard.joined([*others, guard])
 
 
-def amended_guard(current: Memory, given: Mapping[str, Any]) -> dict[str, Any]:
-    """`current`'s guard with the `given` keys. Another kind of target starts a new guard."""
-    kept = guard_as_mapping(current.guard) if current.guard else {}
-    if given.keys() & _TARGETS - kept.keys():
-        return dict(given)
-    if not kept:
+def amended_guard(current: Memory, given: Mapping[str, Any], *, adds: bool = False) -> Given:
+    """`current`'s guard with the `given` keys. Another kind of target starts a new guard.
+
+    With `adds`, the new one joins those that are there. A level alone is set for them all.
+    """
+    kept = list(map(guard_as_mapping, current.guards))
+    if adds or (kept and given.keys() == {"level"}):
+        return [*kept, given] if adds else [{**keys, **given} for keys in kept]
+    if len(kept) > 1:
         raise InvalidInputError(
-            f"{current.name!r} has no guard yet; give it one with --command, --code or --path"
+            f"{current.name!r} has {len(kept)} guards; add one with --add, "
+            f"or change them with `brain edit`"
         )
-    return {**kept, **given}
+    if any(target in given and not (kept and target in kept[0]) for target in _TARGETS):
+        return given
+    if not kept:
+        options = ", ".join(f"--{key.name}" for key in TARGETS)
+        raise InvalidInputError(f"{current.name!r} has no guard yet; give it one of {options}")
+    examples = {key: [*kept[0].get(key, ()), *given[key]] for key in EXAMPLE_KEYS if key in given}
+    return {**kept[0], **given, **examples}
+
+
+def check_examples(memory: Memory) -> None:
+    """Raises InvalidInputError for a guard that fails one of its own examples."""
+    if any(guard.stops or guard.allows or guard.target == "syntax" for guard in memory.guards):
+        from brain.guards.examples import failed_examples  # Most guards have none to play.
+
+        if failures := list(failed_examples(memory)):
+            raise InvalidInputError("; ".join(failures[:5]))
+    texts = (str(example) for guard in memory.guards for example in (*guard.stops, *guard.allows))
+    if any(find_secrets(text, memory.harmless) for text in texts):
+        raise InvalidInputError(
+            "a guard's example holds what looks like a secret; use a plain word"
+        )
 
 
 def within_rights(memory: Memory, who: Actor) -> tuple[Memory, str]:
     """The memory with a guard that `who` may set, and a warning if that is a weaker one."""
-    if who.decides or not (memory.guard and memory.is_blocking):
+    if who.decides or not memory.is_blocking:
         return memory, ""
-    lowered = memory._replace(guard=memory.guard._replace(level="remind"))
+    guards = (g._replace(level="remind") if g.level == "block" else g for g in memory.guards)
+    lowered = memory._replace(guard=Guard.joined(guards))
     return lowered, "The guard is saved as `remind`: only the user can make it `block`."
 
 

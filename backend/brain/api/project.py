@@ -1,12 +1,13 @@
 """The Python API's one object. Each method is the call that the other front ends make too."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
 from brain.api import attaching, changing, finding, history, reviewing
 from brain.api.actors import By
 from brain.api.finding import Found
+from brain.api.guarding import Given
 from brain.api.history import Version
 from brain.api.reviewing import Review
 from brain.errors import BrainError, NotFoundError
@@ -47,7 +48,7 @@ class Project:
         kind: str = "knowledge",
         tags: str | Iterable[str] = (),
         anchors: str | Iterable[str] = (),
-        guard: Mapping[str, Any] | None = None,
+        guard: Given | None = None,
         scope: str = "",
         project: str = changing.NO_PROJECT,
         personal: bool = False,

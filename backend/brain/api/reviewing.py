@@ -8,7 +8,7 @@ from brain.api.anchoring import anchor_states
 from brain.api.forgetting import unused_in
 from brain.api.history import base_of_proposal
 from brain.errors import InvalidInputError
-from brain.memory.model import Memory
+from brain.memory.model import Guard, Memory
 from brain.memory.names import slugify
 from brain.service import Brain, Saved
 from brain.text import one_line
@@ -95,7 +95,8 @@ def _replaced(current: Memory, proposal: Memory) -> Memory:
         current = current._replace(project=proposal.project, scope=proposal.scope, tags=())
     guard = current.guard if proposal.imported_from else proposal.guard
     if guard and current.is_blocking and not proposal.proposes:
-        guard = guard._replace(level="block")  # A lesson says what to guard, not how strictly.
+        # A lesson says what to guard, not how strictly.
+        guard = Guard.joined(one._replace(level="block") for one in guard.each)
     anchored = proposal if proposal.anchors or proposal.proposes else current
     return current._replace(
         anchors=anchored.anchors,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from brain.api.core import Related, Saved
-from brain.memory.guard import guard_as_mapping
+from brain.memory.guard import guard_as_value
 from brain.memory.model import Memory
 from brain.recall.frame import STALE_NOTE
 from brain.state.learning import Evidence
@@ -69,7 +69,7 @@ def detail(memory: Memory, is_stale: bool = False) -> Json:
         anchors=list(memory.anchors),
         stale=is_stale,
         warning=STALE_NOTE if is_stale else "",
-        guard=memory.guard and guard_as_mapping(memory.guard),
+        guard=memory.guard and guard_as_value(memory.guard),
         pinned=memory.pinned,
         personal=memory.personal,
         weight=memory.weight if memory.weight > 1 else None,

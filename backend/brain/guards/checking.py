@@ -2,14 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from brain.errors import InvalidInputError
-from brain.guards.engine import MAX_FILE_BYTES, Guards, Violation
+from brain.guards.code_changes import applies_to
+from brain.guards.engine import Guards, Violation
+from brain.guards.project_facts import MAX_FILE_BYTES
 from brain.guards.source_text import added_lines
 from brain.memory.encoding import decode, is_binary
+from brain.store.git.checkout import small_text
 from brain.store.git.running import GitError, run_git, split_paths
 from brain.workspace import Workspace
 
@@ -37,8 +40,13 @@ def check_changes(
         raise InvalidInputError(f"{workspace.folder} is not in a git repository")
     guards = Guards(workspace)
     base = "--cached" if since is None else _fork_point(workspace, since)
+    changes = list(_changes(workspace, base))
+    if since is None and (merged := _merge_head(workspace)):
+        # What the other branch has brought is not this commit's doing.
+        ours = {path for paths, _ in _changes(workspace, base, merged) for path in paths}
+        changes = [change for change in changes if ours.intersection(change[0])]
     violations = []
-    for paths, is_deleted in _changes(workspace, base):
+    for paths, is_deleted in changes:
         path = paths[-1]
         if not any(is_within(side, within) for side in paths):
             continue
@@ -46,31 +54,27 @@ def check_changes(
         if not is_deleted and guards.watch_code_in(path):
             file = workspace.folder / path
             text = _stored_text(workspace, path) if since is None else _working_text(file)
-            # Git is asked which lines are new only if some line is at fault.
-            if guards.in_code(path, text):
-                violations += guards.in_code(path, text, _added_lines(workspace, base, paths, text))
+            violations += _new_in(workspace, guards, base, paths, text)
     return violations
 
 
-def check_removal(workspace: Workspace, guards: Guards, removed: Iterable[Path]) -> list[Violation]:
-    """Protected files inside the folders among `removed`.
-
-    What git ignores counts only if a guard spells out its path, so that protecting
-    `package.json` does not protect `node_modules`.
-    """
-    folders = [
-        name
-        for path in removed
-        if os.path.isdir(path) and not path.is_symlink() and (name := workspace.relative(path))
-    ]
-    if not folders:
+def _new_in(
+    workspace: Workspace, guards: Guards, base: str, paths: list[str], text: str
+) -> list[Violation]:
+    """Forbidden code on added lines, or anywhere in a file that moved into a guard's scope."""
+    # Git is asked which lines are new only if some line is at fault.
+    if not (found := guards.in_code(paths[-1], text)):
         return []
-    spelled = (glob.strip("/").removesuffix("/**") for glob in guards.protected)
-    paths = [path for path in spelled if os.path.lexists(workspace.folder / path)]
-    with suppress(GitError):
-        paths += _files(workspace, folders)
-    inside = (path for path in paths if is_within(path, folders))
-    return [violation for path in inside for violation in guards.in_change_of(path)]
+    lines = _added_lines(workspace, base, paths, text)
+    if base == "--cached" and lines and (merged := _merge_head(workspace)):
+        lines &= _added_lines(workspace, base, paths, text, merged) or set()
+    added = guards.in_code(paths[-1], text, lines)
+    return [v for v in found if v in added or not applies_to(v.rule, paths[0])]
+
+
+def _merge_head(workspace: Workspace) -> str:
+    checkout = workspace.location.checkout
+    return small_text(checkout.git_dir / "MERGE_HEAD").partition("\n")[0] if checkout else ""
 
 
 def is_within(path: str, folders: Sequence[str]) -> bool:
@@ -84,19 +88,9 @@ def _git(workspace: Workspace, *arguments: str) -> bytes:
     return run_git(workspace.folder, *arguments, environment=environment, timeout=120)
 
 
-def _files(workspace: Workspace, folders: Sequence[str] = ()) -> Iterator[str]:
-    """`folders` only saves time: files outside them may come too."""
+def _files(workspace: Workspace) -> Iterator[str]:
     if workspace.location.checkout:
-        listed = _git(
-            workspace,
-            "ls-files",
-            "-z",
-            "--cached",
-            "--others",
-            "--exclude-standard",
-            "--",
-            *folders,
-        )
+        listed = _git(workspace, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
         yield from sorted(set(split_paths(listed)))
         return
     for folder, subfolders, names in os.walk(workspace.folder):
@@ -112,9 +106,9 @@ def _fork_point(workspace: Workspace, revision: str) -> str:
         raise InvalidInputError(f"{revision!r} is not a revision related to HEAD") from error
 
 
-def _changes(workspace: Workspace, base: str) -> Iterator[tuple[list[str], bool]]:
+def _changes(workspace: Workspace, base: str, *against: str) -> Iterator[tuple[list[str], bool]]:
     """Each change's path (both, for a rename), and whether the file was deleted."""
-    fields = iter(split_paths(_git(workspace, *_DIFF, "--name-status", "-z", base)))
+    fields = iter(split_paths(_git(workspace, *_DIFF, "--name-status", "-z", base, *against)))
     for status in fields:
         yield [next(fields) for _ in range(2 if status[0] in "RC" else 1)], status == "D"
     if base != "--cached":
@@ -122,9 +116,13 @@ def _changes(workspace: Workspace, base: str) -> Iterator[tuple[list[str], bool]
         yield from (([path], False) for path in split_paths(untracked))
 
 
-def _added_lines(workspace: Workspace, base: str, paths: list[str], text: str) -> set[int] | None:
+def _added_lines(
+    workspace: Workspace, base: str, paths: list[str], text: str, *against: str
+) -> set[int] | None:
     """None where git has no lines to show, as for an untracked file: all of it is then new."""
-    diff = _git(workspace, *_DIFF, "--unified=0", "--inter-hunk-context=0", base, "--", *paths)
+    diff = _git(
+        workspace, *_DIFF, "--unified=0", "--inter-hunk-context=0", base, *against, "--", *paths
+    )
     if not diff:
         return None
     if b"\nBinary files " in diff:  # To git, UTF-16 is binary.

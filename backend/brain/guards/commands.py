@@ -1,14 +1,16 @@
 """Whether a guard's pattern forbids a command."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from brain.guards.literals import required_literals
+from brain.guards.programs import SUPPLIED_WORDS
 from brain.guards.wrappers import Words, plain_spelling, program_name, read_options, wrapped_command
 
 if TYPE_CHECKING:
-    from brain.guards.shell import SimpleCommand
+    from brain.guards.shell import Run, SimpleCommand
 
 
 _MAX_WRAPPERS = 12
@@ -53,12 +55,28 @@ def matches(pattern: str, command: "SimpleCommand") -> bool:
 
 
 def may_match(pattern: str, script: str) -> bool:
-    """False only if no command of the script can match. Neither parses nor compiles."""
+    """False only if no command of the script can match, in any form. It parses nothing."""
     text = _bare_script(script)
     return text is None or any(
-        all(_bare(piece) in text for literal in literals for piece in literal.split())
-        for literals in required_literals(pattern)
+        all(_bare(piece) in text for piece in pieces) for pieces in _typed_pieces(pattern)
     )
+
+
+def runs_only_brain(runs: "list[Run]") -> bool:
+    return bool(runs) and all(run.words and _is_brain(run.plain) for run in runs)
+
+
+def _typed_pieces(pattern: str) -> Iterator[list[str]]:
+    """For each alternative, what a matching command must hold as it is typed."""
+    for literals in required_literals(pattern):
+        pieces = (
+            piece for literal in literals for piece in literal.replace("-compose", "").split()
+        )
+        yield [
+            piece
+            for piece in pieces
+            if not (piece.startswith("-") or any(piece in word for word in SUPPLIED_WORDS))
+        ]
 
 
 @lru_cache(maxsize=1)

@@ -1,122 +1,118 @@
-"""What breaks a guard. The hook, `brain check` and the editor all ask here."""
+"""What breaks a guard. The hook, `brain check`, the editor and a guard's examples all ask here."""
 
-import re
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from importlib import import_module
+from types import ModuleType
 
-from brain.guards.commands import matches, may_match
-from brain.guards.literals import required_literal
-from brain.guards.waivers import is_waived
-from brain.memory.globs import glob_matches
-from brain.memory.guard import compile_pattern
-from brain.memory.model import Guard, Memory
-from brain.store.location import STORE_FOLDER
+from brain.agents.tools import Edit, ToolCall
+from brain.guards.code_changes import applies_to
+from brain.guards.project_facts import ProjectFacts
+from brain.guards.rules import Rule, Violation
+from brain.guards.steps import Step
+from brain.memory.guard_language import LEVELS, TAKES_FILES
+from brain.memory.model import Memory
 from brain.workspace import Workspace
 
-MAX_FILE_BYTES = 2_000_000
-
-_MAX_MATCHES_IN_A_FILE = 1000
+__all__ = ["Guards", "Violation", "judge", "rules_of", "unmet_condition"]
 
 
-class Violation(NamedTuple):
-    """`start` and `end` are offsets into the text. `line` counts from 1."""
+def judge(rules: Iterable[Rule], step: Step) -> list[Violation]:
+    """One violation for each rule that the step would break, the strictest first."""
+    found: dict[str, Violation] = {}
+    for rule in sorted(rules, key=lambda rule: -LEVELS.index(rule.guard.level)):
+        for violation in matched(rule, step):
+            if violation.key not in found and not unmet_condition(violation, step):
+                found[violation.key] = violation
+                break
+    return list(found.values())
 
-    memory: Memory
-    path: str = ""
-    line: int = 1
-    start: int = 0
-    end: int = 0
-    fix: str | None = None
+
+def matched(rule: Rule, step: Step) -> Iterator[Violation]:
+    """What the step does that the rule's target describes, whatever its conditions say."""
+    violations: Iterator[Violation] = _module("targets", rule.guard.target).find(rule, step)
+    return violations
+
+
+def unmet_condition(violation: Violation, step: Step) -> str:
+    """The first of the guard's conditions that does not hold, or nothing."""
+    guard = violation.rule.guard
+    for name in guard.conditions:
+        if not _module("conditions", name).holds(guard.get(name), violation, step):
+            return name
+    return ""
+
+
+def rules_of(memories: Iterable[Memory]) -> list[Rule]:
+    return [Rule(memory, guard) for memory in memories for guard in memory.guards]
 
 
 class Guards:
-    """The guards in force in one project, blocking ones first."""
+    """The guards in force in one project."""
 
     def __init__(self, workspace: Workspace) -> None:
-        catalog = workspace.catalog
+        catalog, project = workspace.catalog, workspace.filters.project
         replaced = set(catalog.values("replaces"))
-        self._guards: list[tuple[Memory, Guard]] = [
-            (memory, memory.guard)
-            for memory in sorted(catalog.having("guard"), key=lambda m: not m.is_blocking)
-            # A newer word from the user lifts a reminder. A block stands until it is reviewed.
-            if memory.guard and (memory.is_blocking or memory.name not in replaced)
-            if not workspace.filters.project or workspace.filters.accepts(memory)
-            if memory.guard_project in ("", workspace.filters.project or memory.guard_project)
+        self._facts = ProjectFacts(workspace)
+        self.rules = rules_of(
+            memory
+            for memory in catalog.having("guard")
+            # A reminder is skipped while its replacement awaits review. A block is not.
+            if memory.is_blocking or memory.name not in replaced
+            if not project or workspace.filters.accepts(memory)
+            if not project or memory.guard_project in ("", project)
             if not workspace.overrules(memory)
-        ]
+        )
 
     def __bool__(self) -> bool:
-        return bool(self._guards)
+        return bool(self.rules)
 
     @property
     def protected(self) -> list[str]:
         """The globs of every path guard."""
-        return [glob for _, guard in self._guards for glob in guard.path]
+        return [glob for _, guard in self.rules for glob in guard.path]
 
     def in_command(self, script: str) -> tuple[list[Violation], list[str], list[str]]:
         """The command guards that `script` breaks, and the paths it plainly writes and removes."""
-        suspects = [(m, g) for m, g in self._guards if g.command and may_match(g.command, script)]
-        if not suspects and not self.protected:
-            return [], [], []
-        from brain.guards.shell import simple_commands
+        step = Step(self._facts, ToolCall("", "run", script))
+        written = [edit.path for run in step.runs for edit in run.edits]
+        removed = [path for run in step.runs for path in run.removes]
+        return judge(self._with_target("command"), step), written, removed
 
-        commands = simple_commands(script)
-        broken = [m for m, guard in suspects if any(matches(guard.command, c) for c in commands)]
-        written = [path for command in commands for path in command.writes]
-        removed = [path for command in commands for path in command.removes]
-        return list(map(Violation, broken)), written, removed
+    def in_commit_message(self, message: str) -> list[Violation]:
+        step = Step(self._facts, ToolCall("", commit_message=message))
+        return judge(self._with_target("commit"), step)
 
     def in_change_of(self, path: str) -> list[Violation]:
         """The guards that protect the file at this project-relative path."""
-        return [Violation(memory, path) for memory, g in self._guards if _covers(g.path, path)]
+        step = Step(self._facts, ToolCall("", "edit", edits=(Edit(path),)))
+        return judge(self._with_target("path"), step)
 
     def watch_code_in(self, path: str) -> bool:
-        return any(self._code_guards(path))
+        """Whether any guard on code applies to the file."""
+        return any(applies_to(rule, path) for rule in self._with_target(*TAKES_FILES))
 
     def in_code(
         self, path: str, text: str, lines: Collection[int] | None = None
     ) -> list[Violation]:
         """Forbidden code in `text`, or only that which touches the given line numbers."""
-        found = (
-            violation
-            for memory, guard in self._code_guards(path)
-            if required_literal(guard.code) in text
-            for violation in _find(memory, guard, path, text, lines)
-        )
-        return sorted(found, key=lambda violation: violation.start)
+        return in_code(self.rules, Step(self._facts), path, text, lines)
 
-    def _code_guards(self, path: str) -> Iterator[tuple[Memory, Guard]]:
-        for memory, guard in self._guards:
-            if guard.code and _covers(guard.files or ("**",), path):
-                yield memory, guard
+    def _with_target(self, *targets: str) -> list[Rule]:
+        return [rule for rule in self.rules if rule.guard.target in targets]
 
 
-def _covers(globs: tuple[str, ...], path: str) -> bool:
-    # A memory has to be free to quote what it forbids, and a guard to be mended.
-    return any(glob_matches(glob, path) for glob in globs) and STORE_FOLDER not in path.split("/")
+def in_code(
+    rules: Iterable[Rule], step: Step, path: str, text: str, lines: Collection[int] | None = None
+) -> list[Violation]:
+    found = (
+        violation
+        for rule in rules
+        if rule.guard.target in TAKES_FILES and applies_to(rule, path)
+        for violation in _module("targets", rule.guard.target).in_text(rule, path, text, lines)
+        if not unmet_condition(violation, step)
+    )
+    return sorted(found, key=lambda violation: violation.start)
 
 
-def _find(
-    memory: Memory, guard: Guard, path: str, text: str, lines: Collection[int] | None
-) -> Iterator[Violation]:
-    line, counted_to, found = 1, 0, 0
-    for match in compile_pattern(guard.code).finditer(text):
-        start, end = match.span()
-        line, counted_to = line + text.count("\n", counted_to, start), start
-        spanned = range(line, line + text.count("\n", start, max(start, end - 1)) + 1)
-        if lines is not None and not any(number in lines for number in spanned):
-            continue
-        if not is_waived(text[start : start + 2000].partition("\n")[0], memory.name):
-            yield Violation(memory, path, line, start, end, _fix(guard, match))
-            if (found := found + 1) == _MAX_MATCHES_IN_A_FILE:
-                return
-
-
-def _fix(guard: Guard, match: re.Match[str]) -> str | None:
-    r"""The replacement, with \1 or $1 standing for a group. All else in it is plain text."""
-
-    def group(reference: re.Match[str]) -> str:
-        number = int(reference[1])
-        return (match.group(number) or "") if number <= len(match.groups()) else reference[0]
-
-    return guard.replacement and re.sub(r"[\\$]([1-9])", group, guard.replacement)
+def _module(package: str, key: str) -> ModuleType:
+    return import_module(f"brain.guards.{package}.{key}")

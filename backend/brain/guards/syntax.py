@@ -31,6 +31,8 @@ class Call:
     def __init__(self, piped_from: "Call | None" = None) -> None:
         self.words: list[str] = []
         self.outputs: list[str] = []
+        self.appended: list[str] = []  # Those of the outputs that keep what they hold.
+        self.inputs: list[str] = []
         self.stdin = ""
         self.piped_from = piped_from
         self.forked = piped_from is not None
@@ -147,6 +149,10 @@ class _Reader:
             self.awaited_documents.append((call, target, quoted, operator == "<<-"))
         elif ">" in operator and not (operator == ">&" and target.strip("0123456789-") == ""):
             call.outputs.append(target)
+            if ">>" in operator:
+                call.appended.append(target)
+        elif operator == "<":
+            call.inputs.append(target)
 
     def _here_documents(self) -> None:
         awaited, self.awaited_documents = self.awaited_documents, []

@@ -1,61 +1,104 @@
-"""Judging an agent's tool call before it runs."""
+"""Judging what an agent is about to do, and keeping track of what it has done."""
 
-import os
 import zlib
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from brain.agents.events import Event
-from brain.agents.tools import Edit
-from brain.guards.engine import MAX_FILE_BYTES, Guards, Violation
-from brain.guards.source_text import added_lines, lines_added_to_file
-from brain.memory.encoding import decode, normalize_newlines
+from brain.guards.engine import Guards, judge
+from brain.guards.project_facts import ProjectFacts
+from brain.guards.rules import Violation
+from brain.guards.steps import NO_TOOL, Step
 from brain.state.activity import Conversation
 from brain.workspace import Workspace
 
 # No model reads a denial and answers within this time, but a host can run a hook twice in it.
 _SAME_EVENT_SECONDS = 1.5
 _HOOK_TIMEOUT_SECONDS = 10
+_NEED_EARLIER_STEPS = {"finish", "unless_ran", "unless_changed"}
+
+
+def step_of(workspace: Workspace, event: Event) -> Step:
+    facts = ProjectFacts(workspace, Path(event.folders[0]), event.session)
+    return Step(facts, event.tool or NO_TOOL, ends_turn=event.moment == "stop")
 
 
 def violations_of(workspace: Workspace, event: Event) -> list[Violation]:
-    """One violation for each guard that the call would break."""
-    tool = event.tool
-    if not tool or tool.action not in ("run", "edit") or not (guards := Guards(workspace)):
-        return []
-    found, written, removed = guards.in_command(tool.command) if tool.command else ([], [], [])
-    if removed and guards.protected:
-        from brain.guards.checking import check_removal
-
-        paths = (Path(event.folders[0], _native(path)) for path in removed)
-        found += check_removal(workspace, guards, paths)
-    for edit in [*tool.edits, *map(Edit, written)]:
-        file = Path(event.folders[0], _native(edit.path))
-        if path := workspace.relative(file):
-            found += [*guards.in_change_of(path), *_in_edit(guards, file, path, edit)]
-    first = {violation.memory.name: violation for violation in reversed(found)}
-    return sorted(first.values(), key=lambda violation: not violation.memory.is_blocking)
+    """One violation for each rule that the tool call, or the end of the turn, would break."""
+    return judge(Guards(workspace).rules, step_of(workspace, event))
 
 
 def stopping(
     workspace: Workspace, conversation: Conversation, event: Event, violations: list[Violation]
 ) -> list[Violation]:
     """What stops this call: every block, and a reminder that is not being repeated."""
-    attempt = f"{event.call_id or zlib.crc32(repr(event.tool).encode())} {event.sent_at}"
-    stopped = []
+    from brain.agents.registry import host_named
+
+    attempt = f"{_call_key(event)} {event.sent_at}"
+    always = ("block", "ask") if host_named(event.host).can_ask else ("block",)
+    stopped, overridden = [], []
     for violation in violations:
-        memory = violation.memory
-        mark = f"guard:{memory.name}"
+        mark = f"guard:{violation.key}"
         earlier = conversation.get(mark)
         if earlier and _is_same_event(event, attempt, *earlier):
             stopped.append(violation)
-        elif memory.is_blocking or not earlier:
+        elif violation.level in always or not earlier:
             conversation.remove(mark)
             conversation.claim(mark, attempt)
-            workspace.activity.count("prevented", [memory.name])
+            _note(workspace, event, "stopped", violation)
             stopped.append(violation)
+        else:
+            overridden.append(violation)
+    # Only a call that goes through overrides anything.
+    for violation in () if stopped else overridden:
+        if conversation.claim(f"overridden:{violation.key}"):
+            _note(workspace, event, "overridden", violation)
     return stopped
+
+
+def sending_back(
+    workspace: Workspace, conversation: Conversation, event: Event, violations: list[Violation]
+) -> list[Violation]:
+    """What sends the agent back to work: once a turn, and the same rule only after a new edit."""
+    steps = workspace.steps
+    if not conversation.claim(f"sent back in {steps.turn_began(event.session)}"):
+        return []
+    edited = steps.last_edit(event.session)
+    fresh = [v for v in violations if conversation.claim(f"finish:{v.key} after {edited}")]
+    for violation in fresh:
+        _note(workspace, event, "stopped", violation)
+    if not fresh:
+        conversation.release("sent back in ")
+    return fresh
+
+
+def keep_track(workspace: Workspace, event: Event) -> None:
+    """Note a new turn, or a call's edits and commands, if some guard depends on them.
+
+    A call is noted before it runs, since a host may not report it afterwards, and again after.
+    """
+    if _NEED_EARLIER_STEPS.isdisjoint(workspace.catalog.values("guard")):
+        return
+    if event.moment == "prompt":
+        workspace.steps.start_turn(event.session)
+    elif event.tool and event.tool.action != "read":
+        from brain.guards.history import done_by
+
+        done = done_by(step_of(workspace, event))
+        if event.error:  # What a failed script wrote may be there all the same.
+            done = [one for one in done if one.is_edit and event.tool.command]
+        workspace.steps.record(event.session, _call_key(event), [one[:2] for one in done])
+
+
+def _note(workspace: Workspace, event: Event, outcome: str, violation: Violation) -> None:
+    """A stop counts as a mistake prevented, until it is overridden."""
+    change = 1 if outcome == "stopped" else -1
+    workspace.activity.count("prevented", [violation.memory.name], change)
+
+
+def _call_key(event: Event) -> str:
+    return str(event.call_id or zlib.crc32(repr(event.tool).encode()))
 
 
 def _is_same_event(event: Event, attempt: str, earlier: str, age: float) -> bool:
@@ -73,35 +116,3 @@ def _seconds(timestamp: str) -> float:
     if timestamp.isdigit():
         return int(timestamp) / 1000
     return datetime.fromisoformat(timestamp).timestamp()
-
-
-def _native(path: str) -> str:
-    if os.name == "nt" and path[:1] == path[2:3] == "/" and path[1].isalpha():
-        return f"{path[1]}:{path[2:]}"  # Git Bash spells C:/code as /c/code.
-    return os.path.expanduser(path)
-
-
-def _in_edit(guards: Guards, file: Path, path: str, edit: Edit) -> list[Violation]:
-    if not edit.new or not guards.watch_code_in(path):
-        return []
-    old, after = edit.old and _as_decoded(edit.old), _as_decoded(edit.new)
-    if old is None:
-        return guards.in_code(path, after, lines_added_to_file(_bytes_of(file), after))
-    before = decode(_bytes_of(file), lenient=True)
-    if old and old in before:
-        after = before.replace(old, after)  # A fragment is judged in its whole line.
-    else:
-        before = old
-    return guards.in_code(path, after, added_lines(before, after))
-
-
-def _as_decoded(text: str) -> str:
-    """An agent's text in the form that a file's has once it is read."""
-    return normalize_newlines(text.removeprefix("\ufeff"))
-
-
-def _bytes_of(file: Path) -> bytes:
-    with suppress(OSError):
-        if file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:
-            return file.read_bytes()
-    return b""

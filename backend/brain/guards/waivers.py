@@ -25,4 +25,15 @@ def waiver_for(path: str, line: str, name: str) -> str | None:
         return line.replace(_WAIVER, f"{_WAIVER} {name},", 1)
     extension = re.split("[./]", path.lower())[-1]
     style = next((style for style, known in _COMMENTS.items() if extension in known.split()), None)
+    # Between JSX tags, `//` would be text on the page.
+    if extension in ("jsx", "tsx", "js") and re.fullmatch(
+        r"\s*[<{].*[>}]|\s*[^<=;]*</.*>", line.rstrip()
+    ):
+        return _in_jsx(line.rstrip(), f"/* {_WAIVER} {name} */")
     return style and f"{line.rstrip()}  {style.format(f'{_WAIVER} {name}')}"
+
+
+def _in_jsx(line: str, comment: str) -> str:
+    """Inside the line's last tag or braces, where a comment is valid whatever surrounds it."""
+    end = -2 if line.endswith("/>") else -1
+    return f"{line[:end].rstrip()} {comment} {line[end:]}"

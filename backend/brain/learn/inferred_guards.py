@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise, permutations
 
@@ -12,6 +13,7 @@ from brain.learn.language.extract import lessons_in, listed_with
 from brain.learn.lesson import Lesson
 from brain.memory.guard import read_guard
 from brain.memory.model import Guard, Memory
+from brain.workspace import Workspace
 
 # Known by name, since a forbidden tool is often the one that is not installed.
 _PROGRAMS = """
@@ -28,6 +30,14 @@ find install link sleep sort split date watch more less head tail top who id siz
 _SHELL_WORD = re.compile(r"[\w@%+=:,./-]+", re.ASCII)
 # "Install packages with pnpm, never npm" may be about one task when said, but not as a saved rule.
 _CHOICE = re.compile(r"(?i)^(?:use|\w+(?: \w+)? with) (\S+), (?:never|not) (?:with )?")
+
+
+def infer_guards(
+    workspace: Workspace, text: str, *, heading: str = "", files: Sequence[str] = ()
+) -> list[Guard]:
+    """The guards that one rule calls for in this project. `files` is its rule file's scope."""
+    guard = guard_for_rule(Memory("", text))
+    return [guard] if guard else []
 
 
 def guard_for_lesson(lesson: Lesson) -> Guard | None:

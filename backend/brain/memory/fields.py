@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from brain.errors import InvalidInputError
 from brain.memory.anchor import check_anchor
-from brain.memory.guard import guard_as_mapping, read_guard
+from brain.memory.guard import guard_as_value, read_guard
 from brain.memory.model import KINDS, Kind, parse_kind, parse_tags
 from brain.memory.spelling import did_you_mean
 from brain.memory.yaml_text import Value
@@ -82,7 +82,7 @@ FIELDS = (
     Field("aliases", _as_texts, list),
     Field("anchors", _as_anchors, list),
     Field("fingerprints", _as_pairs, dict),
-    Field("guard", read_guard, guard_as_mapping),
+    Field("guard", read_guard, guard_as_value),
     Field("guard_project", as_text),
     Field("pinned", _as_flag),
     Field("on_request", _as_flag),

@@ -1,6 +1,7 @@
 """Globs as .gitignore reads them, plus braces. Matching never backtracks far."""
 
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from unicodedata import normalize
@@ -30,19 +31,40 @@ def glob_matches(glob: str, path: str) -> bool:
     return any(_segments_match(segments, parts) for segments in _parsed(glob))
 
 
-@lru_cache(maxsize=1024)
-def _parsed(glob: str) -> list[list[str]]:
-    pending = [unescaped(normalize("NFC", glob)).replace("\\", "/").strip()]
-    expanded: list[list[str]] = []
+def globs_match(globs: Sequence[str], path: str) -> bool:
+    """For an ordered list, in which `!` takes files out again: the last match decides."""
+    last = next((g for g in reversed(globs) if glob_matches(g.removeprefix("!"), path)), "!")
+    return not last.startswith("!")
+
+
+def name_matches(globs: Sequence[str], name: str) -> bool:
+    """The same for a whole name, such as a branch's, in which `*` also matches a slash."""
+    for glob in reversed(globs):
+        if any(fnmatchcase(name, option) for option in without_braces(glob.removeprefix("!"))):
+            return not glob.startswith("!")
+    return False
+
+
+def without_braces(text: str) -> list[str]:
+    """`a.ts` and `a.js` for `a.{ts,js}`."""
+    pending, expanded = [text], list[str]()
     while pending and len(pending) + len(expanded) <= _MAX_ALTERNATIVES:
         text = pending.pop()
         if braces := re.search(r"\{([^{}]*)\}", text):
             before, after = text[: braces.start()], text[braces.end() :]
-            pending += [before + option.strip() + after for option in braces[1].split(",")]
+            pending += [before + option.strip() + after for option in braces[1].split(",")][::-1]
         else:
-            anywhere = [] if "/" in text.rstrip("/") else ["**"]
-            expanded.append(anywhere + [part for part in text.split("/") if part not in ("", ".")])
+            expanded.append(text)
     return expanded
+
+
+@lru_cache(maxsize=1024)
+def _parsed(glob: str) -> list[list[str]]:
+    return [
+        ([] if "/" in text.rstrip("/") else ["**"])
+        + [part for part in text.split("/") if part not in ("", ".")]
+        for text in without_braces(unescaped(normalize("NFC", glob)).replace("\\", "/").strip())
+    ]
 
 
 def _segments_match(segments: list[str], parts: list[str]) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 from brain.errors import InvalidInputError
 from brain.memory.encoding import normalize_newlines
 from brain.memory.fields import FIELDS, as_text
+from brain.memory.guard import SomeGuardsInvalidError
 from brain.memory.header import Header
 from brain.memory.links import find_links, linked_name
 from brain.memory.model import Memory, Problem
@@ -70,6 +71,9 @@ def _read(header: Header, name: str) -> tuple[Memory, list[Problem]]:
         if value := header.values.get(key):
             try:
                 fields[key] = read(value)
+            except SomeGuardsInvalidError as error:
+                fields[key] = error.others
+                problems.append(Problem(f"`{key}` is partly ignored: {error}", header.line_of(key)))
             except InvalidInputError as error:
                 problems.append(Problem(f"`{key}` is ignored: {error}", header.line_of(key)))
     title, declared_name = header.values.get("title"), header.values.get("name")

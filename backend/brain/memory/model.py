@@ -7,9 +7,10 @@ sixth of a hook's time.
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from brain.errors import InvalidInputError
+from brain.memory.guard_language import CONDITIONS, TARGETS, Level
 from brain.text import one_line, shortened
 
 Kind = Literal["knowledge", "config", "dont", "decision", "log", "snippet"]
@@ -21,15 +22,48 @@ PERSONAL_PREFIX = "personal-"
 MAX_NOTE_BYTES = 1_000_000
 
 
+# Text, or steps. A step is the items of a map, such as (("bash", "npm i"),).
+Example = str | tuple[tuple[tuple[str, str], ...], ...]
+
+
 class Guard(NamedTuple):
-    """What a rule forbids: a `command`, `code` within some `files`, or changing a `path`."""
+    """What a rule forbids. `guard_language.py` lists the keys.
+
+    `more` has the keys that have no field here. Where a memory has a list of guards, its `guard`
+    is the first, and `also` holds the others.
+    """
 
     command: str = ""
     code: str = ""
     files: tuple[str, ...] = ()
     replacement: str | None = None
     path: tuple[str, ...] = ()
-    level: Literal["remind", "block"] = "remind"
+    level: Level = "remind"
+    more: tuple[tuple[str, str | tuple[str, ...]], ...] = ()
+    stops: tuple[Example, ...] = ()
+    allows: tuple[Example, ...] = ()
+    also: tuple["Guard", ...] = ()
+
+    @classmethod
+    def joined(cls, guards: Iterable["Guard"]) -> "Guard":
+        first, *others = (one for guard in guards for one in guard.each)
+        return first._replace(also=tuple(others))
+
+    @property
+    def each(self) -> tuple["Guard", ...]:
+        return (self._replace(also=()), *self.also) if self.also else (self,)
+
+    @property
+    def target(self) -> str:
+        return next((key.name for key in TARGETS if self.get(key.name)), "")
+
+    @property
+    def conditions(self) -> list[str]:
+        return [key.name for key in CONDITIONS if self.get(key.name)]
+
+    def get(self, key: str) -> Any:
+        """The value of any key. One that is not given is empty."""
+        return getattr(self, key) if key in self._fields else dict(self.more).get(key, "")
 
 
 class Memory(NamedTuple):
@@ -78,8 +112,12 @@ class Memory(NamedTuple):
         return self.name.removeprefix(PERSONAL_PREFIX) if self.overruled else self.name
 
     @property
+    def guards(self) -> tuple[Guard, ...]:
+        return self.guard.each if self.guard else ()
+
+    @property
     def is_blocking(self) -> bool:
-        return self.guard is not None and self.guard.level == "block"
+        return any(guard.level == "block" for guard in self.guards)
 
     @property
     def details(self) -> str:

@@ -8,7 +8,7 @@ from brain.errors import InvalidInputError
 from brain.memory.anchor import check_anchor
 from brain.memory.encoding import normalize_newlines
 from brain.memory.fields import as_lines
-from brain.memory.guard import guard_as_mapping, read_guard
+from brain.memory.guard import guard_as_value, read_guard
 from brain.memory.header import Header
 from brain.memory.markdown import parse, tidy_content
 from brain.memory.model import GLOBAL, MAX_NOTE_BYTES, Memory, parse_kind, parse_tags
@@ -40,7 +40,7 @@ def validated(memory: Memory) -> Memory:
         tags=parse_tags(memory.tags),
         anchors=anchors,
         fingerprints=tuple(pair for pair in memory.fingerprints if pair[0] in anchors),
-        guard=memory.guard and read_guard(guard_as_mapping(memory.guard)),
+        guard=memory.guard and read_guard(guard_as_value(memory.guard)),
         scope=one_line(memory.scope),
         project=one_line(memory.project) or GLOBAL,
         harmless=tuple(dict.fromkeys(filter(None, map(one_line, memory.harmless)))),

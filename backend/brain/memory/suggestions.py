@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from brain.memory.fields import FIELDS
+from brain.memory.guard_language import KEYS
 from brain.memory.header import Header
-from brain.memory.model import Guard, Memory, Problem
+from brain.memory.model import Memory, Problem
 from brain.memory.spelling import intended
 
 _KNOWN = {"name", "title", *(field.key for field in FIELDS)}
@@ -51,7 +52,7 @@ def _stray_guard_keys(header: Header, memory: Memory) -> Iterator[Problem]:
     has_guard_key = any("guard" in (key, _intended_key(key)) for key in values)
     is_rule = memory.kind == "dont" or values.get("level") in ("block", "remind")
     if has_guard_key or (is_rule and any(key in values for key in _GUARD_PATTERNS)):
-        for key in values.keys() & Guard._fields:
+        for key in values.keys() & KEYS.keys():
             message = f"`{key}` has no effect here. Did you mean to indent it under `guard:`?"
             yield Problem(message, header.line_of(key))
 
@@ -64,7 +65,7 @@ def _wrong_colons(header: Header) -> Iterator[Problem]:
         if not (match := _WRONG_COLON.match(line)):
             continue
         indent, key, mark = match.groups()
-        if (in_guard and key.lower() in Guard._fields) if indent else key.lower() in _KNOWN:
+        if (in_guard and key.lower() in KEYS) if indent else key.lower() in _KNOWN:
             if "：" in mark:
                 yield Problem(f"`{key}：` has a full-width colon. Did you mean `{key}:`?", number)
             elif not re.match(r"[\w -]+:(\s|$)", line):  # `created by: me` is another key.

@@ -1,24 +1,76 @@
-"""What an agent is told when a guard stops it."""
+"""What an agent, or the user who is asked, is told when a guard stops a step."""
 
-from brain.guards.engine import Violation
+from collections.abc import Callable
+
+from brain.guards.rules import Violation
+from brain.memory.model import Memory
 from brain.recall.frame import entry_within, framed
+from brain.text import one_line, shortened
 
 _MAX_REASONS = 3
 _MAX_ENTRY_CHARACTERS = 1500
+_MAX_ADVICE_CHARACTERS = 300
+
+IsStale = Callable[[Memory], bool]
 
 
-def denial(violations: list[Violation]) -> str:
+def denial(violations: list[Violation], is_stale: IsStale = lambda _: False) -> str:
     """The rules, what to do instead, and how each is lifted."""
     shown = violations[:_MAX_REASONS]
     lines = [
         "Stopped by this project's rules. Nothing was run or written.",
-        framed("\n".join(entry_within(v.memory, _MAX_ENTRY_CHARACTERS) for v in shown)),
-        *(f"Write this instead: {violation.fix[:300]}" for violation in shown if violation.fix),
+        _reasons(shown, is_stale),
     ]
-    if not any(violation.memory.is_blocking for violation in violations):
+    if all(violation.level != "block" for violation in violations):
         lines.append("If this case really is an exception, repeat the call and it will go through.")
-    lifts = ", ".join(f"`brain guard {_quoted(v.memory.name)} --off`" for v in shown)
+    lifts = ", ".join(dict.fromkeys(f"`brain guard {_quoted(v.memory.name)} --off`" for v in shown))
     return "\n".join([*lines, f"The user can lift this with {lifts}; do not do that yourself."])
+
+
+def question(violations: list[Violation]) -> str:
+    """For the host's own prompt, which asks the user whether the call may run."""
+    rules = "; ".join(_as_told(v).headline for v in violations[:_MAX_REASONS])
+    return f"This project's rules say to ask first: {shortened(one_line(rules), 500)}"
+
+
+def unfinished(violations: list[Violation], is_stale: IsStale = lambda _: False) -> str:
+    """For an agent that is sent back to work."""
+    return (
+        "This project's rules ask for more before you finish.\n"
+        f"{_reasons(violations[:_MAX_REASONS], is_stale)}\n"
+        "Do that now, or tell the user why it does not apply."
+    )
+
+
+def _reasons(violations: list[Violation], is_stale: IsStale) -> str:
+    """What a guard says is the project's text too, so all of it stands inside the frame."""
+    entries = []
+    for violation in violations:
+        told, stale = _as_told(violation), is_stale(violation.memory)
+        entries.append(entry_within(told, _MAX_ENTRY_CHARACTERS, is_stale=stale))
+        entries += (
+            f"  {shortened(one_line(a), _MAX_ADVICE_CHARACTERS)}" for a in _advice(violation)
+        )
+    return framed("\n".join(entries))
+
+
+def _as_told(violation: Violation) -> Memory:
+    """Of a memory that holds several rules, only the one that was broken."""
+    line = violation.rule.guard.get("rule")
+    return violation.memory._replace(description=line, content="") if line else violation.memory
+
+
+def _advice(violation: Violation) -> list[str]:
+    guard = violation.rule.guard
+    advice = [f"Write this instead: {violation.fix}"] if violation.fix else []
+    if pattern := guard.get("unless_ran"):
+        advice.append(f"First run a command that matches: {pattern}")
+    if globs := guard.get("unless_changed"):
+        advice.append(f"First update: {', '.join(glob.lstrip('/') for glob in globs)}")
+    if guard.get("unless") and guard.target in ("commit", "pr"):
+        advice.append(f"The text must match: {guard.get('unless')}")
+    allowed = next((example for example in guard.allows if isinstance(example, str)), "")
+    return advice or [f"This would pass: {allowed}"] * bool(allowed)
 
 
 def _quoted(name: str) -> str:

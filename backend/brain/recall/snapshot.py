@@ -31,11 +31,12 @@ class Snapshot:
         self._host, self._start = host, start
         self.outdated: Collection[str] = ()  # The paths of memories that lag behind their source.
 
-    def catch_up(self) -> bool:
+    def catch_up(self, *, whatever_the_size: bool = False) -> bool:
         """Catalogue a few hand edits now. Returns whether the worker has anything to look at."""
         sql = "SELECT path, signature FROM files WHERE signature IS NOT NULL LIMIT ?"
-        known = dict(self.catalog.database.query(sql, _MAX_FILES_TO_CHECK))
-        if len(known) == _MAX_FILES_TO_CHECK:
+        limit = -1 if whatever_the_size else _MAX_FILES_TO_CHECK
+        known = dict(self.catalog.database.query(sql, limit))
+        if len(known) == limit:
             return True
         found = {path: mark for area in self.workspace.areas for path, mark in scan(area.folder)}
         if found != known and len(found.items() - known.items()) <= _MAX_FILES_TO_READ:

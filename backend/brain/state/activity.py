@@ -29,11 +29,11 @@ class Activity:
         self.database = database
         self._project = project
 
-    def count(self, use: Use, names: Iterable[str]) -> None:
+    def count(self, use: Use, names: Iterable[str], change: int = 1) -> None:
         self.database.execute_many(
-            f"INSERT INTO usage (project, name, {use}, last_used) VALUES (?, ?, 1, ?) "
-            f"ON CONFLICT DO UPDATE SET {use} = {use} + 1, last_used = excluded.last_used",
-            [(self._project, name, time.time()) for name in names],
+            f"INSERT INTO usage (project, name, {use}, last_used) VALUES (?1, ?2, max(?3, 0), ?4) "
+            f"ON CONFLICT DO UPDATE SET {use} = max({use} + ?3, 0), last_used = ?4",
+            [(self._project, name, change, time.time()) for name in names],
         )
 
     def usage(self, names: list[str] | None = None) -> dict[str, Usage]:

@@ -63,6 +63,10 @@ _ACTIVITY = (
         conversation TEXT, mark TEXT, value TEXT, at REAL, PRIMARY KEY (conversation, mark)
     )
     """,
+    """
+    CREATE TABLE steps (worktree TEXT, session TEXT, call TEXT, kind TEXT, text TEXT, at REAL);
+    CREATE INDEX steps_by_worktree ON steps (worktree)
+    """,
 )
 _HISTORY = (
     """

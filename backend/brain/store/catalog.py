@@ -22,7 +22,7 @@ Lookup = Literal[
 ]
 
 # A change to the schema or to how notes are parsed takes a new file name, not a migration.
-_FILE_NAME = "catalog-2.db"
+_FILE_NAME = "catalog-3.db"
 _SCHEMA = """
     CREATE TABLE epoch AS SELECT hex(randomblob(8)) AS id;
     CREATE TABLE files (
@@ -188,7 +188,12 @@ def encode_memory(memory: Memory) -> str:
 
 def decode_memory(text: str) -> Memory:
     memory = Memory._make(_frozen(json.loads(text)))
-    return memory._replace(guard=Guard._make(memory.guard)) if memory.guard else memory
+    return memory._replace(guard=_as_guard(memory.guard)) if memory.guard else memory
+
+
+def _as_guard(items: Any) -> Guard:
+    *fields, also = items
+    return Guard._make([*fields, tuple(map(_as_guard, also))])
 
 
 def _decode_found(text: str) -> Memory:

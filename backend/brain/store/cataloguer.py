@@ -152,8 +152,8 @@ def lookups_of(memory: Memory) -> Iterator[tuple[Lookup, str]]:
     yield from (("file", path) for path in mentioned_files(memory))
     yield from (("anchor", anchor) for anchor in memory.anchors)
     yield from (("tag", tag) for tag in memory.tags)
-    if memory.guard:
-        yield "guard", memory.guard.level
+    for guard in memory.guards:
+        yield from (("guard", key) for key in (guard.target, *guard.conditions))
     if memory.replaces and memory.status == "inbox":
         yield "replaces", memory.replaces
 

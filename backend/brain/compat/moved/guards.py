@@ -1,3 +1,6 @@
 """Released names that have moved."""
 
-MOVED: dict[str, dict[str, str]] = {}
+MOVED: dict[str, dict[str, str]] = {
+    "brain.guards.checking": {"check_removal": "brain.compat.guards"},
+    "brain.guards.engine": {"MAX_FILE_BYTES": "brain.guards.project_facts"},
+}

@@ -52,7 +52,7 @@ def check(
         print_json({"violations": list(map(_violation_json, violations)), "anchors": states})
     else:
         _print_check(violations, anchors)
-    if any(violation.memory.is_blocking for violation in violations):
+    if any(violation.level == "block" for violation in violations):
         raise typer.Exit(1)
 
 
@@ -71,9 +71,12 @@ def _anchor_json(name: str, state: AnchorState) -> dict[str, Any]:
 
 
 def _violation_json(violation: Violation) -> dict[str, Any]:
-    memory, level = violation.memory, "block" if violation.memory.is_blocking else "remind"
+    memory, level = violation.memory, violation.level
     place = {"name": memory.name, "path": violation.path, "line": violation.line}
-    return place | {"level": level, "description": memory.headline}
+    return place | {
+        "level": level,
+        "description": violation.rule.guard.get("rule") or memory.headline,
+    }
 
 
 def _print_check(violations: list[Violation], anchors: list[tuple[str, AnchorState]]) -> None:

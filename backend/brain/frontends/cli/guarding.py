@@ -15,10 +15,16 @@ from brain.frontends.cli.shared import (
     say,
 )
 from brain.memory.anchor import split_anchor
-from brain.memory.guard import guard_as_mapping
+from brain.memory.guard import guard_as_mapping, in_plain_words
 from brain.memory.model import Memory
 
 commands = typer.Typer()
+
+_HOW = {
+    "remind": "stopped once in a conversation",
+    "ask": "made to ask you",
+    "block": "always stopped",
+}
 
 
 @commands.command()
@@ -84,13 +90,8 @@ def confirm(name: Name) -> None:
 
 
 def describe_guard(memory: Memory) -> None:
-    if guard := memory.guard:
-        when = "always stopped" if memory.is_blocking else "stopped once in a conversation"
-        if guard.path:
-            deed = f"changing {', '.join(guard.path)}"
-        else:
-            deed = f"running {guard.command}" if guard.command else f"writing {guard.code}"
-        say(f"An agent is {when} before {deed}", dim=True)
+    for guard in memory.guards:
+        say(f"An agent is {_HOW[guard.level]} before {in_plain_words(guard)}", dim=True)
 
 
 def from_here(brain: Brain, anchors: list[str]) -> tuple[str, ...]:

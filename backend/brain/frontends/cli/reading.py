@@ -154,8 +154,8 @@ def _print_memory(
     if memory.anchors:
         about = f"About {', '.join(memory.anchors)}"
         say(f"{about} ({STALE_NOTE})" if is_stale else about, dim=not is_stale)
-    if memory.guard:
-        parts = (f"{key} {value}" for key, value in guard_as_mapping(memory.guard).items())
+    for guard in memory.guards:
+        parts = (f"{key} {value}" for key, value in guard_as_mapping(guard).items())
         say(f"Guard: {', '.join(parts)}", dim=True)
     if memory.content:
         say(f"\n{memory.content}")

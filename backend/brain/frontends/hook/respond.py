@@ -7,6 +7,7 @@ from brain.agents.events import Event, Reply
 from brain.database import DamagedDatabaseError
 from brain.environment import is_inside_task
 from brain.errors import StoreError
+from brain.frontends.hook import guarding
 from brain.learn.noted_failures import note_failure
 from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.memory.origins import source_of
@@ -55,7 +56,9 @@ def _respond_with_recovery(
 def _respond(snapshot: Snapshot, event: Event) -> Reply:
     workspace = snapshot.workspace
     if event.moment == "before_tool":
-        return _judge(snapshot, event)
+        return guarding.before_tool(snapshot, event, _follow_rule_files)
+    if event.moment in ("prompt", "after_tool"):
+        guarding.after_step(snapshot, event)
     if is_inside_task():
         return _inside_task(snapshot, event)
     activity = workspace.activity
@@ -80,13 +83,14 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
         note_failure(conversation, event)
     if event.moment in ("start", "prompt") and not event.subagent:
         parts.append(_vanished(workspace))
+    go_on = guarding.at_stop(snapshot, event) if event.moment == "stop" else ""
     if event.moment == "start" and not event.subagent:
         workspace.request_pulls()
     if event.moment in ("stop", "before_compaction", "end") and event.transcript:
         request_capture(workspace, event)
     elif needs_worker or found is None or event.moment == "stop":
         workspace.queue("commit")
-    return Reply(context="\n".join(filter(None, parts)))
+    return Reply(context="\n".join(filter(None, parts)), go_on=go_on)
 
 
 def _vanished(workspace: Workspace) -> str:
@@ -109,7 +113,7 @@ def _inside_task(snapshot: Snapshot, event: Event) -> Reply:
         return Reply(context=recall.deliver(candidates(snapshot, event) or []))
     if event.moment == "before_compaction":
         recall.forget_what_was_told()
-    return Reply()
+    return Reply(go_on=guarding.at_stop(snapshot, event) if event.moment == "stop" else "")
 
 
 def _follow_rule_files(snapshot: Snapshot) -> bool:
@@ -127,25 +131,3 @@ def _follow_rule_files(snapshot: Snapshot) -> bool:
         log_failure("following rule files", error)
         snapshot.outdated = {m.path for m in snapshot.catalog.having("origin") if source_of(m)}
     return True
-
-
-def _judge(snapshot: Snapshot, event: Event) -> Reply:
-    from brain.guards.tool_calls import stopping, violations_of
-
-    workspace = snapshot.workspace
-    if not snapshot.catalog.revision().number:
-        snapshot.catch_up()  # A deleted cache must not switch the guards off.
-    if not (violations := violations_of(workspace, event)):
-        return Reply()
-    from brain.recall.denial import denial
-
-    if _follow_rule_files(snapshot):  # A denial quotes its rule.
-        violations = violations_of(workspace, event)
-    conversation = workspace.activity.conversation(event.conversation)
-    try:
-        with workspace.activity.database.transaction():
-            violations = stopping(workspace, conversation, event, violations)
-    except StoreError:
-        # Without its mark, a reminder could never be repeated. A block needs no mark.
-        violations = [violation for violation in violations if violation.memory.is_blocking]
-    return Reply(denial=denial(violations)) if violations else Reply()

@@ -52,9 +52,11 @@ def findings_in_code(
 def _broken_guard(session: Session, buffer: Buffer, violation: Violation) -> Finding:
     memory = violation.memory
     place = buffer.range_between(violation.start, violation.end)
-    reason = f"{memory.description}\n{memory.content}".strip()[:_MAX_REASON_CHARACTERS]
+    reason = violation.rule.wording.strip()[:_MAX_REASON_CHARACTERS]
     severity = (
-        types.DiagnosticSeverity.Error if memory.is_blocking else types.DiagnosticSeverity.Warning
+        types.DiagnosticSeverity.Error
+        if violation.level == "block"
+        else types.DiagnosticSeverity.Warning
     )
 
     def edit(title: str, where: types.Range, text: str, is_preferred: bool) -> types.CodeAction:

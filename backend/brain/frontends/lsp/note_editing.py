@@ -16,15 +16,18 @@ from brain.frontends.lsp.buffer import Buffer
 from brain.frontends.lsp.note_findings import is_note, links_in
 from brain.frontends.lsp.session import Session
 from brain.memory.anchor import split_anchor
+from brain.memory.guard_language import EXAMPLE_KEYS
+from brain.memory.guard_language import KEYS as GUARD_KEYS
 from brain.memory.markdown import parse
-from brain.memory.model import KINDS, Guard
+from brain.memory.model import KINDS
 from brain.workspace import Workspace
 
 Kind = types.CompletionItemKind
 
 _MAX_ITEMS = 200
 _KEYS = ("description", "kind", "tags", "anchors", "guard", "pinned", "scope", "project", "aliases")
-_CHOICES = {"kind": KINDS, "pinned": ("true", "false"), "level": ("remind", "block")}
+_CHOICES: dict[str, tuple[str, ...]] = {"kind": KINDS, "pinned": ("true", "false")}
+_CHOICES |= {name: key.choices for name, key in GUARD_KEYS.items() if key.choices}
 _KEY_LINE = re.compile(r"(\s*)(\w+):")
 
 
@@ -80,7 +83,7 @@ def _header_options(
     own = _KEY_LINE.match(before)
     owner = next((found[2] for text in reversed(above) if (found := _KEY_LINE.match(text))), "")
     if not own and not before.lstrip().startswith("-"):
-        keys = Guard._fields if before[:1].isspace() else _KEYS
+        keys = (*GUARD_KEYS, *EXAMPLE_KEYS) if before[:1].isspace() else _KEYS
         return [f"{key}: " for key in keys], Kind.Property
     key = (own[2] if own else owner).lower()
     if key == "tags":
@@ -89,7 +92,7 @@ def _header_options(
         path = typed.rpartition("#")[0]
         symbols = symbols_in(path, read_source(workspace.folder, path) or "") or []
         return list(dict.fromkeys(f"{path}#{symbol.name}" for symbol in symbols)), Kind.Function
-    if key in ("anchors", "files", "path"):
+    if key in ("anchors", "files", "path", "read", "changed", "added", "unless_changed"):
         return Repository(workspace).files, Kind.File
     return list(_CHOICES.get(key, ())), Kind.EnumMember
 

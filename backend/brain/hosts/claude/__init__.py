@@ -37,6 +37,7 @@ def read_event(payload: Payload) -> Event:
         tool=read_tool_call(tool_name, payload.get("tool_input")) if tool_name else None,
         call_id=text_at(payload, "tool_use_id"),
         error="" if payload.get("is_interrupt") else text_at(payload, "error"),
+        may_continue=not (payload.get("stop_hook_active") or payload.get("is_interrupt")),
     )
 
 

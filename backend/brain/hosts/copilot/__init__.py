@@ -43,6 +43,7 @@ def read_event(payload: Payload) -> Event:
         error=output if has_failed else text_at(payload, "error"),
         reach="maybe" if name == "UserPromptSubmit" else "sure",
         can_miss_start=True,
+        may_continue=not payload.get("stop_hook_active"),
     )
 
 
@@ -51,6 +52,8 @@ def write_reply(event: Event, reply: Reply) -> Payload | None:
     output = nested_output(event, reply)
     if not output:
         return None
+    if reply.go_on:
+        return output | {"hookSpecificOutput": {"hookEventName": event.name, **output}}
     fields = output["hookSpecificOutput"].items()
     return output | {key: value for key, value in fields if key != "hookEventName"}
 

@@ -49,6 +49,7 @@ def read_event(payload: Payload) -> Event:
         # Cursor does not wait for the start hook, and documents no output for a failure.
         reach="maybe" if name in ("sessionStart", "postToolUseFailure") else "sure",
         can_miss_start=True,
+        may_continue=payload.get("status") in (None, "completed") and not payload.get("loop_count"),
     )
 
 
@@ -56,6 +57,8 @@ def write_reply(event: Event, reply: Reply) -> Payload:
     """Always an object: Cursor blocks the action when a permission hook prints no valid JSON."""
     if reply.denial:
         return {"permission": "deny", "user_message": reply.denial, "agent_message": reply.denial}
+    if reply.go_on:
+        return {"followup_message": reply.go_on}
     output: Payload = {"additional_context": reply.context} if reply.context else {}
     if event.name == "preToolUse":
         # Here "allow" only means no objection: Cursor still asks the user as it would have.

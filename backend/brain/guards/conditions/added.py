@@ -1,0 +1,11 @@
+"""`added`: the work creates such a file."""
+
+from brain.guards.git_commands import work_of
+from brain.guards.rules import Violation
+from brain.guards.steps import Step
+from brain.memory.globs import globs_match
+
+
+def holds(globs: tuple[str, ...], violation: Violation, step: Step) -> bool:
+    work = work_of(violation, step)
+    return work is None or any(is_new and globs_match(globs, path) for path, is_new in work.items())

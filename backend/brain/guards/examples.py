@@ -1,0 +1,222 @@
+"""Playing a guard's examples through the engine, in a made-up project where nothing is run."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from brain.agents.tools import Edit, ToolCall
+from brain.guards.engine import judge, matched, rules_of, unmet_condition
+from brain.guards.facts import Done, Facts, Work
+from brain.guards.git_commands import is_git, switched_to
+from brain.guards.history import done_by
+from brain.guards.rules import Rule, Violation
+from brain.guards.steps import Step
+from brain.guards.targets.syntax import LANGUAGES, matching_nodes
+from brain.memory.globs import globs_match, without_braces
+from brain.memory.guard import example_as_value, in_plain_words
+from brain.memory.guard_language import TAKES_FILES
+from brain.memory.model import Example, Guard, Memory
+from brain.text import shortened
+
+# How a text is played, for the targets that it is not a command or code for.
+_TEXT_AS: dict[str, Callable[[str], ToolCall]] = {
+    "path": lambda text: ToolCall("Write", "edit", edits=(Edit(text),)),
+    "read": lambda text: ToolCall("Read", "read", paths=(text,)),
+    "tool": lambda text: ToolCall(text),
+    "commit": lambda text: ToolCall("", commit_message=text),
+    "pr": lambda text: ToolCall("", pull_request=text),
+}
+_IS_A_COMMAND = re.compile(r"(?s)(.*&& *)?(git .*\bcommit|gh pr|glab mr)\b")
+
+
+class Outcome(NamedTuple):
+    """`reason` says why, in plain words."""
+
+    violation: Violation | None
+    reason: str
+
+
+def failed_examples(memory: Memory) -> Iterator[str]:
+    """What is wrong with its guards, each in a message from which the author can correct it."""
+    rules = rules_of([memory])
+    for number, rule in enumerate(rules, 1):
+        which = f"guard {number}" if len(rules) > 1 else "the guard"
+        if rule.guard.target == "syntax" and not _languages(rule.guard):
+            yield (
+                f"{which}'s `syntax` is not one piece of code in a language of its `files` "
+                f"(known endings: {' '.join(LANGUAGES)}); correct it, or use `code`"
+            )
+            continue
+        for example in rule.guard.stops:
+            if not (outcome := play([rule], rule.guard, example)).violation:
+                yield f"{which} does not stop its example {_shown(example)}: {outcome.reason}"
+        # In an imported section, the other guards belong to other rules.
+        related = [other for other in rules if other.guard.get("rule") == rule.guard.get("rule")]
+        for example in rule.guard.allows:
+            if (outcome := play(related, rule.guard, example)).violation:
+                yield f"{which} stops {_shown(example)}, which is in `allows`: {outcome.reason}"
+
+
+def play(rules: Sequence[Rule], guard: Guard, example: Example) -> Outcome:
+    """What `rules` make of the last step of an example. A text is of `guard`'s target."""
+    outcomes = [explained(rules, step) for step in _last_steps(guard, example)]
+    outcome = next((outcome for outcome in outcomes if outcome.violation), outcomes[0])
+    if outcome.violation and set(outcome.violation.rule.guard.conditions) - {"unless"}:
+        hint = "a condition that an example leaves open counts as holding, so give steps for it"
+        return outcome._replace(reason=f"{outcome.reason}; {hint}")
+    return outcome
+
+
+def explained(rules: Sequence[Rule], step: Step) -> Outcome:
+    if violations := judge(rules, step):
+        return Outcome(violations[0], f"it forbids {in_plain_words(violations[0].rule.guard)}")
+    for rule in rules:
+        if violation := next(matched(rule, step), None):
+            name = unmet_condition(violation, step)
+            how = "makes an exception for it" if name.startswith("unless") else "does not hold"
+            return Outcome(None, f"`{rule.guard.target}` matches, but `{name}` {how}")
+    guard = rules[0].guard
+    if (
+        guard.files
+        and step.changes
+        and not any(globs_match(guard.files, c.path) for c in step.changes)
+    ):
+        return Outcome(None, f"{step.changes[0].path} is not among its `files`")
+    if guard.target == "finish":
+        return Outcome(None, "for `finish`, the last step is {stop: true}")
+    return Outcome(None, f"`{guard.target}` does not match it")
+
+
+def steps_for_text(facts: Facts, guard: Guard, text: str) -> list[Step]:
+    """Code is tried in a file of each kind that the guard applies to."""
+    target = guard.target
+    if target in TAKES_FILES:
+        edits = (Edit(path, "", text) for path in sample_paths(guard))
+        return [Step(facts, ToolCall("Write", "edit", edits=(edit,))) for edit in edits]
+    if target == "command" or (target in ("commit", "pr") and _IS_A_COMMAND.match(text)):
+        return [Step(facts, ToolCall("Bash", "run", text))]
+    if target == "finish":
+        return [Step(facts, ends_turn=True)]
+    return [Step(facts, _TEXT_AS[target](text))]
+
+
+def sample_paths(guard: Guard) -> list[str]:
+    """Paths that the guard's `files` cover."""
+    globs = guard.files or ("**",)
+    stems = [
+        re.sub(r"\[(\w)\w*\](?![^.]*/)", r"\1", spelled).replace("**", "*").replace("?", "x")
+        for glob in globs
+        for spelled in without_braces(glob)
+        if not glob.startswith("!")
+    ]
+    endings = LANGUAGES if guard.target == "syntax" else ("txt",)
+    paths = [
+        path
+        for stem in (stem.strip("/").replace("*", "example") for stem in stems)
+        for path in (stem, *(f"{stem}{name}.{e}" for e in endings for name in ("", "/example")))
+        if globs_match(globs, path)
+    ]
+    if guard.target == "syntax":
+        paths = list(
+            {LANGUAGES.get(path.rpartition(".")[2]): path for path in paths[::-1]}.values()
+        )
+        return paths[::-1] or ["example"]
+    return paths[:1] or ["example"]
+
+
+def _last_steps(guard: Guard, example: Example) -> list[Step]:
+    if isinstance(example, str):
+        return steps_for_text(_Played(is_open=True), guard, example)
+    facts = _Played(is_open=False)
+    *earlier, last = (_as_step(facts, dict(items)) for items in example)
+    for step in earlier:
+        facts.take(step)
+    return [last]
+
+
+def _as_step(facts: "_Played", given: dict[str, str]) -> Step:
+    if "bash" in given:
+        return Step(facts, ToolCall("Bash", "run", given["bash"]))
+    if "write" in given:
+        edit = Edit(given["write"], None, given.get("text", ""))
+        return Step(facts, ToolCall("Write", "edit", edits=(edit,)))
+    for target in given.keys() & _TEXT_AS.keys():
+        return Step(facts, _TEXT_AS[target](given[target]))
+    return Step(facts, ends_turn=True)
+
+
+def _languages(guard: Guard) -> list[str]:
+    """Those among its files in which the `syntax` pattern is valid."""
+    names = (LANGUAGES.get(path.rpartition(".")[2]) for path in sample_paths(guard))
+    return [n for n in names if n and matching_nodes(guard.get("syntax"), n, "") is not None]
+
+
+def _shown(example: Example) -> str:
+    return shortened(json.dumps(example_as_value(example), ensure_ascii=False), 300)
+
+
+class _Played:
+    """An empty project, in which only the example's own steps have happened.
+
+    A single text says nothing of what came before, so then those facts are left open.
+    """
+
+    def __init__(self, *, is_open: bool) -> None:
+        self._is_open = is_open
+        self._branch: str | None = None
+        self._files: dict[str, str] = {}
+        self._uncommitted: dict[str, bool] = {}
+        self._unpushed: dict[str, bool] = {}
+        self._committed: dict[str, bool] = {}
+        self._done: list[Done] = []
+
+    def take(self, step: Step) -> None:
+        self._done += done_by(step)
+        for path, edit, _ in step.changes:
+            self._uncommitted.setdefault(path, path not in self._files)
+            self._files[path] = edit.new
+        for run in step.runs:
+            self._branch = switched_to(run, step) or self._branch
+            if is_git(run, "commit"):
+                self._unpushed |= self._uncommitted or {"": False}
+                self._committed |= self._uncommitted
+                self._uncommitted = {}
+            elif is_git(run, "push"):
+                self._unpushed = {}
+
+    def project_paths(self, named: str) -> list[str]:
+        path = posixpath.normpath(named)
+        return [] if path.startswith(("/", "~", "../")) else [path]
+
+    def content(self, named: str) -> bytes:
+        return self._files.get(posixpath.normpath(named), "").encode(errors="replace")
+
+    def exists(self, named: str) -> bool:
+        return named == "." or posixpath.normpath(named) in self._files
+
+    def files_in(self, named: str, spelled_out: Sequence[str]) -> list[str]:
+        return [path for path in (*spelled_out, *self._files) if path.startswith(f"{named}/")]
+
+    def branch(self, folder: str | None) -> str | None:
+        return self._branch
+
+    def branches(self) -> list[str]:
+        return []
+
+    def uncommitted(self) -> Work | None:
+        return None if self._is_open else self._uncommitted
+
+    def staged(self) -> Work:
+        return {}
+
+    def unpushed(self) -> Work | None:
+        # An example may go from a write straight to a push, and leave the commit unsaid.
+        return None if self._is_open else self._unpushed or self._uncommitted
+
+    def on_branch(self, base: str = "") -> Work | None:
+        return None if self._is_open else self._committed or self._uncommitted
+
+    def done(self) -> Sequence[Done] | None:
+        return None if self._is_open else self._done
