@@ -68,7 +68,7 @@ class Capture:
                     noted = self._workspace.activity.conversation(conversation)
                     turns = with_noted_failures(noted, turns)
                 stretch = Stretch(host, [*context, *turns], len(context))
-                self._learn(stretch)
+                self._learn(stretch, conversation)
                 context = stretch.context_for_next()
                 if not self._dry_run:
                     self._record_changed_files(turns)
@@ -89,7 +89,7 @@ class Capture:
             lessons = write_lessons(self._llm, stretch.turns, stretch.first_new, signals)
             self._file(stretch, [found for found in lessons if found.turn not in kept["settled"]])
 
-    def _learn(self, stretch: Stretch) -> None:
+    def _learn(self, stretch: Stretch, conversation: str) -> None:
         _, turns, first_new = stretch
         stated = [
             lesson._replace(turn=index)
@@ -110,9 +110,9 @@ class Capture:
                     self._postpone(stretch, signals, lessons, error.retry_after)
             else:
                 lessons = written
-        self._file(stretch, lessons)
+        self._file(stretch, lessons, conversation)
 
-    def _file(self, stretch: Stretch, lessons: list[Lesson]) -> None:
+    def _file(self, stretch: Stretch, lessons: list[Lesson], conversation: str = "") -> None:
         for lesson in lessons:
             turn = stretch.turns[lesson.turn]
             if turn.role == "user" and stretch.agent_saved_after(lesson.turn):
@@ -134,6 +134,10 @@ class Capture:
                 self._warn(error)
             else:
                 self.learned.lessons.append(filed)
+                if not self._dry_run and filed.action not in ("rejected", "outdated"):
+                    self._workspace.activity.note_event(
+                        "learned", filed.name, stretch.host, conversation, filed.lesson.description
+                    )
 
     def _postpone(
         self, stretch: Stretch, signals: list[Signal], saved: list[Lesson], delay: float

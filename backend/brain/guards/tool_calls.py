@@ -10,7 +10,8 @@ from brain.guards.engine import Guards, judge
 from brain.guards.project_facts import ProjectFacts
 from brain.guards.rules import Violation
 from brain.guards.steps import NO_TOOL, Step
-from brain.state.activity import Conversation
+from brain.memory.model import Guard
+from brain.state.activity import Conversation, EventType
 from brain.workspace import Workspace
 
 # No model reads a denial and answers within this time, but a host can run a hook twice in it.
@@ -91,10 +92,27 @@ def keep_track(workspace: Workspace, event: Event) -> None:
         workspace.steps.record(event.session, _call_key(event), [one[:2] for one in done])
 
 
-def _note(workspace: Workspace, event: Event, outcome: str, violation: Violation) -> None:
+def guard_key(guard: Guard) -> str:
+    """Stays the same when its memory is renamed, and changes with what the guard stops."""
+    return f"{zlib.crc32(ascii(tuple(guard._replace(stops=(), allows=()))).encode()):x}"
+
+
+def _note(workspace: Workspace, event: Event, outcome: EventType, violation: Violation) -> None:
     """A stop counts as a mistake prevented, until it is overridden."""
-    change = 1 if outcome == "stopped" else -1
-    workspace.activity.count("prevented", [violation.memory.name], change)
+    activity, name, is_stop = workspace.activity, violation.memory.name, outcome == "stopped"
+    activity.count("prevented", [name], 1 if is_stop else -1)
+    # A call that goes through must not wait for redaction, so an override has no detail.
+    detail = _what_was_stopped(event, violation) if is_stop else ""
+    activity.note_event(outcome, name, event.host, event.conversation, detail)
+    if not is_stop and violation.level == "remind":
+        activity.note_override(guard_key(violation.rule.guard), event.conversation)
+
+
+def _what_was_stopped(event: Event, violation: Violation) -> str:
+    """For code, only the file. A command is kept as typed, since quotes show where secrets end."""
+    if event.tool is None:
+        return "finishing"
+    return violation.path or event.tool.command or violation.text
 
 
 def _call_key(event: Event) -> str:

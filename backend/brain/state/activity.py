@@ -4,15 +4,21 @@ It has a file of its own, written without waiting for the disk: losing its last 
 cut costs nothing.
 """
 
+import re
 import time
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from brain.database import Database
+from brain.text import one_line, shortened, well_formed
 
 Use = Literal["recalled", "opened", "prevented", "successes", "failures"]
+EventType = Literal["learned", "recalled", "stopped", "overridden"]
 
 _CONVERSATION_SECONDS = 30 * 86400
+_EVENTS_KEPT = 1000  # Of each type, so that the many recalls do not push out the few stops.
+_MAX_FIELD_CHARACTERS = 200
+_MAX_CHARACTERS_TO_REDACT = 20_000
 
 
 class Usage(NamedTuple):
@@ -22,6 +28,15 @@ class Usage(NamedTuple):
     successes: int = 0
     failures: int = 0
     last_used: float = 0
+
+
+class NotedEvent(NamedTuple):
+    at: float
+    type: EventType
+    name: str
+    agent: str
+    conversation: str
+    detail: str
 
 
 class Activity:
@@ -43,6 +58,41 @@ class Activity:
         rows = self.database.query(sql, self._project, *(names or ()))
         return {name: Usage(*counts) for name, *counts in rows}
 
+    def note_event(
+        self, type: EventType, name: str, agent: str, conversation: str = "", detail: str = ""
+    ) -> None:
+        """`detail` is redacted, which is slow, unless it is empty or one plain word."""
+        texts = (name, agent, conversation, _redacted(detail))
+        fields = [shortened(well_formed(text), _MAX_FIELD_CHARACTERS) for text in texts]
+        with self.database.transaction():
+            self.database.execute(
+                "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
+                *(self._project, time.time(), type, *fields),
+            )
+            self.database.execute(
+                "DELETE FROM events WHERE rowid IN (SELECT rowid FROM events "
+                "WHERE project = ? AND type = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                *(self._project, type, _EVENTS_KEPT),
+            )
+
+    def events(self) -> list[NotedEvent]:
+        """The oldest first."""
+        sql = f"SELECT {', '.join(NotedEvent._fields)} FROM events WHERE project = ? ORDER BY rowid"
+        return [NotedEvent(*row) for row in self.database.query(sql, self._project)]
+
+    def note_override(self, guard: str, conversation: str) -> None:
+        sql = "REPLACE INTO overrides VALUES (?, ?, ?, ?)"
+        self.database.execute(sql, self._project, guard, conversation, time.time())
+
+    def overrides(self) -> dict[str, int]:
+        """For each guard, in how many recent conversations it was overridden."""
+        sql = "SELECT guard, count(*) FROM overrides WHERE project = ? AND at >= ? GROUP BY guard"
+        return dict(self.database.query(sql, self._project, time.time() - _CONVERSATION_SECONDS))
+
+    def clear_overrides(self, guards: Iterable[str]) -> None:
+        sql = "DELETE FROM overrides WHERE project = ? AND guard = ?"
+        self.database.execute_many(sql, [(self._project, guard) for guard in guards])
+
     def note_call(self, host: str) -> None:
         now = time.time()
         self.database.execute(
@@ -62,7 +112,19 @@ class Activity:
         return Conversation(self.database, f"{self._project}\n{key}")
 
     def drop_old_conversations(self) -> None:
-        self.database.execute("DELETE FROM marks WHERE at < ?", time.time() - _CONVERSATION_SECONDS)
+        oldest = time.time() - _CONVERSATION_SECONDS
+        for table in ("marks", "overrides"):
+            self.database.execute(f"DELETE FROM {table} WHERE at < ?", oldest)
+
+
+def _redacted(detail: str) -> str:
+    if re.fullmatch("[a-z_]{0,20}", detail):
+        return detail
+    if len(detail) > _MAX_CHARACTERS_TO_REDACT:
+        return "(too long to keep)"  # Cutting it first could leave half a secret.
+    from brain.memory.secrets import redact
+
+    return one_line(redact(well_formed(detail)).text)
 
 
 def last_hook_call(database: Database, *, before: float) -> float:

@@ -20,7 +20,7 @@ _SETTLED = {
     "principles": "project",
 }
 _PENDING = {"jobs": "folder", "deferred_commits": "store"}
-_ACTIVITY = {"usage": "project", "calls": "project"}
+_ACTIVITY = {"usage": "project", "calls": "project", "events": "project", "overrides": "project"}
 _HISTORY = {"versions": "store", "proposal_bases": "store", "inspections": "store"}
 
 

@@ -67,6 +67,16 @@ _ACTIVITY = (
     CREATE TABLE steps (worktree TEXT, session TEXT, call TEXT, kind TEXT, text TEXT, at REAL);
     CREATE INDEX steps_by_worktree ON steps (worktree)
     """,
+    """
+    CREATE TABLE events (
+        project TEXT, at REAL, type TEXT, name TEXT, agent TEXT, conversation TEXT, detail TEXT
+    );
+    CREATE INDEX events_by_type ON events (project, type);
+    CREATE TABLE overrides (
+        project TEXT, guard TEXT, conversation TEXT, at REAL,
+        PRIMARY KEY (project, guard, conversation)
+    )
+    """,
 )
 _HISTORY = (
     """
