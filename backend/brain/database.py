@@ -1,4 +1,4 @@
-"""SQLite files that many processes share, and that mend themselves."""
+"""SQLite files that many processes share, and that recover from damage."""
 
 import os
 import sqlite3
@@ -64,6 +64,10 @@ class Database:
             with connection:
                 self._check_not_newer(connection)
                 yield
+
+    def data_version(self) -> int:
+        """Changes with another connection's commit, which a file's time and size may not."""
+        return int(self.value("PRAGMA data_version"))
 
     def reopen_if_replaced(self) -> None:
         """Let go of a file that was deleted, emptied or replaced under this process."""

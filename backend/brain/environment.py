@@ -2,9 +2,12 @@
 
 import os
 
+from brain.git_environment import without_git_variables
+
 INSIDE_TASK = "BRAIN_INSIDE_TASK"
 
 _PER_PROJECT = {"MCP_BRAIN_DIR", "BRAIN_LLM", "MEMORY_DIR", "CLAUDE_PROJECT_DIR", INSIDE_TASK}
+# The options lie in a higher layer, so a test checks that every secret one is listed here.
 _SECRETS = {"GEMINI_API_KEY", "GOOGLE_API_KEY", "SLACK_WEBHOOK_URL"}
 
 
@@ -14,7 +17,8 @@ def is_inside_task() -> bool:
 
 def environment_for_worker() -> dict[str, str]:
     """The worker serves every project, so it must not inherit what was meant for this one."""
-    return {name: value for name, value in os.environ.items() if name not in _PER_PROJECT}
+    inherited = without_git_variables()
+    return {name: value for name, value in inherited.items() if name not in _PER_PROJECT}
 
 
 def environment_for_agents() -> dict[str, str]:

@@ -9,8 +9,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from brain.service.modes import make_team, move_memory
 
 from brain.anchors.freshness import Freshness
+from brain.api.syncing import join
 from brain.errors import StoreError
 from brain.frontends.worker import drain
 from brain.importers.sources import import_path
@@ -18,8 +20,6 @@ from brain.memory.model import Guard, Memory
 from brain.recall.owner_answers import changed_answers
 from brain.recall.owner_profile import create_profile
 from brain.service import Brain, history
-from brain.service.modes import make_team, move_memory
-from brain.service.syncing import join
 from brain.tasks.queue import Queue
 from support.commands import git, run
 from support.hooks import Claude

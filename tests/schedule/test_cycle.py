@@ -6,10 +6,10 @@ from datetime import datetime
 
 import pytest
 
+from brain.api.syncing import join
 from brain.errors import InvalidInputError
 from brain.memory.model import Memory
 from brain.service import Draft
-from brain.service.syncing import join
 from brain.tasks.schedule.cycle import run_cycle
 from brain.tasks.schedule.status import status_of
 from brain.tasks.schedule.timing import Cycle, is_within, why_not_idle, why_not_start

@@ -1,7 +1,7 @@
 """One of several computers that sync a store."""
 
+from brain.api.syncing import join, sync
 from brain.memory.model import Memory
-from brain.service.syncing import join, sync
 from support.commands import git
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from brain.api.syncing import SyncError
 from brain.frontends.worker import drain
-from brain.service.syncing import SyncError
 from brain.state.jobs import MAX_ATTEMPTS
 from lsp.client import RequestError, running_server
 from support.commands import eventually, git, subjects

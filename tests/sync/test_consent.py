@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from brain.api.syncing import RemoteRewrittenError
 from brain.frontends.worker import drain
 from brain.service import history
-from brain.service.syncing import RemoteRewrittenError
 from support.commands import git, run, subjects
 from support.machines import settle
 

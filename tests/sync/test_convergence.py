@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from brain.service.syncing import SyncError
+from brain.api.syncing import SyncError
 from support.machines import settle
 
 SEEDS = range(int(os.environ.get("PYTEST_SYNC_SEEDS", "2")))

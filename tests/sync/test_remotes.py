@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from brain.api.syncing import SyncError, sync_all
 from brain.errors import StoreError
 from brain.memory.model import Memory
 from brain.service.health import check_health
-from brain.service.syncing import SyncError, sync_all
 from brain.store.sync.remote import Remote, without_credentials
 from support.commands import eventually, git, run, run_json, stub_program
 from support.machines import settle
@@ -24,7 +24,7 @@ KILLED_SYNC = """
 import os, signal, sys
 from pathlib import Path
 from brain.service import Brain
-from brain.service.syncing import sync_all
+from brain.api.syncing import sync_all
 from brain.store.sync import incoming
 
 step = getattr(incoming, sys.argv[1])

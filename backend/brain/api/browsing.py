@@ -9,6 +9,7 @@ from brain.memory.anchor import symbol_name
 from brain.memory.model import Memory, Problem
 from brain.recall.moments import about_file
 from brain.recall.snapshot import Snapshot
+from brain.service import Brain
 from brain.store.notes import read_text
 from brain.store.scan import NOTE_SUFFIXES
 from brain.workspace import Workspace
@@ -121,3 +122,10 @@ def _page(workspace: Workspace, limit: int, condition: str, *values: str) -> Pag
 
 def _distinct(memories: list[Memory]) -> list[Memory]:
     return list({memory.path: memory for memory in memories}.values())
+
+
+def store_version(brain: Brain) -> tuple[object, ...]:
+    """A value that changes whenever a memory or its evidence does."""
+    workspace = brain.workspace
+    # A lesson's evidence is recorded after its file, outside the store.
+    return workspace.layout.exists, brain.catalog.revision(), workspace.learning.evidence_count()

@@ -2,11 +2,11 @@
 
 from brain.api.anchoring import anchor_states
 from brain.api.forgetting import expire_unused
+from brain.api.syncing import send_unsent
 from brain.learn.consolidation import consolidate
 from brain.learn.precedence import note_overruled
 from brain.service import Brain
 from brain.service.committing import AWAIT_HOOKS, update_mirror, wait_for_hooks
-from brain.service.syncing import send_unsent
 
 __all__ = ["AWAIT_HOOKS", "catch_up", "commit_after_hooks", "consolidate", "fetch_model", "tidy"]
 

@@ -20,8 +20,12 @@ def request_capture(workspace: Workspace, event: Event) -> None:
 
     if is_own_session(event.session):
         return
-    # An event during one of our own LLM calls may come from that call, and must not cause another.
-    request = [event.transcript, event.conversation, not llm_call_in_progress()]
+    request = {
+        "transcript": event.transcript,
+        "conversation": event.conversation,
+        # An event during one of our own LLM calls may come from it, and must not cause another.
+        "use_llm": not llm_call_in_progress(),
+    }
     workspace.queue("capture", json.dumps(request))
 
 

@@ -8,8 +8,6 @@ import re
 
 from brain.memory.model import Memory
 
-CLAUDE_MEMORY = "claude-memory"
-
 
 def source_of(memory: Memory) -> str:
     """`FILE` or `FILE@PLACE`. Empty for a memory that is not a section of a rule file."""

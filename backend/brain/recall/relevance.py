@@ -1,6 +1,6 @@
 """Whether a memory clearly bears on a prompt or on a failure. Usually none does.
 
-docs/recall-quality.md has the measurements behind the bar.
+docs/measurements.md has the measurements behind the bar.
 """
 
 import re

@@ -1,8 +1,8 @@
 """A model's folder: its table of token vectors, and its tokenizer. No pickle is ever read.
 
 model2vec's `StaticModel` only writes one: loading with it takes twice as long or more, and half
-as much memory again. model2vec-rs loads quickly, but does not expose a quantised model's token
-vectors, which ranking needs. Both pool by a plain mean, while we weigh tokens by position.
+as much memory again. model2vec-rs loads quickly, but hides the token table of any model that it
+loads, and ranking needs it. Both pool by a plain mean, while we weigh tokens by position.
 """
 
 import json

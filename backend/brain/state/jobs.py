@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from brain.database import Database
 from brain.environment import environment_for_worker
-from brain.git_environment import without_git_variables
 from brain.state.paths import data_folder
 
 MAX_ATTEMPTS = 8
@@ -42,7 +41,7 @@ class Jobs:
             *(kind, str(folder), argument, time.time() + delay, os.environ.get("BRAIN_LLM", "")),
         )
         if not delay:
-            with suppress(OSError):  # The job keeps until a worker does start.
+            with suppress(OSError):  # The job stays queued until a worker starts.
                 wake_worker()
 
     def next_due(self) -> Job | None:
@@ -92,7 +91,7 @@ def wake_worker() -> None:
 
     from brain.processes import apart
 
-    environment = without_git_variables(environment_for_worker())
+    environment = environment_for_worker()
     if "BRAIN_HOME" in environment:
         environment["BRAIN_HOME"] = str(data_folder())
     worker = subprocess.Popen(

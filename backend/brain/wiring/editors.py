@@ -4,6 +4,7 @@ import re
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
+from brain.agents.json_bytes import json_text
 from brain.errors import InvalidInputError
 from brain.wiring.jsonc import Document
 from brain.wiring.launcher import is_ours
@@ -19,7 +20,7 @@ class ServerList(NamedTuple):
     def names_us(self) -> bool:
         """A file that cannot be read gives the editor no server either."""
         try:
-            servers = Document(self.path.read_text(encoding="utf-8-sig")).get((self.key,))
+            servers = Document(json_text(self.path.read_bytes())).get((self.key,))
         except (OSError, ValueError, InvalidInputError):
             return False
         return isinstance(servers, dict) and any(map(_starts_us, servers.values()))

@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from brain import __version__
+from brain.agents.json_bytes import json_text
 from brain.errors import BrainError
+from brain.memory.encoding import decode
 from brain.processes import apart, kill_process_tree
 from brain.wiring.config import HOOK_TIMEOUT_SECONDS
 
@@ -34,7 +36,7 @@ class _Running(NamedTuple):
     def complaint(self) -> str:
         """The last line of standard error, which in a traceback is the one that matters."""
         self.errors.seek(0)
-        return self.errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return decode(self.errors.read(), lenient=True).strip().rpartition("\n")[2]
 
     def request(self, method: str, **params: Any) -> Any:
         assert self.process.stdout
@@ -101,4 +103,4 @@ def _json_object(output: bytes) -> dict[str, Any]:
     with suppress(ValueError):
         if isinstance(value := json.loads(output), dict):
             return value
-    raise BrainError(f"printed something other than JSON: {output[:80].decode(errors='replace')!r}")
+    raise BrainError(f"printed something other than JSON: {json_text(output)[:80]!r}")

@@ -18,4 +18,5 @@ MOVED: dict[str, dict[str, str]] = {
     "brain.recall.lookup": {"*": "brain.api.finding"},
     "brain.service.history": {"*": "brain.api.history"},
     "brain.service.modes": {"*": "brain.api.moving"},
+    "brain.service.syncing": {"*": "brain.api.syncing"},
 }

@@ -5,10 +5,10 @@ import textwrap
 
 import typer
 
+from brain.api.core import Brain
 from brain.frontends.cli.shared import say
 from brain.learn.consent import WHAT_IS_SENT, available_llms
 from brain.llm.registry import providers
-from brain.service import Brain
 
 
 def offer_llm(brain: Brain, *, may_ask: bool) -> None:

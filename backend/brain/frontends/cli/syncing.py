@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from brain.api.syncing import NOT_FOR_TEAMS, Synced, join, sync, unaccepted_remote
 from brain.frontends.cli.shared import AsJson, open_brain, plain, print_json, say, warn
-from brain.service.syncing import NOT_FOR_TEAMS, Synced, join, sync, unaccepted_remote
 
 commands = typer.Typer()
 

@@ -1,10 +1,10 @@
 """Syncing on request, and saying how the last sync went."""
 
 from brain.api.core import Brain
+from brain.api.syncing import join, sync_all
 from brain.frontends.lsp.open_files import answer_after_saving
 from brain.frontends.lsp.protocol import Json, optional_text
 from brain.frontends.lsp.session import Session
-from brain.service.syncing import join, sync_all
 from brain.state.syncs import SyncRecord
 from brain.workspace import Workspace
 

@@ -23,11 +23,10 @@ async def announce_queue_changes(session: Session) -> None:
 
 
 def _version(queue: Queue) -> int | None:
-    """Differs after another connection's commit, which a file's time and size may not."""
     try:
         queue.database.reopen_if_replaced()
         if queue.notice_dead_runner():
             return None  # Our own commit leaves the version as it is.
-        return int(queue.database.value("PRAGMA data_version"))
+        return queue.database.data_version()
     except BrainError:
         return None  # The client hears the cause from its own request.

@@ -7,11 +7,12 @@ import time
 
 from lsprotocol import types
 
+from brain.api.browsing import store_version
+from brain.api.core import Brain
 from brain.errors import BrainError
 from brain.frontends.lsp import syncing
 from brain.frontends.lsp.protocol import STORE_CHANGED
 from brain.frontends.lsp.session import Session
-from brain.service import Brain
 from brain.workspace import request_pulls_in
 
 POLL_SECONDS = 0.5
@@ -84,7 +85,4 @@ def _visible_state(brain: Brain) -> tuple[object, ...]:
     """Differs whenever the client has something new to show."""
     if not brain.exists:
         return ()
-    workspace = brain.workspace
-    # A lesson's evidence and a sync's outcome are recorded after the files, outside the store.
-    recorded = workspace.learning.evidence_count(), syncing.status(workspace, None)
-    return workspace.layout.exists, brain.catalog.revision(), recorded
+    return store_version(brain), syncing.status(brain.workspace, None)

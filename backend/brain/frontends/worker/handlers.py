@@ -8,17 +8,20 @@ from pathlib import Path
 from brain.api import upkeep
 from brain.api.core import Brain
 from brain.api.learning import Capture
+from brain.api.syncing import SyncError, sync_in_background
 from brain.importers.first_use import import_once
 from brain.llm import LlmUnavailableError
-from brain.service.syncing import SyncError, sync_in_background
 from brain.workspace import PERSONAL_SYNC
 
 
-def _capture(brain: Brain, request: str) -> None:
-    transcript, conversation, use_llm = json.loads(request)
+def _capture(brain: Brain, argument: str) -> None:
+    request = json.loads(argument)
+    if isinstance(request, list):  # Queued by the first release.
+        request = dict(zip(("transcript", "conversation", "use_llm"), request, strict=True))
+    transcript = Path(request["transcript"])
     # A host names a transcript even when it has been told to write none.
-    if Path(transcript).is_file() and brain.store.exists:
-        Capture(brain, use_llm=use_llm).read(Path(transcript), conversation)
+    if transcript.is_file() and brain.store.exists:
+        Capture(brain, use_llm=request["use_llm"]).read(transcript, request["conversation"])
     upkeep.tidy(brain)
 
 

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from filelock import FileLock, Timeout
 
 from brain.api.forgetting import expire_unused
+from brain.api.syncing import sync_all
 from brain.errors import NotFoundError
 from brain.learn.consolidation import consolidate
 from brain.memory.secrets import redact
 from brain.service import Brain
-from brain.service.syncing import sync_all
 from brain.state.log import log_failure
 from brain.state.paths import data_folder
 from brain.state.settings import Settings
