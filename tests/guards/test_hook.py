@@ -35,7 +35,7 @@ def test_a_reminder_stops_once_for_each_conversation(brain, project):
     assert denial(project, "Bash", "1", command="npm i") == reason
     assert denial(project, "Bash", "2", command="npm i") == ""
     assert denial(project, "Bash", "3", "s2", command="npm i") == reason
-    assert run_json("stats")["prevented"] == 2
+    assert run_json("stats")["prevented"] == 1  # The first stop was overridden.
 
 
 def test_a_block_always_stops_until_it_is_lifted(brain, project):

@@ -1,15 +1,20 @@
 """Who may set which guard, and where it then applies."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from brain.api.actors import Actor
+from brain.api.proposals import as_proposed
 from brain.errors import InvalidInputError
 from brain.memory.guard import guard_as_mapping, read_guard
 from brain.memory.guard_language import EXAMPLE_KEYS, LEVELS, TARGETS
 from brain.memory.model import GLOBAL, Guard, Memory
 from brain.memory.secrets import find_secrets
 from brain.service import Brain
+
+if TYPE_CHECKING:
+    from brain.guards.examples import Outcome
 
 Given = Mapping[str, Any] | Sequence[Mapping[str, Any]]  # A guard as the header has it.
 
@@ -36,14 +41,19 @@ def resolved_guard(given: Given, current: Memory) -> Guard | None:
     return Guard.joined([*others, guard])
 
 
-def amended_guard(current: Memory, given: Mapping[str, Any], *, adds: bool = False) -> Given:
+def with_guards_added(brain: Brain, name: str, maps: Sequence[Mapping[str, Any]]) -> Given:
+    """The memory's guards, with any that are already proposed for it, and then these."""
+    return [*map(guard_as_mapping, as_proposed(brain, brain.get(name)).guards), *maps]
+
+
+def amended_guard(current: Memory, given: Mapping[str, Any]) -> Given:
     """`current`'s guard with the `given` keys. Another kind of target starts a new guard.
 
-    With `adds`, the new one joins those that are there. A level alone is set for them all.
+    A level alone is set for every guard of a list.
     """
     kept = list(map(guard_as_mapping, current.guards))
-    if adds or (kept and given.keys() == {"level"}):
-        return [*kept, given] if adds else [{**keys, **given} for keys in kept]
+    if kept and given.keys() == {"level"}:
+        return [{**keys, **given} for keys in kept]
     if len(kept) > 1:
         raise InvalidInputError(
             f"{current.name!r} has {len(kept)} guards; add one with --add, "
@@ -70,6 +80,27 @@ def check_examples(memory: Memory) -> None:
         raise InvalidInputError(
             "a guard's example holds what looks like a secret; use a plain word"
         )
+
+
+def tried_on_project(brain: Brain, memory: Memory, known: Collection[Guard] = ()) -> str:
+    """What the memory's new guards would have stopped here, for their author."""
+    if not memory.guard:
+        return ""
+    from brain.guards.trial import try_on_project
+
+    old = {guard._replace(level="remind") for guard in known}
+    new = (guard for guard in memory.guards if guard._replace(level="remind") not in old)
+    trials = (try_on_project(brain.workspace, guard, memory) for guard in islice(new, 10))
+    return " ".join(filter(None, (trial.summary for trial in trials)))
+
+
+def try_step(brain: Brain, name: str, text: str) -> "Outcome":
+    """What the memory's guards would make of a command, code, a path or a message, right now."""
+    from brain.guards.examples import outcome_in_project
+
+    if not (memory := brain.get(name)).guard:
+        raise InvalidInputError(f"{memory.name!r} has no guard to try")
+    return outcome_in_project(brain.workspace, memory, text)
 
 
 def within_rights(memory: Memory, who: Actor) -> tuple[Memory, str]:

@@ -23,12 +23,12 @@ _DIFF = ("diff", "--relative", "--no-ext-diff", "--no-textconv", "--no-color", "
 def check_files(workspace: Workspace, within: Sequence[str] = ()) -> list[Violation]:
     """Forbidden code in every file that git does not ignore, below any of the paths `within`."""
     guards = Guards(workspace)
-    paths = [path for path in _files(workspace) if is_within(path, within)] if guards else []
+    paths = [path for path in project_files(workspace) if is_within(path, within)] if guards else []
     return [
         violation
         for path in paths
         if guards.watch_code_in(path)
-        for violation in guards.in_code(path, _working_text(workspace.folder / path))
+        for violation in guards.in_code(path, working_text(workspace.folder / path))
     ]
 
 
@@ -53,7 +53,7 @@ def check_changes(
         violations += [violation for side in paths for violation in guards.in_change_of(side)]
         if not is_deleted and guards.watch_code_in(path):
             file = workspace.folder / path
-            text = _stored_text(workspace, path) if since is None else _working_text(file)
+            text = _stored_text(workspace, path) if since is None else working_text(file)
             violations += _new_in(workspace, guards, base, paths, text)
     return violations
 
@@ -88,7 +88,7 @@ def _git(workspace: Workspace, *arguments: str) -> bytes:
     return run_git(workspace.folder, *arguments, environment=environment, timeout=120)
 
 
-def _files(workspace: Workspace) -> Iterator[str]:
+def project_files(workspace: Workspace) -> Iterator[str]:
     if workspace.location.checkout:
         listed = _git(workspace, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
         yield from sorted(set(split_paths(listed)))
@@ -139,7 +139,7 @@ def _stored_text(workspace: Workspace, path: str, revision: str = "") -> str:
     return ""
 
 
-def _working_text(file: Path) -> str:
+def working_text(file: Path) -> str:
     with suppress(OSError):
         if file.is_file() and not file.is_symlink() and file.stat().st_size <= MAX_FILE_BYTES:
             return _as_text(file.read_bytes())

@@ -11,6 +11,7 @@ from brain.guards.engine import judge, matched, rules_of, unmet_condition
 from brain.guards.facts import Done, Facts, Work
 from brain.guards.git_commands import is_git, switched_to
 from brain.guards.history import done_by
+from brain.guards.project_facts import ProjectFacts
 from brain.guards.rules import Rule, Violation
 from brain.guards.steps import Step
 from brain.guards.targets.syntax import LANGUAGES, matching_nodes
@@ -19,6 +20,7 @@ from brain.memory.guard import example_as_value, in_plain_words
 from brain.memory.guard_language import TAKES_FILES
 from brain.memory.model import Example, Guard, Memory
 from brain.text import shortened
+from brain.workspace import Workspace
 
 # How a text is played, for the targets that it is not a command or code for.
 _TEXT_AS: dict[str, Callable[[str], ToolCall]] = {
@@ -69,6 +71,18 @@ def play(rules: Sequence[Rule], guard: Guard, example: Example) -> Outcome:
     return outcome
 
 
+def outcome_in_project(workspace: Workspace, memory: Memory, text: str) -> Outcome:
+    """As `play`, but with the project's real branch, work and earlier steps."""
+    facts = ProjectFacts(workspace)
+    outcomes = [
+        explained([rule], step)
+        for rule in rules_of([memory])
+        for step in steps_for_text(facts, rule.guard, text)
+    ]
+    # Of several guards, the one that came closest explains most.
+    return min(outcomes, key=lambda o: (not o.violation, o.reason.endswith("not match it")))
+
+
 def explained(rules: Sequence[Rule], step: Step) -> Outcome:
     if violations := judge(rules, step):
         return Outcome(violations[0], f"it forbids {in_plain_words(violations[0].rule.guard)}")
@@ -99,6 +113,8 @@ def steps_for_text(facts: Facts, guard: Guard, text: str) -> list[Step]:
         return [Step(facts, ToolCall("Bash", "run", text))]
     if target == "finish":
         return [Step(facts, ends_turn=True)]
+    if target in ("path", "read") and re.match(r"[a-z]+ .", text):  # A command that touches it.
+        return [Step(facts, ToolCall("Bash", "run", text))]
     return [Step(facts, _TEXT_AS[target](text))]
 
 

@@ -1,5 +1,7 @@
 """Commands that set a memory's guard and anchors."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,7 +9,7 @@ import typer
 
 from brain.api import anchoring, attaching, changing
 from brain.api.core import Brain
-from brain.api.guarding import amended_guard
+from brain.api.guarding import amended_guard, try_step, with_guards_added
 from brain.frontends.cli.shared import (
     Name,
     open_brain,
@@ -16,6 +18,7 @@ from brain.frontends.cli.shared import (
 )
 from brain.memory.anchor import split_anchor
 from brain.memory.guard import guard_as_mapping, in_plain_words
+from brain.memory.guard_language import EXAMPLE_KEYS, KEYS, Key
 from brain.memory.model import Memory
 
 commands = typer.Typer()
@@ -27,7 +30,23 @@ _HOW = {
 }
 
 
+def _with_an_option_for_each_key(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer reads a command's signature. This one gains the guard keys that it does not list."""
+    *listed, _ = (signature := inspect.signature(command)).parameters.values()
+    examples = (Key(name, "globs", f"An example that it {name}") for name in EXAMPLE_KEYS)
+    for key in (*KEYS.values(), *examples):
+        if key.name not in signature.parameters:
+            kind = {"globs": list[str] | None, "true": bool}.get(key.takes, str | None)
+            flag = f"--{key.name.replace('_', '-')}"
+            option = typer.Option(False if kind is bool else None, flag, help=f"{key.meaning}.")
+            keyword = inspect.Parameter.KEYWORD_ONLY
+            listed.append(inspect.Parameter(key.name, keyword, default=option, annotation=kind))
+    vars(command)["__signature__"] = signature.replace(parameters=listed)
+    return command
+
+
 @commands.command()
+@_with_an_option_for_each_key
 def guard(
     name: Name,
     command: Annotated[str | None, typer.Option(help="A forbidden command (regex).")] = None,
@@ -35,24 +54,37 @@ def guard(
     files: Annotated[list[str] | None, typer.Option(help="Where --code applies (glob).")] = None,
     replacement: Annotated[str | None, typer.Option(help="What to write for --code.")] = None,
     path: Annotated[list[str] | None, typer.Option(help="A protected path (glob).")] = None,
-    level: Annotated[str | None, typer.Option(help="remind or block.")] = None,
+    level: Annotated[str | None, typer.Option(help="remind, ask or block.")] = None,
     off: Annotated[bool, typer.Option("--off", help="Remove the guard; keep the memory.")] = False,
+    add: Annotated[bool, typer.Option("--add", help="Keep its other guards.")] = False,
+    attempt: Annotated[
+        str | None,
+        typer.Option("--try", metavar="TEXT", help="Say whether this would be stopped, and why."),
+    ] = None,
+    **more: Any,
 ) -> None:
-    """Show, set or remove the guard that enforces a memory."""
+    """Show, set, try or remove the guard that enforces a memory."""
     given: dict[str, Any] = {"command": command, "code": code, "files": files, "path": path}
-    given |= {"replacement": replacement, "level": level}
-    given = {key: value for key, value in given.items() if value is not None}
+    given |= {"replacement": replacement, "level": level, **more}
+    given = {key: value for key, value in given.items() if value not in (None, False)}
+    if attempt is not None and (given or off):
+        raise typer.BadParameter("--try changes nothing, so it takes no other option.")
     with open_brain() as brain:
         memory = brain.get(name)
-        if off:
+        if attempt is not None:
+            violation, reason = try_step(brain, name, attempt)
+            say(f"Stopped ({violation.level}): {reason}" if violation else f"Allowed: {reason}")
+        elif off:
             report(changing.change(brain, name, by="person", guard=None), "Lifted the guard of")
         elif given:
-            saved = changing.change(brain, name, by="person", guard=amended_guard(memory, given))
+            new = with_guards_added(brain, name, [given]) if add else amended_guard(memory, given)
+            saved = changing.change(brain, name, by="person", guard=new)
             report(saved, "Guarded")
             describe_guard(saved.memory)
         else:
-            keys = guard_as_mapping(memory.guard) if memory.guard else {}
-            say("\n".join(f"{key}: {value}" for key, value in keys.items()) or "No guard.")
+            maps = (guard_as_mapping(guard).items() for guard in memory.guards)
+            shown = ("\n".join(f"{key}: {value}" for key, value in keys) for keys in maps)
+            say("\n\n".join(shown) or "No guard.")
 
 
 @commands.command()

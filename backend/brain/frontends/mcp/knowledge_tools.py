@@ -2,44 +2,28 @@
 
 from typing import Annotated
 
-from pydantic import AliasChoices, BeforeValidator, Field
+from pydantic import AliasChoices, Field
 
 from brain.api import changing, finding, reviewing
 from brain.api.core import Brain, Filters
+from brain.api.guarding import with_guards_added
 from brain.errors import InvalidInputError
 from brain.frontends import views
+from brain.frontends.mcp.guard_argument import GuardField, as_guard, as_maps
 from brain.frontends.mcp.tool import (
     Arguments,
     Json,
     KindName,
     Texts,
     ToolSet,
-    choice,
-    from_json_text,
 )
-from brain.memory.guard import read_guard
-from brain.memory.model import GLOBAL, Guard, Memory, parse_kind
+from brain.memory.model import GLOBAL, Memory, parse_kind
 from brain.recall.frame import OUTCOME_REQUEST, is_how_to
 
 TOOLS = ToolSet()
 MAX_RESULTS = 200
 
 
-class GuardArgument(Arguments):
-    command: Annotated[str | None, Field(description="Regex for a forbidden command")] = None
-    code: Annotated[str | None, Field(description="Or: regex for forbidden code")] = None
-    files: Annotated[str | list[str] | None, Field(description="Glob limiting `code`")] = None
-    replacement: str | None = None
-    path: Annotated[str | list[str] | None, Field(description="Or: a protected glob")] = None
-    level: Annotated[str, choice("remind", "block")] | None = None
-
-    def parsed(self) -> Guard | None:
-        """An empty object stands for no guard."""
-        given = self.model_dump(exclude_none=True)
-        return read_guard(given) if any(given.values()) else None
-
-
-GuardField = Annotated[GuardArgument | None, BeforeValidator(from_json_text)]
 Anchors = Annotated[Texts, Field(description="Code it is about: path, glob or path#Symbol")]
 
 
@@ -117,7 +101,7 @@ def create(brain: Brain, arguments: Create) -> Json:
         scope=arguments.scope,
         project=arguments.project if names_project else changing.NO_PROJECT,
         anchors=tuple(arguments.anchors),
-        guard=arguments.guard.parsed() if arguments.guard else None,
+        guard=as_guard(arguments.guard),
         personal=arguments.personal,
     )
     return views.saved_detail(changing.remember(brain, memory, by="agent"))
@@ -135,12 +119,17 @@ class Update(Arguments):
     project: str | None = None
     anchors: Texts | None = None
     guard: GuardField = None
+    add_guard: bool = False
 
 
 @TOOLS.tool("changes", core=True)
 def update(brain: Brain, arguments: Update) -> Json:
     """Replace the given fields of a memory. The old version stays in history."""
-    fields = arguments.model_dump(exclude={"name"}, exclude_none=True)
+    fields = arguments.model_dump(exclude={"name", "guard", "add_guard"}, exclude_none=True)
+    if arguments.guard is not None:
+        fields["guard"] = as_maps(arguments.guard)
+        if arguments.add_guard:
+            fields["guard"] = with_guards_added(brain, arguments.name, fields["guard"])
     if not fields:
         raise InvalidInputError(
             "nothing to update: give content_markdown, description or another field"

@@ -9,7 +9,8 @@ from brain.api import changing, finding
 from brain.api.core import Brain, Filters
 from brain.errors import InvalidInputError, NotFoundError
 from brain.frontends import views
-from brain.frontends.mcp.knowledge_tools import MAX_RESULTS, Anchors, GuardField
+from brain.frontends.mcp.guard_argument import GuardField, as_guard
+from brain.frontends.mcp.knowledge_tools import MAX_RESULTS, Anchors
 from brain.frontends.mcp.tool import Arguments, Json, KindName, Texts, ToolSet, choice
 from brain.importers.wasurenagusa.entries import Entry, read_intensity
 from brain.memory.model import GLOBAL, KINDS, Memory, parse_kind
@@ -61,7 +62,7 @@ def memory_save(brain: Brain, arguments: Save) -> Json:
         intensity=read_intensity(extra.get("intensity"), extra.get("importance")),
         details=extra,
     )
-    guard = arguments.guard.parsed() if arguments.guard else None
+    guard = as_guard(arguments.guard)
     wanted = entry.as_memory()._replace(anchors=tuple(arguments.anchors), guard=guard)
     saved = changing.remember(brain, wanted, by="agent")
     memory = saved.memory

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -78,12 +78,23 @@ def build_server(
     async def call_tool(_: object, request: types.CallToolRequestParams) -> types.CallToolResult:
         return await anyio.to_thread.run_sync(_call, open_brain, request)
 
+    async def list_prompts(*_: object) -> types.ListPromptsResult:
+        skip = types.PromptArgument(name="skip", description="Rules to pass over", required=False)
+        description = "Write guards for this project's rules that have none"
+        enforce = types.Prompt(name="enforce", description=description, arguments=[skip])
+        return types.ListPromptsResult(prompts=[enforce])
+
+    async def get_prompt(_: object, request: types.GetPromptRequestParams) -> types.GetPromptResult:
+        return await anyio.to_thread.run_sync(_prompt, open_brain, request)
+
     return Server(
         name,
         version=__version__,
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
     )
 
 
@@ -101,6 +112,22 @@ def _call(
         if request.name == "memory_save":
             failure |= {"success": False, "id": "", "path": "", "message": str(error)}
         return _result(failure, is_error=True)
+
+
+def _prompt(
+    open_brain: Callable[[], "Brain"], request: types.GetPromptRequestParams
+) -> types.GetPromptResult:
+    from brain.api.enforcing import prompt_for_agent
+
+    skip = (request.arguments or {}).get("skip", "").strip() or "0"
+    if request.name != "enforce" or not (skip.isdecimal() and len(skip) < 9):
+        raise MCPError(types.INVALID_PARAMS, "the one prompt is `enforce`, and `skip` is a number")
+    try:
+        text = prompt_for_agent(open_brain(), int(skip))
+    except (BrainError, OSError) as error:
+        raise MCPError(types.INTERNAL_ERROR, str(error)) from error
+    content = types.TextContent(type="text", text=text)
+    return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
 
 
 def _result(value: dict[str, Any], *, is_error: bool = False) -> types.CallToolResult:

@@ -1,0 +1,107 @@
+"""Trying a new guard on the project: its past commands, and its present code."""
+
+import time
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.agents.tools import ToolCall
+from brain.agents.transcripts.past import past_transcripts
+from brain.agents.transcripts.reader import read_batches
+from brain.errors import BrainError
+from brain.guards.checking import project_files, working_text
+from brain.guards.code_changes import applies_to
+from brain.guards.engine import in_code, judge
+from brain.guards.project_facts import ProjectFacts
+from brain.guards.rules import Rule
+from brain.guards.steps import Step
+from brain.memory.guard_language import TAKES_FILES
+from brain.memory.model import Guard, Memory
+from brain.memory.secrets import redact
+from brain.text import one_line, shortened
+from brain.workspace import Workspace
+
+# A save waits for this, so it looks at a sample.
+_MAX_TRANSCRIPTS, _MAX_TRANSCRIPT_BYTES, _MAX_COMMANDS, _MAX_FILES = 10, 1_000_000, 1000, 500
+_REUSE_SECONDS = 10  # An import tries hundreds of guards in a row.
+# A guard stops everyday work if it matches at least this many, and this share of them.
+_EVERYDAY_COMMANDS, _EVERYDAY_COMMAND_SHARE = 10, 0.1
+_EVERYDAY_FILES, _EVERYDAY_FILE_SHARE = 8, 0.3
+
+
+class Trial(NamedTuple):
+    """`matched` of `tried` commands, or files. `lines` counts the lines in those files."""
+
+    matched: int = 0
+    tried: int = 0
+    lines: int = 0
+    sample: str = ""
+
+    @property
+    def is_everyday(self) -> bool:
+        if self.lines:
+            return self.matched >= max(_EVERYDAY_FILES, _EVERYDAY_FILE_SHARE * self.tried)
+        return self.matched >= max(_EVERYDAY_COMMANDS, _EVERYDAY_COMMAND_SHARE * self.tried)
+
+    @property
+    def summary(self) -> str:
+        """For the guard's author. Empty if it would have stopped nothing."""
+        if self.lines:
+            return (
+                f"The guard matches present code, such as {self.sample} (lines: {self.lines}, in "
+                f"{self.matched} of {self.tried} files). Only added lines are stopped."
+            )
+        stopped = f"{self.matched} of {self.tried} past commands, such as: {self.sample}"
+        return f"The guard would have stopped {stopped}" if self.matched else ""
+
+
+def is_everyday(workspace: Workspace, guard: Guard) -> bool:
+    """Whether it would stop what the project plainly does all day."""
+    return any(try_on_project(workspace, one).is_everyday for one in guard.each)
+
+
+def try_on_project(workspace: Workspace, guard: Guard, memory: Memory | None = None) -> Trial:
+    """For one guard. What branch or work a past command met is unknown, so is not guessed."""
+    rule = Rule(memory or Memory(""), guard)
+    if set(guard.conditions) - {"unless"}:
+        return Trial()
+    if guard.target in TAKES_FILES:
+        return _on_code(workspace, rule)
+    return _on_commands(workspace, rule)
+
+
+def _on_commands(workspace: Workspace, rule: Rule) -> Trial:
+    folders, facts = (workspace.location.project, workspace.folder), ProjectFacts(workspace)
+    commands = _past_commands(folders, int(time.monotonic() // _REUSE_SECONDS))
+    stopped = [c for c in commands if judge([rule], Step(facts, ToolCall("", "run", c)))]
+    sample = shortened(one_line(redact(stopped[-1]).text), 100) if stopped else ""
+    return Trial(len(stopped), len(commands), sample=sample)
+
+
+def _on_code(workspace: Workspace, rule: Rule) -> Trial:
+    paths: list[str] = []
+    with suppress(BrainError):
+        paths = list(
+            islice((p for p in project_files(workspace) if applies_to(rule, p)), _MAX_FILES)
+        )
+    step = Step(ProjectFacts(workspace))
+    # A rule file quotes what it forbids.
+    texts = (
+        (p, working_text(workspace.folder / p)) for p in paths if not p.endswith((".md", ".mdc"))
+    )
+    found = [violation for path, text in texts for violation in in_code([rule], step, path, text)]
+    sample = f"{found[0].path}:{found[0].line}" if found else ""
+    return Trial(len({violation.path for violation in found}), len(paths), len(found), sample)
+
+
+@lru_cache(maxsize=1)
+def _past_commands(folders: tuple[Path, ...], _period: int) -> list[str]:
+    commands: list[str] = []
+    for transcript in past_transcripts(list(folders))[-_MAX_TRANSCRIPTS:]:
+        with suppress(BrainError, OSError):
+            start = max(0, transcript.stat().st_size - _MAX_TRANSCRIPT_BYTES)
+            for _, turns, _ in read_batches(transcript, start):
+                commands += (turn.tool.command for turn in turns if turn.tool and turn.tool.command)
+    return commands[-_MAX_COMMANDS:]
