@@ -1,8 +1,8 @@
 """SQLite files that many processes share, and that recover from damage."""
 
+import _thread
 import os
 import sqlite3
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -33,7 +33,7 @@ class Database:
         self._durable = durable
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
-        self._mutex = threading.RLock()
+        self._mutex = _thread.RLock()  # As `threading.RLock`, which hooks need not load.
 
     def query(self, sql: str, *parameters: Any) -> list[Any]:
         with self._connected() as connection:

@@ -5,28 +5,31 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from brain.database import IN_MEMORY, Database
 from brain.errors import BrainError, InvalidInputError, StoreError
 from brain.memory.model import Memory
 from brain.search.query import Filters
 from brain.state.activity import Activity
-from brain.state.deferred import DeferredCommits
 from brain.state.identity import Identities, Identity, Site
 from brain.state.jobs import Jobs
-from brain.state.journal import Journal
-from brain.state.learning import LearningState
 from brain.state.log import log_failure
 from brain.state.paths import cache_folder, folder_label, mirrors_folder, personal_store
-from brain.state.principles import Principles
 from brain.state.records import Records
 from brain.state.schema import activity_database, history_database, state_database
 from brain.state.settings import Settings
-from brain.state.steps import Steps
 from brain.store.catalog import Catalog
 from brain.store.layout import Layout
 from brain.store.location import locate
 from brain.store.scan import Area, is_text
+
+if TYPE_CHECKING:
+    from brain.state.deferred import DeferredCommits
+    from brain.state.journal import Journal
+    from brain.state.learning import LearningState
+    from brain.state.principles import Principles
+    from brain.state.steps import Steps
 
 PERSONAL_SYNC = "personal"  # The argument of a sync job for the personal store.
 _MIXES_PROJECTS = "mixes_projects"
@@ -34,7 +37,10 @@ _OVERRULED = "overruled_personal_memories"
 
 
 class Workspace:
-    """Cheap to import and to open, because every hook starts here."""
+    """Cheap to import and to open, because every hook starts here.
+
+    The parts that most hooks do not need are imported on first use.
+    """
 
     def __init__(self, start: Path) -> None:
         self.location = locate(start)
@@ -47,16 +53,13 @@ class Workspace:
         self.records = Records(self.state, str(self.location.project))
         self.jobs = Jobs(self.state)
         self.activity = Activity(activity_database(), str(self.location.project))
-        self.learning = LearningState(self.state, str(self.location.project))
-        self.principles = Principles(self.state, str(self.location.project))
         if named := self._named_store(start):
             self.location = self.location._replace(store=named)
         self.cache = cache_folder() / "stores" / folder_label(self.folder, self.location.store)
         self.catalog = Catalog(self.cache)
         self.layout = self.location.layout
         self.personal_layout = Layout(personal := personal_store(), personal, personal=True)
-        self.deferred = DeferredCommits(self.state, self.location.store)
-        self.journal = Journal(history_database(), self.layout.root, self.layout.local)
+        self._history = history_database()
         if self.identity is None and named and self.layout.exists:
             self.register()
 
@@ -70,8 +73,34 @@ class Workspace:
         return self.identity.name if self.identity else self.location.project.name
 
     @property
-    def steps(self) -> Steps:
+    def steps(self) -> "Steps":
+        from brain.state.steps import Steps
+
         return Steps(self.activity.database, str(self.folder))
+
+    @cached_property
+    def learning(self) -> "LearningState":
+        from brain.state.learning import LearningState
+
+        return LearningState(self.state, str(self.location.project))
+
+    @cached_property
+    def principles(self) -> "Principles":
+        from brain.state.principles import Principles
+
+        return Principles(self.state, str(self.location.project))
+
+    @cached_property
+    def deferred(self) -> "DeferredCommits":
+        from brain.state.deferred import DeferredCommits
+
+        return DeferredCommits(self.state, self.location.store)
+
+    @cached_property
+    def journal(self) -> "Journal":
+        from brain.state.journal import Journal
+
+        return Journal(self._history, self.layout.root, self.layout.local)
 
     @property
     def project_id(self) -> str:
@@ -152,7 +181,7 @@ class Workspace:
     def reopen_if_replaced(self) -> None:
         self.state.reopen_if_replaced()
         self.activity.database.reopen_if_replaced()
-        self.journal.database.reopen_if_replaced()
+        self._history.reopen_if_replaced()
 
     def leave_no_trace(self) -> None:
         """From now on, record no activity and queue no jobs."""
@@ -168,7 +197,7 @@ class Workspace:
 
     @property
     def _databases(self) -> tuple[Database, ...]:
-        return self.state, self.activity.database, self.catalog.database, self.journal.database
+        return self.state, self.activity.database, self.catalog.database, self._history
 
     @property
     def _site(self) -> Site:

@@ -3,10 +3,10 @@ import sys
 from pathlib import Path
 
 import pytest
-
-from brain.frontends.worker import drain
 from brain.learn.capture import Capture
 from brain.learn.review import approve
+
+from brain.frontends.worker import drain
 from brain.memory.model import Memory
 from brain.recall.briefing import briefing
 from brain.recall.snapshot import Snapshot

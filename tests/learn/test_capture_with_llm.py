@@ -1,7 +1,7 @@
 import pytest
+from brain.learn.capture import Capture
 
 from brain.frontends.worker import drain
-from brain.learn.capture import Capture
 from support.gemini_api import answer, failure
 from support.transcripts import said, user, write_claude
 

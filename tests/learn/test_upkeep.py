@@ -1,11 +1,11 @@
 import time
 
 import pytest
+from brain.learn.forgetting import expire_unused, unused_memories
 
 from brain.frontends.worker import drain
 from brain.importers.sources import import_path
 from brain.learn.consolidation import consolidate
-from brain.learn.forgetting import expire_unused, unused_memories
 from brain.memory.model import Memory
 from brain.recall.briefing import briefing
 from brain.recall.frame import length

@@ -1,7 +1,7 @@
 """Keeps released Python names importable after they have moved or been superseded.
 
-`moved/` lists them. A superseded function's code lives in this package too. Nothing else in Brain
-imports these names, and new ones are offered only in `brain.api`.
+`moved.py` lists them. A superseded function's code lives in this package too. Nothing else in
+Brain imports these names, and new ones are offered only in `brain.api`.
 """
 
 import sys

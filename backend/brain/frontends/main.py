@@ -1,5 +1,6 @@
 """The `brain` command."""
 
+import gc
 import sys
 
 from brain.frontends.utf8 import restart_in_utf8_mode
@@ -10,6 +11,7 @@ def main() -> None:
     # What programs start is dispatched first, so that it never pays for loading the CLI.
     match sys.argv[1:2]:
         case ["hook"]:
+            gc.disable()  # Before the imports, which would set off a collection.
             from brain.frontends import hook
 
             hook.run()

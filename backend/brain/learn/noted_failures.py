@@ -2,12 +2,14 @@
 
 import json
 import zlib
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from brain.agents.events import Event
 from brain.agents.registry import host_named
-from brain.agents.transcripts.turns import Turn
 from brain.state.activity import Conversation
+
+if TYPE_CHECKING:
+    from brain.agents.transcripts.turns import Turn
 
 _ERROR_CHARACTERS = 2000
 
@@ -29,7 +31,7 @@ def note_failure(conversation: Conversation, event: Event) -> None:
         conversation.claim(f"failed:{call}", entry)
 
 
-def with_noted_failures(conversation: Conversation, turns: list[Turn]) -> list[Turn]:
+def with_noted_failures(conversation: Conversation, turns: "list[Turn]") -> "list[Turn]":
     """`turns`, with each noted failure given to the earliest run of its command. Uses them up."""
     noted = {mark: _load(entry) for mark, entry in conversation.marks("failed:")}
     noted_any, completed = bool(noted), []

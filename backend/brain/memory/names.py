@@ -12,8 +12,9 @@ MAX_NAME_CHARACTERS = 100
 _MAX_NAME_BYTES = 230
 _SLUG_CHARACTERS = 50
 
-_ILLEGAL = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f\ud800-\udfff]')
-_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)")
+# Hooks import this module, so these are compiled only when they are used.
+_ILLEGAL = r'[<>:"/\\|?*\x00-\x1f\x7f\ud800-\udfff]'
+_WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)"
 
 
 def name_key(name: str) -> str:
@@ -23,11 +24,11 @@ def name_key(name: str) -> str:
 
 def name_fault(name: str) -> str | None:
     """Why `name` cannot be a memory's name, if it cannot."""
-    if illegal := _ILLEGAL.search(name):
+    if illegal := re.search(_ILLEGAL, name):
         return f"it contains {illegal.group()!r}, and a name is a file name inside the store"
     if not name or name != name.strip(" ."):
         return "it is empty, or begins or ends with a dot or a space"
-    if _WINDOWS_DEVICE.match(name):
+    if re.match(_WINDOWS_DEVICE, name):
         return "Windows reserves it for a device"
     if len(name) > MAX_NAME_CHARACTERS or len(name.encode()) > _MAX_NAME_BYTES:
         return f"it is longer than {MAX_NAME_CHARACTERS} characters or {_MAX_NAME_BYTES} bytes"
@@ -49,7 +50,7 @@ def slugify(text: str) -> str:
     slug = "-".join(words)
     if len(slug) > _SLUG_CHARACTERS:
         slug = slug[: _SLUG_CHARACTERS + 1].rsplit("-", 1)[0][:_SLUG_CHARACTERS]
-    return f"{slug}-note" if _WINDOWS_DEVICE.match(slug) else slug or "memory"
+    return f"{slug}-note" if re.match(_WINDOWS_DEVICE, slug) else slug or "memory"
 
 
 def free_name(wanted: str, is_taken: Callable[[str], bool]) -> str:

@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.database import Database
-from brain.files import write_atomically
-from brain.state.relocation import relocate
 
 
 class Site(NamedTuple):
@@ -59,6 +57,10 @@ class Identities:
         `origin` is the address of its git remote. `former` is where it was before it had an id.
         Returns None where there is no place for an id file.
         """
+        # Hooks import this module, and seldom get this far.
+        from brain.files import write_atomically
+        from brain.state.relocation import relocate
+
         if site.id_file is None:
             return None
         with self._database.transaction():
@@ -97,6 +99,8 @@ class Identities:
 
     def _set_aside(self, identity: Identity, *, keep: bool = False) -> None:
         """Another project has taken its folder. Its state waits in case it turns up elsewhere."""
+        from brain.state.relocation import relocate
+
         nowhere = f"gone-{identity.id}"
         relocate(self._database, identity.folder, nowhere, keep=keep)
         self._save(identity._replace(folder=nowhere))

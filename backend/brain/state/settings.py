@@ -1,9 +1,12 @@
 """Per-user settings. They never live in a store, because a store may be somebody else's."""
 
 import os
+from typing import TYPE_CHECKING
 
 from brain.database import Database
-from brain.state.options import OPTIONS
+
+if TYPE_CHECKING:
+    from brain.state.options import Option
 
 _EVERY_PROJECT = ""
 
@@ -18,7 +21,7 @@ class Settings:
 
     def text(self, key: str) -> str:
         """An option's value: from its variable, or as it was chosen or implied, or its default."""
-        option = OPTIONS[key]
+        option = _option(key)
         chosen = os.environ.get(option.variable, "").strip() or self.get(key)
         return chosen or self.get(f"implied {key}") or option.default
 
@@ -27,7 +30,7 @@ class Settings:
 
     def choose(self, key: str, value: str | None, *, everywhere: bool = False) -> None:
         """Set an option to a value that a person gave."""
-        option = OPTIONS[key]
+        option = _option(key)
         if value is not None:
             option.check(key, value)
         if key == "store" and value:
@@ -55,3 +58,9 @@ class Settings:
         else:
             self.database.execute("REPLACE INTO settings VALUES (?, ?, ?)", project, key, value)
             self.has_changed |= not everywhere
+
+
+def _option(key: str) -> "Option":
+    from brain.state.options import OPTIONS  # Most hooks read no option.
+
+    return OPTIONS[key]

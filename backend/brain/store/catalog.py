@@ -13,7 +13,6 @@ from typing import Any, Literal
 
 from brain.database import Database
 from brain.memory.corpus import Revision
-from brain.memory.links import file_names, find_links, linked_name, nearest
 from brain.memory.model import Guard, Memory, Problem
 from brain.memory.names import name_key, slugify
 
@@ -83,17 +82,23 @@ class Catalog:
 
     def linked(self, target: str, source: Memory | None = None) -> Memory | None:
         """The memory that `[[target]]` leads to, when it stands in the note `source`."""
+        from brain.memory.links import linked_name, nearest
+
         found = (nearest(target, group, source) for group in self._called(linked_name(target)))
         return next(filter(None, found), None)
 
     def linked_from(self, source: Memory) -> list[Memory]:
         """The memories that its links lead to, in their order."""
+        from brain.memory.links import find_links
+
         targets = dict.fromkeys(link.target for link in find_links(source.content))
         found = (self.linked(target, source) for target in targets)
         return list({memory.path: memory for memory in found if memory}.values())
 
     def linking_to(self, memory: Memory) -> list[Memory]:
         """The newest memories with a link that leads to this one."""
+        from brain.memory.links import file_names, find_links
+
         keys = set(map(link_key, (memory.name, *memory.aliases, *file_names(memory))))
         rows = self.database.query(
             "SELECT path FROM files WHERE path IN (SELECT path FROM lookups WHERE sort = 'link' "
@@ -179,6 +184,8 @@ class Catalog:
 
 def link_key(target: str) -> str:
     """What all the links that may lead to one name have in common."""
+    from brain.memory.links import linked_name
+
     return slugify(name_key(linked_name(target)))
 
 

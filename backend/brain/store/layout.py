@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from brain.errors import StoreError
 from brain.memory.model import Status
-from brain.store.config import read_config
 from brain.store.git.checkout import origin_url
 from brain.store.scan import Area
 
@@ -72,6 +71,8 @@ class Layout(NamedTuple):
 
 def declares_team(root: Path) -> bool:
     """Whether the config.toml in `root` has the team setting."""
+    from brain.store.config import read_config  # Hooks import this module, and seldom need this.
+
     try:
         return not root.is_symlink() and read_config(root).is_team
     except StoreError:
