@@ -59,7 +59,7 @@ def test_symbols_have_qualified_names_and_frozen_fingerprints(extension):
     text, names = SAMPLES[extension]
     symbols = symbols_in(f"a.{extension}", text)
     assert [symbol.name for symbol in symbols] == names.split()
-    # These are in users' files. If a grammar update breaks this, mend tokens.py, not the values.
+    # These are in users' files. If a grammar update breaks this, fix tokens.py, not the values.
     assert " ".join(symbol.fingerprint for symbol in symbols[:4]) == PINNED[extension]
 
 

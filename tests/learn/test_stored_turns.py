@@ -4,7 +4,7 @@ import json
 
 from brain.agents.tools import ToolCall
 from brain.agents.transcripts.turns import Turn
-from brain.learn.stretch import dump_turns, load_turns
+from brain.learn.passage import dump_turns, load_turns
 
 CALL = ToolCall("Bash", "run", "ls", ("a",))
 TURNS = [Turn("user", "Hi"), Turn("tool", "No", "9:00", CALL, failed=True)]

@@ -94,7 +94,7 @@ def test_a_key_alone_sends_nothing_to_gemini(agent, gemini, shop, write, queue):
 def test_a_user_who_is_not_idle_gets_only_a_ping(agent, shop, write, queue):
     write("autonomous-tasks.json", [old_task(shop)])
     write("last-session.json", {"endedAt": datetime.now(UTC).isoformat()})
-    assert "Only a ping" in spec_update()
+    assert "only pinging Claude" in spec_update()
     assert (queue.get(ID).status, len(agent.requests)) == ("pending", 1)
 
 

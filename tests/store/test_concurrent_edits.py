@@ -90,7 +90,7 @@ def test_approving_keeps_a_hand_edit_of_the_same_line(team):
     team.create(DEPLOY)
     retype(team, "deploy", "make deploy", "make ship")
     saving.update_as_agent(team, "deploy", content="Build it.\nRun make release.")
-    assert "waits for review" in review.approve(team, "deploy-proposal").warning
+    assert "awaits review" in review.approve(team, "deploy-proposal").warning
     last_lines = {(m.status, m.content.splitlines()[-1]) for m in team.memories()}
     assert last_lines == {("active", "Run make release."), ("inbox", "Run make ship.")}
 

@@ -83,7 +83,7 @@ def test_a_refusal_by_pre_commit_is_honoured_and_holds_up_no_other_note(project,
     assert "a git hook refused" in warning and "TODO: decide" in warning
     assert subjects(project)[:2] == ["create: port", "Use pre-commit"]
     assert "?? .brain/knowledge/draft.md" in status(project)
-    assert "commits that wait: 1 (a git hook refused" in run("doctor").stdout
+    assert "pending commits: 1 (a git hook refused" in run("doctor").stdout
 
 
 def test_what_a_fixer_changes_is_committed(project, team, work):

@@ -103,7 +103,7 @@ def test_a_cleaned_note_does_not_replace_a_teammates_of_its_name(project, manual
     git(project, "clean", "-fd")
     pull_from_a_teammate(project, tmp_path, "---\ndescription: Port it to Windows\n---\n")
 
-    assert "more than once" in run("restore", "port", "--version", "1", status=1).stderr
+    assert "several versions" in run("restore", "port", "--version", "1", status=1).stderr
     run("restore", "port")
     described = {memory.name: memory.description for memory in manual.memories()}
     assert described == {"port": "Port it to Windows", "port-2": PORT.description}
@@ -202,7 +202,7 @@ def test_a_waiting_commit_is_made_once_its_stash_is_back(project, team, change):
     hook.unlink()
     git(project, "stash", "-u")
     team.create(Memory("next", "Next"))
-    assert "commits that wait" not in run("doctor").stdout
+    assert "pending commits" not in run("doctor").stdout
 
     git(project, "stash", "pop")
     run("list")

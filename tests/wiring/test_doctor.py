@@ -34,7 +34,7 @@ def test_a_deleted_file_is_noticed(project):
     run("init", "--agents", "copilot")
     git(project, "clean", "-fdx", ".github")
     [missing] = findings("copilot", "failed", status=1)
-    assert missing["detail"] == ".github/hooks/brain.json: our entries are missing"
+    assert missing["detail"] == ".github/hooks/brain.json: Brain's entries are missing"
 
 
 def test_a_command_from_a_file_is_never_run(project):

@@ -185,7 +185,7 @@ def _chosen(versions: list[_Placed], name: str, wanted: str | None) -> _Placed:
     saves = [placed.version for placed in numbered if placed.version.subject != BY_HAND]
     if len(saves) > 1 and any(save.author == NOT_COMMITTED for save in saves):
         ids = " or ".join(save.commit for save in saves)
-        raise InvalidInputError(f"{name!r} has had version {wanted} more than once; name {ids}")
+        raise InvalidInputError(f"{name!r} has several versions {wanted}; give one id: {ids}")
     # A hand edit keeps its number, so a number means the text that first carried it.
     while len(numbered) > 1 and readable.index(numbered[1]) == readable.index(numbered[0]) + 1:
         numbered.pop(0)

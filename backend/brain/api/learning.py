@@ -19,9 +19,9 @@ from brain.learn.consent import chosen_llm
 from brain.learn.language.extract import lessons_in
 from brain.learn.lesson import Lesson, Signal
 from brain.learn.noted_failures import with_noted_failures
+from brain.learn.passage import Passage, dump_turns, load_turns, redacted
 from brain.learn.retries import what_finally_worked
 from brain.learn.signals import find_signals, is_telling
-from brain.learn.stretch import Stretch, dump_turns, load_turns, redacted
 from brain.llm import Llm, LlmUnavailableError
 from brain.memory.secrets import redact
 from brain.search.analysis import is_english
@@ -67,16 +67,16 @@ class Capture:
                 if conversation:
                     noted = self._workspace.activity.conversation(conversation)
                     turns = with_noted_failures(noted, turns)
-                stretch = Stretch(host, [*context, *turns], len(context))
-                self._learn(stretch, conversation)
-                context = stretch.context_for_next()
+                passage = Passage(host, [*context, *turns], len(context))
+                self._learn(passage, conversation)
+                context = passage.context_for_next()
                 if not self._dry_run:
                     self._record_changed_files(turns)
                     cursor = Cursor(position, _checksum(transcript, position), dump_turns(context))
                     self._workspace.learning.save_cursor(str(transcript), cursor)
 
     def ask_again(self, postponed: str) -> None:
-        """Give the LLM a stretch that it could not take before. Raises while it still cannot."""
+        """Give the LLM a passage that it could not take before. Raises while it still cannot."""
         kept = json.loads(postponed)
         if isinstance(kept, list):  # Format 1 wrote lists.
             kept = dict(
@@ -84,18 +84,18 @@ class Capture:
             )
             kept["signals"] = [Signal(*signal)._asdict() for signal in kept["signals"]]
         if self._llm:
-            stretch = Stretch(kept["host"], load_turns(kept["turns"]), kept["first_new"])
+            passage = Passage(kept["host"], load_turns(kept["turns"]), kept["first_new"])
             signals = [Signal(**signal) for signal in kept["signals"]]
-            lessons = write_lessons(self._llm, stretch.turns, stretch.first_new, signals)
-            self._file(stretch, [found for found in lessons if found.turn not in kept["settled"]])
+            lessons = write_lessons(self._llm, passage.turns, passage.first_new, signals)
+            self._file(passage, [found for found in lessons if found.turn not in kept["settled"]])
 
-    def _learn(self, stretch: Stretch, conversation: str) -> None:
-        _, turns, first_new = stretch
+    def _learn(self, passage: Passage, conversation: str) -> None:
+        _, turns, first_new = passage
         stated = [
             lesson._replace(turn=index)
             for index in range(first_new, len(turns))
             if turns[index].role == "user"
-            for lesson in lessons_in(redact(turns[index].text).text, stretch.command_before(index))
+            for lesson in lessons_in(redact(turns[index].text).text, passage.command_before(index))
         ]
         signals = find_signals(turns, first_new, stated)
         self.learned.signals += [s._replace(detail=redact(s.detail).text) for s in signals]
@@ -107,25 +107,25 @@ class Capture:
             except BrainError as error:
                 self._warn(error)
                 if isinstance(error, LlmUnavailableError):
-                    self._postpone(stretch, signals, lessons, error.retry_after)
+                    self._postpone(passage, signals, lessons, error.retry_after)
             else:
                 lessons = written
-        self._file(stretch, lessons, conversation)
+        self._file(passage, lessons, conversation)
 
-    def _file(self, stretch: Stretch, lessons: list[Lesson], conversation: str = "") -> None:
+    def _file(self, passage: Passage, lessons: list[Lesson], conversation: str = "") -> None:
         for lesson in lessons:
-            turn = stretch.turns[lesson.turn]
-            if turn.role == "user" and stretch.agent_saved_after(lesson.turn):
+            turn = passage.turns[lesson.turn]
+            if turn.role == "user" and passage.agent_saved_after(lesson.turn):
                 is_alone = sum(other.turn == lesson.turn for other in lessons) == 1
                 if is_alone or any(is_covered_by(lesson, m) for m in self._brain.memories(limit=5)):
                     continue
             date = turn.at or datetime.now().astimezone().isoformat(timespec="seconds")
-            lesson = lesson._replace(last_command=redact(stretch.command_before(lesson.turn)).text)
+            lesson = lesson._replace(last_command=redact(passage.command_before(lesson.turn)).text)
             try:
                 filed = file_lesson(
                     self._brain,
                     _redacted(lesson),
-                    host=stretch.host,
+                    host=passage.host,
                     date=date,
                     llm=self._llm,
                     dry_run=self._dry_run,
@@ -136,20 +136,20 @@ class Capture:
                 self.learned.lessons.append(filed)
                 if not self._dry_run and filed.action not in ("rejected", "outdated"):
                     self._workspace.activity.note_event(
-                        "learned", filed.name, stretch.host, conversation, filed.lesson.description
+                        "learned", filed.name, passage.host, conversation, filed.lesson.description
                     )
 
     def _postpone(
-        self, stretch: Stretch, signals: list[Signal], saved: list[Lesson], delay: float
+        self, passage: Passage, signals: list[Signal], saved: list[Lesson], delay: float
     ) -> None:
         """Keep for the LLM what the extractor could make nothing of."""
         settled = sorted({lesson.turn for lesson in saved})
         open_signals = [s for s in signals if is_telling(s) and s.turn not in settled]
         if open_signals and not self._dry_run:
             kept = {
-                "host": stretch.host,
-                "turns": dump_turns([redacted(turn) for turn in stretch.turns]),
-                "first_new": stretch.first_new,
+                "host": passage.host,
+                "turns": dump_turns([redacted(turn) for turn in passage.turns]),
+                "first_new": passage.first_new,
                 "signals": [s._asdict() | {"detail": redact(s.detail).text} for s in open_signals],
                 "settled": settled,
             }

@@ -116,7 +116,7 @@ def join(
             raise _failed(brain, store, error) from error
         except (BrainError, OSError) as error:
             run.remote.point_at(earlier)  # A mistyped address must not replace a good one.
-            raise StoreError(f"not synced, and the remote is as it was: {error}") from error
+            raise StoreError(f"not synced, and the remote was not changed: {error}") from error
         run.record.accept_remote(url)
         with brain.writing(store):
             update_mirror(brain.workspace, store)
@@ -136,7 +136,7 @@ def unaccepted_remote(brain: Brain, store: Store) -> str:
 def send_unsent(brain: Brain) -> None:
     """Queue a sync for commits that no save has announced: hand edits, or the user's own."""
     for store in brain.stores:
-        # After a failure the next try is already booked.
+        # After a failure the next try is already queued.
         if store.layout.has_remote and not SyncRecord(brain.workspace.state, store.root).error:
             unsent = ("--ignore-missing", "--max-count=1", "HEAD", "--not", "--remotes=origin")
             if store.repository.git("rev-list", *unsent):
@@ -161,7 +161,7 @@ def _failed(brain: Brain, store: Store, error: Exception) -> SyncError:
     record = SyncRecord(brain.workspace.state, store.root)
     delay = min(_FIRST_RETRY_SECONDS * 2**record.failures, _LAST_RETRY_SECONDS)
     record.note_failure(str(error))
-    # A new job each time, so that no stretch offline is long enough to use up its tries.
+    # A new job each time, so that a long time offline cannot use up its tries.
     brain.workspace.request_sync(store.layout, delay=delay)
     which = "your personal store is " if store.layout.personal else ""
     if isinstance(error, RemoteRewrittenError):
@@ -302,7 +302,7 @@ def _check_programs(remote: Remote, record: SyncRecord, *, by_hand: bool) -> Non
         elif not record.accepts_programs(digest):
             key = remote.programs[0].partition("=")[0]
             raise StoreError(
-                f"the store's .git/config names a program or a place in {key}; "
+                f"the store's .git/config sets a program or a path in {key}; "
                 "if you put it there, run `brain sync` once"
             )
 

@@ -44,10 +44,13 @@ MOVED: dict[str, dict[str, str]] = {
         "as_proposed": "brain.api.proposals",
         "with_inferred_guard": "brain.api.changing",
     },
+    "brain.learn.stretch": {"Stretch": "brain.learn.passage:Passage", "*": "brain.learn.passage"},
     "brain.recall.lookup": {"*": "brain.api.finding"},
     "brain.service.history": {"*": "brain.api.history"},
     "brain.service.modes": {"*": "brain.api.moving"},
     "brain.service.syncing": {"*": "brain.api.syncing"},
+    # Tasks.
+    "brain.tasks.leash": {"*": "brain.tasks.supervisor"},
 }
 for _name in ("claude", "copilot", "cursor"):
     _package = f"brain.hosts.{_name}"

@@ -1,4 +1,4 @@
-"""Checks of the store and its surroundings, each with the way to mend it."""
+"""Checks of the store and its surroundings, each with how to fix it."""
 
 import os
 import shutil
@@ -55,7 +55,7 @@ def _store(brain: Brain) -> Iterator[Finding]:
 
 def _git(brain: Brain) -> Iterator[Finding]:
     if not shutil.which("git"):
-        remedy = "Install git. Memories are saved meanwhile, without history."
+        remedy = "Install git. Until then, memories are saved without history."
         yield Finding("warning", "git", "git is not installed", remedy)
     elif brain.store.is_team and brain.store.repository.exists:
         yield from _team(brain)
@@ -71,11 +71,11 @@ def _team(brain: Brain) -> Iterator[Finding]:
     """A merge or an uncommitted note is the user's everyday work, and no fault."""
     if waiting := brain.workspace.deferred.waiting():
         remedy = (
-            "They are made once git is idle, on a branch, and its hooks accept them; `brain sync` "
-            "tries now. For a hook that wants another subject, there is `team_commit_prefix`."
+            "Brain commits once git is idle, on a branch, and its hooks pass; `brain sync` "
+            "tries now. If a hook rejects the commit message, set `team_commit_prefix`."
         )
         reason = next((f" ({later.reason})" for later in waiting if later.reason), "")
-        yield Finding("warning", "git", f"commits that wait: {len(waiting)}{reason}", remedy)
+        yield Finding("warning", "git", f"pending commits: {len(waiting)}{reason}", remedy)
     pending = len(brain.store.repository.uncommitted())
     yield Finding("ok", "git", f"tracked by the project; {pending or 'no'} uncommitted files")
 

@@ -49,7 +49,7 @@ def replace_note(
         commit_hand_edits(store, [path])
         if write_if_unchanged(path, text.encode(), seen):
             return Replaced(memory, text, rival)
-    raise StoreError(f"{path} keeps changing, and is left as it is; try again")
+    raise StoreError(f"{path} keeps changing, so it was not updated; try again")
 
 
 def _merged(store: Store, current: Memory, edit: str, found: str, base: str) -> Replaced:

@@ -228,7 +228,9 @@ class Brain(Reader):
             if current := self.catalog.at(memory.path):
                 seen = read_if_present(Path(current.path))
                 if current.path not in claimed and self._cataloguer.refresh([current.path]):
-                    raise InvalidInputError(f"{current.path} was edited meanwhile; try again")
+                    raise InvalidInputError(
+                        f"{current.path} was changed by someone else; try again"
+                    )
                 claimed.add(current.path)
                 memory = as_successor(memory, current)
             else:
@@ -269,13 +271,13 @@ class Brain(Reader):
                 *(Draft(memory, text), read if base is None else base),
             )
         except InvalidInputError as error:
-            raise InvalidInputError(f"{current.path} is left as it is: {error}") from error
+            raise InvalidInputError(f"{current.path} was not changed: {error}") from error
         self._read[current.path] = Draft(memory, text)
         paths = [current.path, *([str(rival)] if rival else [])]
         saved = self._record(paths, f"{verb}: {current.own_name}", memory)
         if rival:
             saved = saved.with_warnings(
-                f"Another edit changed the same text. It waits for review as {rival.stem!r}."
+                f"Another edit changed the same text. The other version awaits review as {rival.stem!r}."
             )
         return saved._replace(redacted=secrets or more_secrets)
 
@@ -305,7 +307,7 @@ class Brain(Reader):
         data = render(memory, previous).encode()
         check_size(len(data))
         if not write_if_unchanged(Path(memory.path), data, seen, flush=flush):
-            raise InvalidInputError(f"{memory.path} was edited meanwhile; try again")
+            raise InvalidInputError(f"{memory.path} was changed by someone else; try again")
 
     def _record(self, paths: list[str], message: str, memory: Memory) -> Saved:
         """Commit and index files that are already safe on disk. A failure here loses nothing."""

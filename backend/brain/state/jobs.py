@@ -59,7 +59,7 @@ class Jobs:
         return self._select("folder = ? ORDER BY id", str(folder))
 
     def begin(self, job: Job) -> None:
-        """Book the retry first, so that a job that kills the worker cannot do so in a loop."""
+        """Schedule the retry first, so that a job that kills the worker cannot do so in a loop."""
         self._database.execute(
             "UPDATE jobs SET attempts = attempts + 1, not_before = ? WHERE id = ?",
             *(time.time() + min(5 * 4**job.attempts, 6 * 3600), job.id),

@@ -99,7 +99,7 @@ class Store:
         """Hold the store for one change. The system releases the lock if we are killed."""
         with self.locked_if_free(_LOCK_SECONDS) as is_held:
             if not is_held:
-                raise StoreError(f"another process has held {self.root} for a minute")
+                raise StoreError(f"another process has locked {self.root} for a minute")
             yield
 
     @contextmanager
@@ -118,7 +118,7 @@ class Store:
 
     @contextmanager
     def changing(self) -> Iterator[bool]:
-        """Prepare the store for a change. Gives whether the last one was cut off. Hold the lock."""
+        """Prepare for a change, under the lock. Yields True if the previous write crashed."""
         if self._is_changing:
             self.prepare()
             yield False

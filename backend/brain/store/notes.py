@@ -34,8 +34,8 @@ def read_note(path: Path, area: Area) -> Note:
         memory = redacted(memory)[0]._replace(name=memory.name)
         problems.append(
             Problem(
-                f"it holds a secret ({secrets[0].label}), so it is served redacted and not "
-                "committed; remove it, or if it is no secret, list it under `harmless:` in the "
+                f"it holds a secret ({secrets[0].label}), so it is shown redacted and not "
+                "committed; remove it, or if it is not a secret, list it under `harmless:` in the "
                 f"header or run `brain harmless {memory.name} VALUE`",
                 line=text.count("\n", 0, secrets[0].start) + 1,
             )

@@ -1,4 +1,4 @@
-"""Starting a task's programs: with a time limit, on a leash, and without our secrets."""
+"""Starting a task's programs: with a time limit, under a supervisor, and without our secrets."""
 
 import json
 import os
@@ -54,7 +54,7 @@ class Children:
         with (
             output.open("wb") as written,
             subprocess.Popen(
-                [sys.executable, "-P", "-m", "brain.tasks.leash"],
+                [sys.executable, "-P", "-m", "brain.tasks.supervisor"],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=written,
@@ -62,14 +62,14 @@ class Children:
                 cwd=folder,
                 env=environment_for_agents() | {INSIDE_TASK: "1"} | (variables or {}),
                 **apart(),
-            ) as leash,
+            ) as supervisor,
         ):
-            # Leaving this block closes the leash's input, and waits until it has ended everything.
-            assert leash.stdin
-            leash.stdin.write(f"{order}\n".encode())
+            # Leaving this block closes the supervisor's input, and waits for it to clean up.
+            assert supervisor.stdin
+            supervisor.stdin.write(f"{order}\n".encode())
             while time.monotonic() < deadline:
                 with suppress(subprocess.TimeoutExpired):
-                    return leash.wait(_POLL_SECONDS)
+                    return supervisor.wait(_POLL_SECONDS)
                 if self._should_stop():
                     raise StoppedError
         return None

@@ -75,7 +75,7 @@ class Execution:
         text = cleaned_end(outcome.text, _KEPT_CHARACTERS)
         fields: dict[str, Any] = {"tries": self.task.tries + 1}
         if edits := self._worktree.submodule_edits():
-            write_log(self.task, "Not committed, being in a submodule", edits)
+            write_log(self.task, "Submodule changes (not committed)", edits)
         if outcome.kind == "finished" and edits:
             fields |= _ending("human-required", _EDITED_A_SUBMODULE)
         elif outcome.kind == "finished":
@@ -135,7 +135,9 @@ class Execution:
         elif self.task.tries >= MAX_TRIES:
             fields |= _ending("human-required", f"After {MAX_TRIES} tries: {verdict.reason}")
         elif self.task.spent_usd >= self._settings.number("task_budget_usd"):
-            fields |= _ending("failed", f"Its budget is used (task_budget_usd). {verdict.reason}")
+            fields |= _ending(
+                "failed", f"It used all its budget (task_budget_usd). {verdict.reason}"
+            )
         else:
             self._tell(verdict.reason)
         self._save(**fields)

@@ -20,7 +20,7 @@ ACTIONS = ("retry", "complete", "cancel")
 DEFAULT_WHY = "The owner asked for it."
 
 _MAX_CHARACTERS = 20_000
-_INTERRUPTED = "Its run was interrupted. The next one carries on."
+_INTERRUPTED = "Its run was interrupted. The next run resumes it."
 # In a command, these could hide a part of it from the person who approves it.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069]")
 _RESOLVABLE: dict[str, tuple[Status, ...]] = {

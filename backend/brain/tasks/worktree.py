@@ -33,7 +33,7 @@ class Worktree:
         if not task.folder.is_dir():
             raise InvalidInputError(f"{task.folder} no longer exists")
         if not (checkout := find_checkout(task.folder)):
-            raise InvalidInputError(f"tasks need git, and {task.folder} is in no repository")
+            raise InvalidInputError(f"tasks need git, and {task.folder} is not in a git repository")
         self._task = task
         self.original = checkout.top
         linked = task.submitted_in

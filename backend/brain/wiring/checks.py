@@ -63,11 +63,11 @@ def _inspect(project: Project, host: Host, file: ConfigFile) -> Finding | None:
     try:
         editor = ConfigEditor(project, file)
         if not is_wanted(file):
-            return failed("our entry should be removed from it") if editor.names_us else None
+            return failed("Brain's entry should be removed") if editor.names_us else None
         if file.requirements.is_verified and editor.objection:
             return failed(editor.objection, f"Fix it, then run {_init(host)}.")
         if not editor.is_current:
-            return failed(f"our entries are {'out of date' if editor.names_us else 'missing'}")
+            return failed(f"Brain's entries are {'out of date' if editor.names_us else 'missing'}")
     except BrainError as error:
         return failed(str(error), f"Fix it, then run {_init(host)}.") if is_wanted(file) else None
     if is_shared(file) and project.announced_launcher() != project.launcher.script.as_posix():

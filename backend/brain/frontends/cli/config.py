@@ -26,7 +26,7 @@ def get(key: Key) -> None:
 @config.command("set")
 def set_value(
     key: Key,
-    value: Annotated[str | None, typer.Argument(help="Asked for, unseen, if left out.")] = None,
+    value: Annotated[str | None, typer.Argument(help="If omitted, a hidden prompt asks.")] = None,
     everywhere: Everywhere = False,
 ) -> None:
     """Change a setting."""

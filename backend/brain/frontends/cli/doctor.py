@@ -13,7 +13,7 @@ _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✗", 
 
 @commands.command()
 def doctor(as_json: AsJson = False) -> None:
-    """Check the set-up, and say how to mend what fails."""
+    """Check the set-up, and say how to fix each problem."""
     with open_brain() as brain:
         findings = [*check_set_up(brain), *check_schedule()]
     if as_json:

@@ -87,7 +87,7 @@ def consolidate() -> None:
     with open_brain() as brain:
         principles = upkeep.consolidate(brain)
     if not principles:
-        say("The rules fit into the briefing as they are.")
+        say("Nothing to condense: the rules already fit in the briefing.")
     for theme, text, sources in principles:
         say(f"{theme}: {text}" if text else theme, bold=True)
         say(f"  {', '.join(sources)}")

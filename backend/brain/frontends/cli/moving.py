@@ -25,7 +25,7 @@ class Place(StrEnum):
 
 @commands.command()
 def move(
-    to: Annotated[Place, typer.Option(help="`project` is its store, whether own or team.")],
+    to: Annotated[Place, typer.Option(help="`project` means this project's store.")],
     name: Annotated[str | None, typer.Argument(autocompletion=complete_name)] = None,
     store: Annotated[bool, typer.Option("--store", help="Move the whole store.")] = False,
 ) -> None:
@@ -33,7 +33,9 @@ def move(
     if store == (name is not None):
         raise typer.BadParameter("give either a name or --store.")
     if store and to is Place.project:
-        raise typer.BadParameter("a store moves to own, team or personal.", param_hint="--to")
+        raise typer.BadParameter(
+            "with --store, --to must be own, team or personal.", param_hint="--to"
+        )
     if name is None and to is Place.team:
         start_team()
         return
@@ -45,7 +47,7 @@ def move(
         else:
             for note in moving.make_own(brain):
                 warn(note)
-            say(f"{brain.store.root} has a repository of its own.")
+            say(f"{brain.store.root} is now a separate git repository.")
 
 
 def start_team() -> None:

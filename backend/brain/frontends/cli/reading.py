@@ -29,8 +29,8 @@ from brain.state.learning import Evidence
 
 commands = typer.Typer()
 
-Scope = Annotated[str, typer.Option(help="Keep this scope, and general or unscoped memories.")]
-Project = Annotated[str, typer.Option(help="Keep this project, and global memories.")]
+Scope = Annotated[str, typer.Option(help="Only this scope, plus general and unscoped ones.")]
+Project = Annotated[str, typer.Option(help="Only this project, plus global memories.")]
 Archived = Annotated[bool, typer.Option("--archived", help="Include forgotten memories.")]
 
 
@@ -160,7 +160,7 @@ def _print_memory(
     if memory.content:
         say(f"\n{memory.content}")
     if memory.replaces:
-        say(f"\nProposed as the replacement of {memory.replaces}, its guard or lack of one too.")
+        say(f"\nIf approved, this replaces {memory.replaces}, including its guards.")
     if evidence:
         say("\nHeard", bold=True)
         for item in evidence[-5:]:

@@ -46,7 +46,7 @@ def install(scheduler: Which = None, dry_run: DryRun = False, yes: Yes = False) 
                 say(text.replace("\r\n", "\n"))
             return
         if not is_in_git(Path.cwd()):
-            raise InvalidInputError(f"tasks need git, and {Path.cwd()} is in no repository")
+            raise InvalidInputError(f"tasks need git, and {Path.cwd()} is not in a git repository")
         timers.install(timer, settings)
         say(f"Installed a {timer.name} timer. It works {describe(settings)}. {timer.note}".strip())
         with Queue() as queue:
@@ -68,7 +68,7 @@ def uninstall(scheduler: Which = None, dry_run: DryRun = False, yes: Yes = False
 
 @schedule.command()
 def status(as_json: AsJson = False) -> None:
-    """Say what is installed, how the last cycle went, and whether the next would work."""
+    """Say what is installed, how the last cycle went, and whether one is due."""
     with user_settings(Path.cwd()) as settings, Queue() as queue:
         found = status_of(settings, queue)
     last = found.last_cycle
@@ -83,7 +83,7 @@ def status(as_json: AsJson = False) -> None:
         "Projects": f"\n{'':12}".join(found.projects) or "none",
         "Pending": found.pending,
         "Last cycle": found.last_words,
-        "Now": f"a cycle would wait: {waiting}" if waiting else "a cycle would work",
+        "Now": f"not due: {waiting}" if waiting else "a cycle is due",
     }
     for label, text in rows.items():
         say(f"{label:11} {text}")
@@ -95,7 +95,9 @@ def status(as_json: AsJson = False) -> None:
 
 @schedule.command()
 def run(
-    now: Annotated[bool, typer.Option("--now", help="Whatever the hour, idle or not.")] = False,
+    now: Annotated[
+        bool, typer.Option("--now", help="Run at any hour, even if you are not idle.")
+    ] = False,
 ) -> None:
     """Run a cycle if one is due. This is what the timer starts."""
     with sole_cycle(), user_settings() as settings, Queue() as queue:

@@ -87,7 +87,7 @@ def _work(settings: Settings, queue: Queue, files: SchedulerFiles) -> None:
         return why_not_idle(idle, time.time(), files.last_session())
 
     if reason := why_not():
-        say(f"Only a ping: {reason}.")
+        say(f"Skipping tasks and only pinging Claude: {reason}.")
         try:
             ping(ping_seconds)
         except BrainError as error:

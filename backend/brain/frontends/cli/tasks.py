@@ -38,7 +38,7 @@ class Action(StrEnum):
 @task.command()
 def submit(
     what: Annotated[str, typer.Argument(help="What to do.")] = "",
-    what_option: Annotated[str, typer.Option("--what", help="The same, as an option.")] = "",
+    what_option: Annotated[str, typer.Option("--what", help="Instead of the argument.")] = "",
     why: Annotated[str, typer.Option(help="What it is for.")] = DEFAULT_WHY,
     done: Annotated[str, typer.Option(help="How to tell that it is done.")] = "",
     check: Annotated[str, typer.Option(help="A command that succeeds once it is done.")] = "",
@@ -47,7 +47,7 @@ def submit(
 ) -> None:
     """Queue a task."""
     if bool(what) == bool(what_option):
-        raise typer.BadParameter("say what to do, once.")
+        raise typer.BadParameter("give the task either as an argument or with --what.")
     if not (done or check):
         raise typer.BadParameter("give --done or --check, or the result cannot be judged.")
     with Queue() as queue:

@@ -59,7 +59,7 @@ class TeamRepository(Repository):
         if self.is_git_running("commit"):
             raise GitBusyError("another commit is being made")
         if self._checkout and (self._checkout.git_dir / "index.lock").exists():
-            raise GitBusyError("another git holds .git/index.lock")
+            raise GitBusyError("another git process holds .git/index.lock")
         try:
             if new:
                 # A mere intent is never swept into the user's next commit, even if we are killed.

@@ -27,7 +27,7 @@ _NOT_ENTERED = re.compile("hooks|[0-9a-f]{2}")
 
 
 def check_repository(root: Path) -> None:
-    """Raises GitError, with the way to mend it."""
+    """Raises GitError, which says how to fix the problem."""
     if fault := next(_faults(root), None):
         raise GitError(f"git is not run in {root}, because {fault}")
 
@@ -68,7 +68,7 @@ def _unsafe_settings(config: Path, root: Path) -> Iterator[str]:
     for section, key, value in _UNSAFE_SETTING.findall(small_text(config)):
         if not (key == "worktree" and _is_place(value.strip(" \t="), config.parent, root)):
             yield (
-                f"`{section or key}` in {config} can name a program or another place; "
+                f"`{section or key}` in {config} can run a program or point to another folder; "
                 "remove it, or move it to your global git config"
             )
 

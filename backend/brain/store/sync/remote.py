@@ -100,7 +100,7 @@ class Remote:
     def check_same_branch(self) -> None:
         """Raise GitError if the user has switched branches while we were on the network."""
         if self._checked_out() != self.local_branch:
-            raise GitError("the store's branch was switched meanwhile")
+            raise GitError("the store's branch was switched during the sync")
 
     def _checked_out(self) -> str:
         return os.fsdecode(self._git("symbolic-ref", "HEAD")).strip().removeprefix("refs/heads/")

@@ -38,7 +38,7 @@ class Status(NamedTuple):
     def last_words(self) -> str:
         if not (last := self.last_cycle):
             return "none yet"
-        unfinished = "under way" if self.is_running else "interrupted; the next carries on"
+        unfinished = "under way" if self.is_running else "interrupted; the next cycle resumes"
         return f"{local_time(last.started_at)}, {last.result if last.finished_at else unfinished}"
 
 

@@ -65,7 +65,7 @@ def why_not_idle(minutes: float, now: float, last_seen_elsewhere: float = 0) -> 
         last = last_seen_elsewhere
     if minutes and now < (away := last + minutes * 60):
         used, counted_away = local_time(last), local_time(away)
-        return f"you used an agent at {used}, and count as away from {counted_away}"
+        return f"you used an agent at {used}, so the schedule waits until {counted_away}"
     return ""
 
 

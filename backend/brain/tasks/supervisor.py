@@ -1,4 +1,4 @@
-"""Runs one command for a runner, and ends it, with all that it started, when the runner lets go.
+"""Runs one command for a runner, and kills it and its children when the runner stops.
 
 The runner holds our standard input. That closes even when the runner is killed, so no agent goes
 on working, and spending, with nobody to stop it.

@@ -15,7 +15,7 @@ _TOOL_FIELDS = ("name", "action", "command", "paths")
 _SAVING_TOOL = re.compile(r"(?i)(brain.{1,2}|^mcp:)(create|update|memory_save)$")
 
 
-class Stretch(NamedTuple):
+class Passage(NamedTuple):
     host: str
     turns: list[Turn]
     first_new: int
