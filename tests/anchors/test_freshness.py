@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-
 from brain.anchors.attach import confirm, fingerprinted
+
 from brain.anchors.freshness import Freshness
 from brain.anchors.mentions import anchors_named_in
 from brain.errors import InvalidInputError

@@ -7,16 +7,16 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from brain.learn.review import approve
+from brain.service.history import restore
 
 from brain.errors import NotFoundError
 from brain.frontends.worker import drain
 from brain.importers.batch import save_imported
 from brain.importers.notes import read_note_file
 from brain.importers.rules.health import check_imports
-from brain.learn.review import approve
 from brain.memory.model import Guard
 from brain.service import Brain, modes
-from brain.service.history import restore
 from lsp.client import running_server
 from support.commands import eventually, git, run, run_json
 from support.hooks import Claude

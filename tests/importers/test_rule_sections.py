@@ -1,13 +1,13 @@
 """How one rule file becomes memories."""
 
 import pytest
+from brain.recall.lookup import stale_among
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from brain.importers.rules.finding import Source
 from brain.importers.rules.reading import read_sections
 from brain.importers.sources import import_path
-from brain.recall.lookup import stale_among
 
 GUIDE = """\
 # CLAUDE.md

@@ -1,10 +1,10 @@
 """Importing a rule file again, after it or its memories have changed."""
 
 import pytest
+from brain.learn.review import approve
 
 from brain.importers.rules.finding import project_sources
 from brain.importers.rules.saving import import_rules, not_yet_imported
-from brain.learn.review import approve
 from brain.memory.model import Guard
 from brain.service import Brain, modes
 from support.commands import git

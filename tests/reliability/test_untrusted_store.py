@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from brain.service.modes import make_own, make_team
 
 from brain.errors import BrainError
 from brain.frontends.worker import drain
@@ -23,7 +24,6 @@ from brain.recall.owner_answers import changed_answers
 from brain.recall.owner_profile import create_profile
 from brain.service import Brain, Draft
 from brain.service.health import check_health
-from brain.service.modes import make_own, make_team
 from brain.store.git.repository import Repository
 from lsp.client import running_server
 from support.commands import git, run, subjects

@@ -3,12 +3,12 @@ import subprocess
 import sys
 
 import pytest
+from brain.service.history import history, restore
 
 from brain.errors import AlreadyExistsError, InvalidInputError, NotFoundError, StoreError
 from brain.frontends.worker import drain
 from brain.memory.model import Memory
 from brain.service import Brain
-from brain.service.history import history, restore
 from support.commands import eventually, git, run, run_json, stub_program, subjects
 
 

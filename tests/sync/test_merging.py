@@ -3,11 +3,11 @@
 import shutil
 
 import pytest
-
 from brain.learn.review import approve
+from brain.service.history import history
+
 from brain.memory.merge import merge
 from brain.memory.model import Guard
-from brain.service.history import history
 from support.hooks import Claude
 from support.machines import settle
 

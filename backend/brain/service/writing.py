@@ -277,7 +277,7 @@ class Brain(Reader):
         saved = self._record(paths, f"{verb}: {current.own_name}", memory)
         if rival:
             saved = saved.with_warnings(
-                f"Another edit changed the same text. The other version awaits review as {rival.stem!r}."
+                f"Two edits changed the same text. One awaits review as {rival.stem!r}."
             )
         return saved._replace(redacted=secrets or more_secrets)
 
