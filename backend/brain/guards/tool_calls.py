@@ -27,7 +27,17 @@ def step_of(workspace: Workspace, event: Event) -> Step:
 
 def violations_of(workspace: Workspace, event: Event) -> list[Violation]:
     """One violation for each rule that the tool call, or the end of the turn, would break."""
-    return judge(Guards(workspace).rules, step_of(workspace, event))
+    rules, step = Guards(workspace).rules, step_of(workspace, event)
+    in_force = rules
+    while violations := judge(in_force, step):
+        # Looking for contradictions is slow, so only a guard that is about to stop is looked at.
+        from brain.guards.conflicts import suspended_by
+
+        suspended = [v.rule for v in violations if suspended_by(workspace, v.rule, rules)]
+        if not suspended:
+            break
+        in_force = [rule for rule in in_force if rule not in suspended]
+    return violations
 
 
 def stopping(

@@ -1,13 +1,16 @@
 """`brain check`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from brain.api.anchoring import anchor_states
+from brain.api.commit_messages import check_commit_message
 from brain.api.core import AnchorState, Brain
 from brain.errors import InvalidInputError, NotFoundError
+from brain.frontends.cli.check_formats import Annotation, as_github_command, as_sarif
 from brain.frontends.cli.shared import (
     AsJson,
     open_brain,
@@ -16,10 +19,20 @@ from brain.frontends.cli.shared import (
     warn_of_problems,
 )
 from brain.guards.checking import check_changes, check_files, is_within
+from brain.guards.conflicts import without_suspended
 from brain.guards.engine import Violation
 from brain.memory.anchor import split_anchor
 
 commands = typer.Typer()
+
+Anchors = list[tuple[str, AnchorState]]
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+    SARIF = "sarif"
 
 
 @commands.command()
@@ -30,27 +43,46 @@ def check(
         str | None, typer.Option(metavar="REF", help="Only lines added since.")
     ] = None,
     as_json: AsJson = False,
+    output: Annotated[
+        Format | None, typer.Option("--format", help="github prints annotations for Actions.")
+    ] = None,
+    commit_msg: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Judge only this commit message.")
+    ] = None,
 ) -> None:
     """Report code that breaks a guard, and memories whose code has moved on."""
     if staged and since is not None:
         raise typer.BadParameter("--staged and --since exclude each other.")
+    if commit_msg and (paths or staged or since is not None):
+        raise typer.BadParameter("--commit-msg takes no paths, --staged or --since.")
+    if as_json and output not in (None, Format.JSON):
+        raise typer.BadParameter("--json and --format exclude each other.")
     with open_brain() as brain:
         warn_of_problems(brain.problems())
         within = [_inside(brain, path) for path in paths or ()]
-        if staged or since is not None:
+        if commit_msg:
+            violations = check_commit_message(brain.workspace, commit_msg)
+        elif staged or since is not None:
             violations = check_changes(brain.workspace, since, within)
         else:
             violations = check_files(brain.workspace, within)
+        violations = without_suspended(brain.workspace, violations)
         anchors = [
             (memory.name, state)
-            for memory, states in anchor_states(brain.workspace)
+            for memory, states in ([] if commit_msg else anchor_states(brain.workspace))
             for state in states
             if any(is_within(split_anchor(a)[0], within) for a in (state.anchor, state.current))
         ]
-    if as_json:
+        annotations = _annotations(brain, violations, anchors)
+    if as_json or output == Format.JSON:
         states = [_anchor_json(name, state) for name, state in anchors]
         print_json({"violations": list(map(_violation_json, violations)), "anchors": states})
-    else:
+    elif output == Format.SARIF:
+        print_json(as_sarif(annotations))
+    elif output == Format.GITHUB:
+        for annotation in annotations:
+            say(as_github_command(annotation))
+    elif violations or not commit_msg:
         _print_check(violations, anchors)
     if any(violation.level == "block" for violation in violations):
         raise typer.Exit(1)
@@ -79,11 +111,36 @@ def _violation_json(violation: Violation) -> dict[str, Any]:
     }
 
 
-def _print_check(violations: list[Violation], anchors: list[tuple[str, AnchorState]]) -> None:
+def _annotations(brain: Brain, violations: list[Violation], anchors: Anchors) -> list[Annotation]:
+    folder, checkout = brain.workspace.folder, brain.workspace.location.checkout
+    project = folder.relative_to(checkout.top) if checkout else Path()
+    annotations = [
+        Annotation(
+            found["name"],
+            "error" if found["level"] == "block" else "warning",
+            found["description"],
+            found["path"] and (project / found["path"]).as_posix(),
+            found["line"],
+        )
+        for found in map(_violation_json, violations)
+    ]
+    for name, state in _drifted(anchors):
+        path = (project / split_anchor(state.current or state.anchor)[0]).as_posix()
+        message = f"This memory may be stale ({state.anchor}: {state.state})."
+        annotations.append(Annotation(name, "note", message, path))
+    return annotations
+
+
+def _drifted(anchors: Anchors) -> Anchors:
+    return [(name, state) for name, state in anchors if state.state not in ("fresh", "absent")]
+
+
+def _print_check(violations: list[Violation], anchors: Anchors) -> None:
     for found in map(_violation_json, violations):
         colour = "red" if found["level"] == "block" else "yellow"
-        say("{path}:{line}: {level}: {description} [{name}]".format(**found), fg=colour)
-    drifted = [(name, state) for name, state in anchors if state.state not in ("fresh", "absent")]
+        place = "{path}:{line}".format(**found) if found["path"] else "commit message"
+        say("{}: {level}: {description} [{name}]".format(place, **found), fg=colour)
+    drifted = _drifted(anchors)
     for name, state in drifted:
         where = f" to {state.current}" if state.state == "moved" else ""
         say(f"{state.anchor}: {state.state}{where} [{name}]")

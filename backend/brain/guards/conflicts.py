@@ -1,0 +1,155 @@
+"""Finding rules that cannot both be followed, and deciding which guard gives way.
+
+Suspending a guard wrongly costs more than a warning does, so only two cases are contradictions:
+each guard stops what the other accepts, or one bans the very tool that the other recommends.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from brain.guards.engine import Guards
+from brain.guards.examples import play
+from brain.guards.rules import Rule, Violation
+from brain.memory.guard_language import TAKES_FILES
+from brain.memory.model import Guard
+from brain.workspace import Workspace
+
+_NAME = r"(`[^`\n]+`|[a-z][a-z0-9_.+-]*(?: [a-z-][a-z0-9_.=-]*){0,2})"
+_CLAUSE_END = re.compile(
+    r"(?i)[\n,;:!?、。(（—]|\.\s|(?=\b(?:not|never|instead of|rather than|over|but)\b)"
+    r"|(?<=ではなく)|(?<=じゃなく)|(?<=代わりに)|(?=[❌✅💡])"
+)
+_NEGATION = re.compile(
+    r"(?i)\b(not|never|no|stop|avoid|dont|instead of|rather than|over|if|unless)\b|n['’]t|❌"
+    r"|ない|なく|ません|禁止|やめ|ダメ|うな|ず|代わり"
+)
+_RECOMMENDING = (
+    rf"(?:\b(?:use|uses|prefer|with|via|through|(?:switch|move)\w* to)|✅)"
+    rf" *(?:(?:use|run|only) )*{_NAME}",
+    rf"{_NAME} *(?:を(?:使|利用|用い)|で|に(?:統一|し|切り替|移行))",
+)
+_PROSE = re.compile(r" (?:instead|for|to|in|here|now|from|only|and|or|when|on|as|please)\b.*")
+_MAX_WORDING_CHARACTERS = 1000
+_MAX_UNGUARDED_RULES = 300
+
+
+class Conflict(NamedTuple):
+    """One of two rules stops `text`, which the other recommends or allows."""
+
+    other: Rule
+    text: str
+    is_contradiction: bool
+
+
+def conflicts_of(rule: Rule, others: Sequence[Rule]) -> Iterator[Conflict]:
+    """A rule that has no guard takes part with an empty one."""
+    for other in others:
+        if other.memory.path == rule.memory.path or _kind(other.guard) != _kind(rule.guard):
+            continue
+        ours, theirs = _stopped_by(rule, other), _stopped_by(other, rule)
+        tools = [t for t in ours if _is_swap(other, t)] + [t for t in theirs if _is_swap(rule, t)]
+        if texts := (*tools, *ours, *theirs):
+            yield Conflict(other, texts[0], bool(tools or (ours and theirs)))
+
+
+def outranks(rule: Rule, other: Rule, *, is_newer: bool) -> bool:
+    """The project's rule beats a personal one, then a block beats the rest, then the newer wins."""
+    blocks, other_blocks = rule.guard.level == "block", other.guard.level == "block"
+    if rule.memory.personal != other.memory.personal:
+        ours, personal = (other, rule) if rule.memory.personal else (rule, other)
+        is_settled = ours.memory.status == "active" and bool(ours.guard.target)
+        return (is_settled or personal.guard.level != "block") == (rule is ours)
+    return blocks if blocks != other_blocks else is_newer
+
+
+def suspended_by(workspace: Workspace, rule: Rule, rules: Sequence[Rule]) -> Conflict | None:
+    """The contradiction that `rule` loses, if any. `rules` are the newest first."""
+    place = rules.index(rule) if rule in rules else len(rules)
+    stronger = [other for n, other in enumerate(rules) if outranks(other, rule, is_newer=n < place)]
+    if rule.memory.personal:
+        stronger += (r for r in _unguarded_rules(workspace) if outranks(r, rule, is_newer=True))
+    return next((found for found in conflicts_of(rule, stronger) if found.is_contradiction), None)
+
+
+def without_suspended(workspace: Workspace, violations: list[Violation]) -> list[Violation]:
+    rules, broken = Guards(workspace).rules, {violation.rule for violation in violations}
+    suspended = {rule for rule in broken if suspended_by(workspace, rule, rules)}
+    return [violation for violation in violations if violation.rule not in suspended]
+
+
+def _unguarded_rules(workspace: Workspace) -> Iterator[Rule]:
+    condition = "kind = 'dont' AND NOT personal AND status != 'archived'"
+    for memory in workspace.catalog.select(condition, limit=_MAX_UNGUARDED_RULES):
+        if not (memory.guard or memory.proposes) and workspace.filters.accepts(memory):
+            yield Rule(memory._replace(content=""), Guard())
+
+
+def _kind(guard: Guard) -> str:
+    return "code" if guard.target in TAKES_FILES else guard.target or "command"
+
+
+def _stopped_by(rule: Rule, other: Rule) -> list[str]:
+    """What `other` recommends or allows, and `rule` bans.
+
+    Asking first is no ban, and neither is a stop that holds only at times, as before the tests.
+    """
+    guard = rule.guard
+    is_at_times = any(
+        name != "unless" and guard.get(name) != other.guard.get(name) for name in guard.conditions
+    )
+    if guard.target in ("", "finish") or guard.level == "ask" or is_at_times:
+        return []
+    played_as = other.guard if other.guard.target else guard
+    texts = dict.fromkeys((*_recommended(other), *_texts(other.guard.allows)))
+    return [
+        text
+        for text in texts
+        if play([rule], played_as, text).violation or _bans_tool(rule, text)
+        if not (other.guard.target and play([other], other.guard, text).violation)
+    ]
+
+
+def _bans_tool(rule: Rule, name: str) -> bool:
+    """A guard on `npm install` bans npm, if its wording says "never npm" and no more."""
+    if not (name.isalnum() and name in rule.guard.command):
+        return False
+    ban = rf"(?ia)\b(?:not|never|don['’]t|instead of) (?:use )?`?{name}`?(?:[.,;\n]|$)"
+    return bool(re.search(rf"{ban}|\b{name}`? *(?:ではなく|は禁止|は使わ|を使わ)", rule.wording))
+
+
+def _is_swap(rule: Rule, text: str) -> bool:
+    """Whether the rule recommends `text` as another tool, and not as a safer use of the same."""
+    program = text.split()[0]
+    stopped = " ".join((str(rule.guard.get(rule.guard.target or "command")), *_programs(rule)))
+    return text in _recommended(rule) and not _names(stopped.replace(r"\b", " "), program)
+
+
+def _programs(rule: Rule) -> list[str]:
+    return [text.split()[0] for text in _texts(rule.guard.stops)]
+
+
+@lru_cache(maxsize=1024)
+def _recommended(rule: Rule) -> tuple[str, ...]:
+    """What the rule says to use, and the programs of its `allows` that its wording names."""
+    if _kind(rule.guard) not in ("command", "code"):
+        return ()
+    clauses = _CLAUSE_END.split(rule.wording[:_MAX_WORDING_CHARACTERS])
+    wording = "\n".join(clause for clause in clauses if not _NEGATION.search(clause))
+    names = [
+        name.strip("`") if name[0] == "`" else _PROSE.sub("", name).rstrip(".").lower()
+        for pattern in _RECOMMENDING
+        for name in re.findall(pattern, wording, re.IGNORECASE | re.ASCII)
+    ]
+    programs = (text.split()[0] for text in _texts(rule.guard.allows))
+    names += (program for program in programs if _names(wording, program))
+    return tuple(_texts((*names, rule.guard.replacement)))
+
+
+def _names(text: str, word: str) -> bool:
+    return word in re.findall(r"(?a)[\w-]+", text.lower())
+
+
+def _texts(examples: Sequence[object]) -> list[str]:
+    return [example for example in examples if isinstance(example, str) and example.strip()]
