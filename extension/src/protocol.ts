@@ -48,6 +48,7 @@ export interface Review {
   conflicting: Page<Lesson>;
   stale: Page<AnchoredMemory>;
   unused: Page;
+  overridden: Page;
 }
 
 export interface StoreStatus {
@@ -239,6 +240,8 @@ export const getBriefing = request<object, Briefing>("briefing");
 export const createMemory = request<Draft, Saved>("create");
 export const pinMemory = request<Chosen & { pinned: boolean }, Saved>("pin");
 export const keepMemory = request<Named, null>("keep");
+export const keepGuard = request<Named, null>("keepGuard");
+export const liftGuard = request<Chosen, Saved>("liftGuard");
 export const undoForget = request<Named & { status: Status }, Saved>("undoForget");
 export const undoAnchors = request<AnchorChange, Saved>("undoAnchors");
 export const listVersions = request<Named, Version[]>("history");

@@ -1,6 +1,7 @@
 import pytest
 
-from brain.memory.model import Memory
+from brain.guards.tool_calls import guard_key
+from brain.memory.model import Guard, Memory
 from brain.state.learning import Evidence
 from lsp.client import RequestError
 
@@ -26,6 +27,7 @@ def test_review_lists_lessons_conflicts_and_stale_memories(project, brain, edito
         "conflicting": ["new-port"],
         "stale": ["keep-it-safe"],
         "unused": [],
+        "overridden": [],
     }
     review = editor.request("brain/review")
     assert review["learned"]["items"][0]["evidence"][0]["quote"] == "use pnpm!"
@@ -89,3 +91,15 @@ def test_the_editor_is_told_which_llms_there_are(editor):
         ("gemini", "Gemini", "gemini_api_key"),
         ("claude", "Claude CLI", ""),
     ]
+
+
+@pytest.mark.parametrize(("action", "is_guarded"), [("keepGuard", True), ("liftGuard", False)])
+def test_an_often_overridden_guard_is_kept_or_lifted(brain, editor, action, is_guarded):
+    guard = Guard(command="^npm")
+    brain.create(Memory("no-npm", "Use pnpm", guard=guard))
+    for conversation in "abc":
+        brain.workspace.activity.note_override(guard_key(guard), conversation)
+    assert waiting(editor)["overridden"] == ["no-npm"]
+    editor.request(f"brain/{action}", name="no-npm")
+    assert waiting(editor)["overridden"] == []
+    assert bool(brain.get("no-npm").guard) == is_guarded

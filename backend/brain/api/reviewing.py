@@ -4,9 +4,12 @@ from datetime import date
 from typing import NamedTuple
 
 from brain.api import changing, proposals
+from brain.api.actors import actor
 from brain.api.anchoring import anchor_states
 from brain.api.forgetting import unused_in
+from brain.api.guard_conflicts import settle_conflicts
 from brain.api.history import base_of_proposal
+from brain.api.overridden import keep_guards, often_overridden
 from brain.errors import InvalidInputError
 from brain.memory.model import Guard, Memory
 from brain.memory.names import slugify
@@ -18,12 +21,16 @@ _FAILURES_HEADING = "## When it failed"
 
 
 class Review(NamedTuple):
-    """`learned` are new memories in the inbox, and each of `proposals` would replace another."""
+    """`learned` are new memories in the inbox, and each of `proposals` would replace another.
+
+    `overridden` have a guard that agents override again and again.
+    """
 
     learned: list[Memory]
     proposals: list[Memory]
     stale: list[Memory]
     unused: list[Memory]
+    overridden: list[Memory]
 
 
 def awaiting_review(workspace: Workspace) -> Review:
@@ -33,11 +40,26 @@ def awaiting_review(workspace: Workspace) -> Review:
         proposals=[memory for memory in inbox if memory.replaces],
         stale=[m for m, states in anchor_states(workspace) if any(s.is_stale for s in states)],
         unused=[memory for memory in unused_in(workspace) if memory.status == "active"],
+        overridden=often_overridden(workspace),
     )
 
 
 def approve(brain: Brain, name: str) -> Saved:
-    """Move a memory out of the inbox. A replacement becomes the next version of its target."""
+    """Move a memory out of the inbox, or keep a guard that is often overridden.
+
+    A replacement becomes the next version of its target.
+    """
+    memory = brain.get(name)
+    is_overridden = any(other.path == memory.path for other in often_overridden(brain.workspace))
+    keep_guards(brain.workspace, memory)
+    if is_overridden and memory.status != "inbox":
+        return Saved(memory)
+    saved = _accept(brain, name)
+    is_forgotten = saved.memory.status == "archived"
+    return saved if is_forgotten else settle_conflicts(brain, saved, actor("person"))
+
+
+def _accept(brain: Brain, name: str) -> Saved:
     with brain.changing(name) as proposal:
         if proposal.status != "inbox":
             changes = _inbox(brain.workspace)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from brain.api.overridden import check_overrides
 from brain.database import IN_MEMORY
 from brain.importers.batch import ImportReport
 from brain.importers.first_use import import_waiting
@@ -36,7 +37,7 @@ def import_rule_files(brain: Brain, progress: Progress | None = None) -> ImportR
 
 
 def check_set_up(brain: Brain) -> list[Finding]:
-    return [*check_everything(brain), *check_imports(brain)]
+    return [*check_everything(brain), *check_imports(brain), *check_overrides(brain.workspace)]
 
 
 def is_in_git(folder: Path) -> bool:

@@ -4,7 +4,17 @@ import * as vscode from "vscode";
 import { ExecuteCommandRequest } from "vscode-languageclient/node";
 import type { Backend, Backends } from "../backends";
 import { inform, withoutIcons } from "../presentation";
-import { type AnchorChange, anchorChoices, getMemory, keepMemory, pinMemory, undoAnchors, undoForget } from "../protocol";
+import {
+  type AnchorChange,
+  anchorChoices,
+  getMemory,
+  keepGuard,
+  keepMemory,
+  liftGuard,
+  pinMemory,
+  undoAnchors,
+  undoForget,
+} from "../protocol";
 import { backendOf, reportNotices, rowCommand, type Target } from "./command";
 import { whichMemory } from "./search";
 
@@ -27,6 +37,10 @@ export function registerSettling(backends: Backends): vscode.Disposable {
     "brain.unanchor": unanchor,
     "brain.forget": forget,
     "brain.keep": ({ client }, { name }) => client.sendRequest(keepMemory, { name }),
+    "brain.keepGuard": ({ client }, { name }) => client.sendRequest(keepGuard, { name }),
+    "brain.liftGuard": async ({ client }, { name, uri }) => {
+      reportNotices(await client.sendRequest(liftGuard, { name, uri }));
+    },
     "brain.pin": pin(true),
     "brain.unpin": pin(false),
   };

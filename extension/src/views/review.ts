@@ -38,8 +38,8 @@ export function registerReview(backends: Backends): vscode.Disposable {
   return vscode.Disposable.from(view, following(update, backends.onDidChange));
 }
 
-function waitingIn({ learned, conflicting, stale, unused }: Review): number {
-  return learned.total + conflicting.total + stale.total + unused.total;
+function waitingIn({ learned, conflicting, stale, unused, overridden }: Review): number {
+  return learned.total + conflicting.total + stale.total + unused.total + overridden.total;
 }
 
 async function sections(backend: Backend, load: (limit: number) => Promise<Review>): Promise<Row[]> {
@@ -77,6 +77,12 @@ async function sections(backend: Backend, load: (limit: number) => Promise<Revie
       t("The code that these are about has changed"),
       ({ stale }) => stale,
       anchoredRow,
+    ),
+    ...section(
+      t("Often overridden"),
+      t("Agents keep overriding these guards. Keep, change or lift each one"),
+      ({ overridden }) => overridden,
+      (_, memory) => memoryRow(backend, memory, "overridden"),
     ),
     ...section(
       t("Unused"),

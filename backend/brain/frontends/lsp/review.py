@@ -2,11 +2,14 @@
 
 from functools import partial
 
-from brain.api import browsing
+from brain.api import browsing, changing
 from brain.api.anchoring import anchor_states
+from brain.api.core import Brain
+from brain.api.overridden import keep_guards
 from brain.api.reviewing import awaiting_review
 from brain.frontends import views
 from brain.frontends.lsp import protocol
+from brain.frontends.lsp.open_files import Chosen, change_memory
 from brain.frontends.lsp.protocol import Json
 from brain.frontends.lsp.session import Session
 from brain.memory.model import Memory
@@ -15,17 +18,33 @@ from brain.workspace import Workspace
 
 def register(session: Session) -> None:
     session.answer_at_once("review", review)
+    session.answer("keepGuard", keep_guard, announces=True)
+    session.feature("brain/liftGuard")(lift_guard)
+
+
+def keep_guard(brain: Brain, params: object) -> None:
+    keep_guards(brain.workspace, brain.get(protocol.text_parameter(params, "name")))
+
+
+async def lift_guard(session: Session, params: object) -> Json:
+    name = protocol.text_parameter(params, "name")
+    chosen = Chosen(name, protocol.optional_text(params, "uri"))
+    saved = await change_memory(
+        session, chosen, lambda brain, _: changing.change(brain, name, by="person", guard=None)
+    )
+    return protocol.saved(saved)
 
 
 def review(workspace: Workspace, params: object) -> Json:
     limit = protocol.limit_parameter(params)
-    learned, proposals, stale, unused = awaiting_review(workspace)
+    learned, proposals, stale, unused, overridden = awaiting_review(workspace)
     lesson = partial(_lesson, workspace)
     return {
         "learned": protocol.page(learned, limit, lesson),
         "conflicting": protocol.page(proposals, limit, lesson),
         "stale": protocol.page(stale, limit, partial(_stale, workspace)),
         "unused": protocol.page(unused, limit, protocol.summarize),
+        "overridden": protocol.page(overridden, limit, protocol.summarize),
     }
 
 

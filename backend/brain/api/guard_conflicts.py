@@ -1,0 +1,57 @@
+"""When a rule is saved: lifting the older guards that it contradicts, and telling its author."""
+
+from brain.api.actors import Actor
+from brain.guards.conflicts import Conflict, conflicts_of, outranks
+from brain.guards.engine import Guards, rules_of
+from brain.guards.rules import Rule
+from brain.memory.model import Guard, Memory
+from brain.service import Brain, Saved
+from brain.text import one_line, shortened
+
+_MAX_WARNINGS = 5
+
+
+def settle_conflicts(brain: Brain, saved: Saved, who: Actor) -> Saved:
+    """A guard that loses and that `who` may not lift stays in its file, and hooks skip it."""
+    memory = saved.memory
+    if memory.proposes or not (memory.guard or memory.kind == "dont"):
+        return saved
+    others = Guards(brain.workspace).rules
+    warnings = [
+        _settle(brain, rule, conflict, who)
+        for rule in rules_of([memory]) or [Rule(memory, Guard())]
+        for conflict in conflicts_of(rule, others)
+    ]
+    return saved.with_warnings(*list(dict.fromkeys(warnings))[:_MAX_WARNINGS])
+
+
+def _settle(brain: Brain, rule: Rule, conflict: Conflict, who: Actor) -> str:
+    new, old = rule.memory, conflict.other.memory
+    text = shortened(one_line(conflict.text), 80)
+    about = f"This rule and {old.name!r} disagree about `{text}`"
+    how_to_lift = f"The user can lift its guard with `brain guard {old.name} --off`."
+    if not (conflict.is_contradiction and new.guard):
+        return f"{about}: one allows it, and the other stops it. Both stay as they are."
+    wins = outranks(rule, conflict.other, is_newer=True)
+    if new.personal != old.personal and wins == old.personal:
+        return f"{about}. In this project, the project's rule beats the personal one."
+    if not wins:
+        return f"{about}. That one blocks, so this guard is suspended. {how_to_lift}"
+    if new.status == "inbox":
+        return f"{about}. The older guard is suspended while this rule awaits review."
+    if not _may_lift(brain, new, old, who):
+        return f"{about}. The older guard is suspended here."
+    brain.revise(old.name, lambda current: _without(current, conflict.other.guard))
+    return f"{about}. The older guard was lifted; `brain forget {old.name}` retires its text too."
+
+
+def _may_lift(brain: Brain, new: Memory, old: Memory, who: Actor) -> bool:
+    """An imported guard follows its rule file, and other projects may rely on a shared one."""
+    places = {(memory.personal, memory.guard_project or memory.project) for memory in (new, old)}
+    is_protected = old.is_blocking or brain.is_teams(old)
+    return len(places) == 1 and not old.imported_from and (who.decides or not is_protected)
+
+
+def _without(memory: Memory, guard: Guard) -> Memory:
+    kept = [other for other in memory.guards if other != guard]
+    return memory._replace(guard=Guard.joined(kept) if kept else None)
