@@ -50,8 +50,11 @@ def conflicts_of(rule: Rule, others: Sequence[Rule]) -> Iterator[Conflict]:
             continue
         ours, theirs = _stopped_by(rule, other), _stopped_by(other, rule)
         tools = [t for t in ours if _is_swap(other, t)] + [t for t in theirs if _is_swap(rule, t)]
+        # One text can meet two demands on its form, although neither guard's example does.
+        demands_form = rule.guard.get("unless") and other.guard.get("unless")
+        is_mutual = ours and theirs and not (demands_form and _kind(rule.guard) != "command")
         if texts := (*tools, *ours, *theirs):
-            yield Conflict(other, texts[0], bool(tools or (ours and theirs)))
+            yield Conflict(other, texts[0], bool(tools or is_mutual))
 
 
 def outranks(rule: Rule, other: Rule, *, is_newer: bool) -> bool:
