@@ -8,13 +8,15 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 from filelock import FileLock
 
-from brain.memory.model import Guard, Memory
+from brain.memory.guard import read_guard
+from brain.memory.model import Memory
 from brain.state.jobs import worker_lock_path
 from scratch import fill, scratch_project, varied_memories
 
@@ -23,12 +25,21 @@ ROUNDS = 15
 BARE = [sys.executable, "-c", "pass"]
 HOOK = [str(Path(sys.executable).with_name("brain")), "hook"]
 
-GUARDS = [
-    *(Guard(command=rf"^tool{n} (add|remove)\b") for n in range(119)),
-    *(Guard(code=rf"\bold_api{n}\(", files=("*.py", f"lib{n}/**")) for n in range(60)),
-    *(Guard(path=(f"generated{n}/**",)) for n in range(20)),
-    Guard(command=r"^npm (install|i)\b", level="block"),
-]
+# 200 guards: how many of each kind, and how each is made.
+KINDS: dict[int, Callable[[int], dict[str, Any]]] = {
+    90: lambda n: {"command": rf"^tool{n} (add|remove)\b"},
+    40: lambda n: {"code": rf"\bold_api{n}\(", "files": ["*.py", f"lib{n}/**"]},
+    20: lambda n: {"syntax": f"legacy{n}($$$)", "files": "*.py"},
+    15: lambda n: {"path": f"generated{n}/**"},
+    9: lambda n: {"read": f"secrets{n}/**"},
+    8: lambda n: {"tool": f"__danger{n}$"},
+    6: lambda n: {"commit": f"TICKET-{n}0"},
+    5: lambda n: {"pr": f"DRAFT-{n}"},
+    4: lambda n: {"finish": True, "changed": f"api{n}/**", "unless_changed": "/CHANGELOG.md"},
+    2: lambda n: {"command": "^git commit", "changed": "*.py", "unless_ran": f"^make test{n}"},
+    1: lambda _: {"command": r"^npm (install|i)\b", "level": "block"},
+}
+GUARDS = [read_guard(make(n)) for count, make in KINDS.items() for n in range(count)]
 GUARDED = [Memory(f"g{n}", f"Rule {n}", kind="dont", guard=g) for n, g in enumerate(GUARDS)]
 
 SHELL = {"tool_name": "Bash", "tool_input": {"command": "cd web && git rebase main | tee log"}}
@@ -39,6 +50,8 @@ EVENTS: dict[str, dict[str, Any]] = {
     "PreToolUse (command)": SHELL,
     "PreToolUse (denied)": SHELL | {"tool_input": {"command": "cd web && sudo npm i"}},
     "PreToolUse (edit)": {"tool_name": "Edit", "tool_input": EDIT},
+    "PreToolUse (git state)": SHELL | {"tool_input": {"command": "git commit -am 'Fix it'"}},
+    "PreToolUse (syntax)": {"tool_name": "Edit", "tool_input": EDIT | {"new_string": "legacy7(a)"}},
     "PostToolUse": {"tool_name": "Read", "tool_input": {"file_path": "package.json"}},
     "PostToolUseFailure": SHELL | {"error": "Exit code 1\nerror: cannot rebase: unstaged changes"},
     "Stop": {},

@@ -15,6 +15,9 @@ class Agent:
     def tools(self):
         return self._portal.call(self._client.list_tools).tools
 
+    def prompt(self, name, **arguments):
+        return self._portal.call(self._client.get_prompt, name, arguments).messages[0].content.text
+
     def call(self, tool, /, **arguments):
         return self._call(tool, arguments, is_error=False)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from brain.api.overridden import check_overrides
 from brain.database import IN_MEMORY
+from brain.guards.examples import failed_examples
 from brain.importers.batch import ImportReport
 from brain.importers.first_use import import_waiting
 from brain.importers.rules.finding import project_sources
@@ -37,7 +38,20 @@ def import_rule_files(brain: Brain, progress: Progress | None = None) -> ImportR
 
 
 def check_set_up(brain: Brain) -> list[Finding]:
-    return [*check_everything(brain), *check_imports(brain), *check_overrides(brain.workspace)]
+    return [
+        *check_everything(brain),
+        *check_imports(brain),
+        *check_overrides(brain.workspace),
+        *_check_guards(brain),
+    ]
+
+
+def _check_guards(brain: Brain) -> Iterator[Finding]:
+    """Play every guard's examples again, so that no edit or upgrade changes a guard unnoticed."""
+    for memory in brain.catalog.having("guard"):
+        for failure in failed_examples(memory):
+            remedy = "Correct the guard or the example with `brain edit`."
+            yield Finding("failed", "guards", f"{memory.name}: {failure}", remedy)
 
 
 def is_in_git(folder: Path) -> bool:

@@ -1,6 +1,7 @@
 """The work that keeps a store in order, and that nobody has to ask for. The worker does it."""
 
 from brain.api.anchoring import anchor_states
+from brain.api.enforcing import ask_for_guards_soon
 from brain.api.forgetting import expire_unused
 from brain.api.syncing import send_unsent
 from brain.learn.consolidation import consolidate
@@ -34,6 +35,7 @@ def tidy(brain: Brain) -> None:
             update_mirror(brain.workspace, brain.store)
     expire_unused(brain)
     consolidate(brain)
+    ask_for_guards_soon(brain)
 
 
 def fetch_model(brain: Brain) -> None:

@@ -72,11 +72,7 @@ def _typed_pieces(pattern: str) -> Iterator[list[str]]:
         pieces = (
             piece for literal in literals for piece in literal.replace("-compose", "").split()
         )
-        yield [
-            piece
-            for piece in pieces
-            if not (piece.startswith("-") or any(piece in word for word in SUPPLIED_WORDS))
-        ]
+        yield [piece for piece in pieces if not (piece.startswith("-") or piece in SUPPLIED_WORDS)]
 
 
 @lru_cache(maxsize=1)

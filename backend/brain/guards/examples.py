@@ -128,12 +128,12 @@ def sample_paths(guard: Guard) -> list[str]:
         if not glob.startswith("!")
     ]
     endings = LANGUAGES if guard.target == "syntax" else ("txt",)
-    paths = [
-        path
-        for stem in (stem.strip("/").replace("*", "example") for stem in stems)
-        for path in (stem, *(f"{stem}{name}.{e}" for e in endings for name in ("", "/example")))
-        if globs_match(globs, path)
-    ]
+    candidates = []
+    for stem in (stem.strip("/").replace("*", "example") for stem in stems):
+        has_ending = "." in posixpath.basename(stem)[1:]
+        longer = (f"{stem}{name}.{ending}" for ending in endings for name in ("", "/example"))
+        candidates += [stem] if has_ending else [*longer, stem]
+    paths = [path for path in candidates if globs_match(globs, path)]
     if guard.target == "syntax":
         paths = list(
             {LANGUAGES.get(path.rpartition(".")[2]): path for path in paths[::-1]}.values()

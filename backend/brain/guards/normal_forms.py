@@ -21,7 +21,7 @@ def spellings(words: Words, pattern: str, keep_runners: Collection[Words] = ()) 
         plain = plain_spelling(command)
         forms += (command, (plain[0], *command[1:]), plain)
         for name in _names(plain[0]) if len(plain) < _MAX_WORDS else ():
-            for head, rest in _with_subcommands_first((name, *plain[1:])):
+            for head, rest in _same_commands((name, *plain[1:])):
                 forms += ((*head, *rest), (*head, *_split(head, rest)))
                 forms += (hoisted for hoisted in [_hoisted(head, rest, wanted)] if hoisted)
     return list(dict.fromkeys(forms))
@@ -45,6 +45,7 @@ def recommended_runners(wording: str, words: Words) -> list[Words]:
     return [
         runner
         for runner in (programs.RUNNERS if len(chain) > 1 else ())
+        if " ".join(runner) in wording
         for mention in re.finditer(rf"(?a)(?<![\w-]){' '.join(runner)}\b(?: ([\w.@/-]+))?", wording)
         if mention[1] in started or (mention[1] or "").rstrip(".") in programs.NO_PROGRAM
     ]
@@ -71,7 +72,7 @@ def _run_by(words: Words, kept: tuple[Words, ...]) -> Words:
     if name in ("python", "py") and ("python", "-m") not in kept:
         options = [word for word in words[1:4] if word.startswith("-")]
         return words[words.index("-m") + 1 :] if "-m" in words[1 : len(options) + 1] else ()
-    head, rest = _with_subcommands_first((name, *words[1:]), moves_options=False)[0]
+    head, rest, _ = _subcommands((name, *words[1:]))
     spelled = (*head, *rest)
     for runner, valued in programs.RUNNERS.items():
         if spelled[: len(runner)] == runner and runner not in kept:
@@ -90,27 +91,29 @@ def _names(program: str) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _with_subcommands_first(words: Words, moves_options: bool = True) -> list[tuple[Words, Words]]:
-    """The program with its subcommands, and its other words. Short forms give a second pair."""
+def _same_commands(words: Words) -> list[tuple[Words, Words]]:
+    """Each way to write the command, as its program with the subcommands, and its other words."""
+    head, rest, moved = _subcommands(words)
+    typed = (*head, *rest, *moved)
+    others = [
+        (*other, *typed[length:])
+        for length in (3, 2, 1)
+        for other in programs.SAME_COMMANDS.get(typed[:length], ())
+    ]
+    if head[0] in programs.RUN_TOOLS_BY_NAME and len(head) == 2:  # `pnpm lint` runs a script.
+        others.append((head[0], *typed[2:]) if head[1] == "run" else (head[0], "run", *typed[1:]))
+    return [(head, (*rest, *moved)), *(_subcommands(other)[:2] for other in others)]
+
+
+def _subcommands(words: Words) -> tuple[Words, Words, Words]:
+    """The program with its subcommands, the words after them, and the options among them."""
     head, rest, moved = words[:1], words[1:], list[str]()
     while rest and (valued := programs.OPTIONS_BEFORE_SUBCOMMAND.get(" ".join(head))) is not None:
         if not (operands := read_options(rest, valued)[1]):
             break
         moved += rest[: len(rest) - len(operands)]
         head, rest = (*head, operands[0]), operands[1:]
-    rest = (*rest, *moved) if moves_options else rest
-    pairs = [(head, rest)]
-    for length in (len(head) + 1, len(head)):
-        typed = (*head, *rest)
-        for other in programs.SAME_COMMANDS.get(typed[:length], ()):
-            pairs.append((other, typed[length:]))
-    if head[0] in programs.RUN_TOOLS_BY_NAME and len(head) == 2:  # `pnpm lint` runs a script.
-        pairs.append(
-            ((head[0], *rest[:1]), rest[1:])
-            if head[1] == "run"
-            else ((head[0], "run", head[1]), rest)
-        )
-    return pairs
+    return head, rest, tuple(moved)
 
 
 def _split(head: Words, rest: Words) -> Iterator[str]:

@@ -124,7 +124,4 @@ INQUIRIES = (
     ("git", "tag", "-l"),
 )
 # Words that a normal form can hold though the typed command does not.
-SUPPLIED_WORDS = {
-    "run",
-    *(word for group in _SAME_COMMANDS for one in group for word in one.split()[1:]),
-}
+SUPPLIED_WORDS = " ".join(["run", *(word for words in SAME_COMMANDS for word in words[1:])])
