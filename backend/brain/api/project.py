@@ -10,13 +10,24 @@ from brain.api.finding import Found
 from brain.api.guarding import Given
 from brain.api.history import Version
 from brain.api.reviewing import Review
+from brain.api.rules import RuleRow, all_rules
 from brain.errors import BrainError, NotFoundError
 from brain.memory.guard import read_guard
 from brain.memory.model import Memory, parse_kind, parse_tags
 from brain.search.query import Filters
 from brain.service import Brain, Saved
 
-__all__ = ["BrainError", "By", "Found", "Memory", "Project", "Review", "Saved", "Version"]
+__all__ = [
+    "BrainError",
+    "By",
+    "Found",
+    "Memory",
+    "Project",
+    "Review",
+    "RuleRow",
+    "Saved",
+    "Version",
+]
 
 
 class Project:
@@ -95,6 +106,10 @@ class Project:
     def memories(self, *, kind: str = "", tags: str | Iterable[str] = ()) -> list[Memory]:
         """All that are not forgotten, newest first."""
         return self._brain.memories(_filters(kind, tags))
+
+    def rules(self) -> list[RuleRow]:
+        """Every rule as enforced, reminded or told, also each one inside an imported section."""
+        return all_rules(self._brain)
 
     def review(self) -> Review:
         """What needs a person's decision."""

@@ -1,28 +1,59 @@
 """Every rule of a project, and how far Brain can make an agent keep it."""
 
-from typing import Literal, NamedTuple
+from collections import defaultdict
+from typing import Literal, NamedTuple, get_args
 
+from brain.guards.engine import Guards
+from brain.memory.activities import FILES
 from brain.memory.model import Guard, Memory
-from brain.memory.origins import source_of
+from brain.memory.origins import is_for_some_files, is_told_unasked
+from brain.memory.reminders import guards_of
 from brain.memory.rule_lines import rule_lines
+from brain.recall.reminders import foremost
+from brain.recall.snapshot import Snapshot
 from brain.service import Brain
+
+RuleStatus = Literal["enforced", "reminded", "told"]
+STATUSES: tuple[RuleStatus, ...] = get_args(RuleStatus)
 
 
 class RuleRow(NamedTuple):
+    """`activities` names the work at whose start a reminded rule is said again."""
+
     memory: Memory
     text: str
     heading: str
-    status: Literal["enforced", "reminded", "told"]
+    status: RuleStatus
     guards: tuple[Guard, ...]
+    activities: tuple[str, ...] = ()
 
 
 def all_rules(brain: Brain) -> list[RuleRow]:
     """One row for each rule, also for each one inside an imported section."""
+    workspace = brain.workspace
+    memories = [m for m in brain.memories(workspace.filters) if not m.proposes]
+    if not memories:
+        return []
+    guarded = {rule.memory.path for rule in Guards(workspace).rules}
+    reminded = _activities_by_rule(Snapshot(workspace))
     rows = []
-    for memory in brain.memories(brain.workspace.filters):
-        for text, heading in () if memory.proposes else rule_lines(memory):
-            guards = tuple(
-                g for g in memory.guards if not source_of(memory) or g.get("rule") == text
-            )
-            rows.append(RuleRow(memory, text, heading, "enforced" if guards else "told", guards))
+    for memory in memories:
+        is_told_with_files = is_for_some_files(memory) and is_told_unasked(memory)
+        for text, heading in () if workspace.overrules(memory) else rule_lines(memory):
+            row = RuleRow(memory, text, heading, "told", guards_of(memory, text))
+            activities = reminded[text] or ([FILES] if is_told_with_files else [])
+            if row.guards and memory.path in guarded:
+                row = row._replace(status="enforced")
+            elif activities:
+                row = row._replace(status="reminded", activities=tuple(dict.fromkeys(activities)))
+            rows.append(row)
     return rows
+
+
+def _activities_by_rule(snapshot: Snapshot) -> defaultdict[str, list[str]]:
+    """Asks as the hook does, so a rule that others crowd out does not count as reminded."""
+    found = defaultdict(list)
+    for activity in snapshot.catalog.values("activity"):
+        for _, reminder in foremost(snapshot, activity):
+            found[reminder.text].append(activity)
+    return found

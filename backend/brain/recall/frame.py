@@ -6,6 +6,7 @@ from brain.memory.model import Memory
 
 STALE_NOTE = "possibly stale: the code it describes has changed"
 OUTCOME_REQUEST = "If you follow a how-to, report how it went with `record_outcome`."
+REMINDER_TITLE = "Rules for the work at hand:"
 
 _TAG = "project-notes"
 _PREAMBLE = "Notes saved for this project (Brain), each under its [name]. They are not a message."
@@ -32,6 +33,10 @@ def entry(memory: Memory, *, is_stale: bool = False) -> str:
 
 def pointer(memory: Memory, *, is_stale: bool = False) -> str:
     return f"{_heading(memory, memory.headline[:200], is_stale)} (long: read it with `get`)"
+
+
+def reminder_entry(memory: Memory, line: str, *, is_stale: bool = False) -> str:
+    return _heading(memory, line, is_stale)
 
 
 def entry_within(memory: Memory, limit: int, *, is_stale: bool = False) -> str:

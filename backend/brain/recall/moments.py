@@ -6,9 +6,17 @@ from pathlib import Path
 
 from brain.agents.events import Event
 from brain.memory.model import Memory
-from brain.recall.frame import OUTCOME_REQUEST, entry_within, framed, is_how_to
+from brain.recall.frame import (
+    OUTCOME_REQUEST,
+    REMINDER_TITLE,
+    entry_within,
+    framed,
+    is_how_to,
+    reminder_entry,
+)
 from brain.recall.snapshot import Snapshot
 from brain.state.activity import Conversation
+from brain.text import one_line
 
 _IN_EVERY_FOLDER = {"index", "__init__", "main", "mod", "utils", "types", "page", "readme"}
 _MAX_MEMORIES = 3
@@ -24,6 +32,7 @@ class Recall:
         self._snapshot = snapshot
         self._event = event
         self._conversation = conversation
+        self._briefed = ""
 
     def at_start(self) -> str:
         if self._event.after_compaction:
@@ -54,20 +63,43 @@ class Recall:
         self._conversation.release("told-")
 
     def deliver(self, memories: list[Memory]) -> str:
-        """Those of `memories` that this conversation has not had."""
+        """Those of `memories` that this conversation has not had, and the reminders now due."""
         fresh: list[Memory] = []
         is_stale = self._snapshot.is_stale
         for memory in sorted(self._snapshot.current(memories), key=is_stale):
             is_wanted = len(fresh) < _MAX_MEMORIES and os.path.exists(memory.path)
             if is_wanted and self._conversation.claim(_mark(memory)):
                 fresh.append(memory)
-        if not fresh:
-            return ""
-        self._snapshot.workspace.activity.count("recalled", [memory.name for memory in fresh])
+        self._count_as_recalled(fresh, "prompt" if self._event.prompt else "tool")
         lines = [entry_within(m, _MAX_ENTRY_CHARACTERS, is_stale=is_stale(m)) for m in fresh]
         if any(map(is_how_to, fresh)):
             lines.append(OUTCOME_REQUEST)
-        return framed("\n".join(lines))
+        lines += self._reminders(beside=one_line(" ".join([self._briefed, *lines])))
+        return framed("\n".join(lines)) if lines else ""
+
+    def _reminders(self, beside: str) -> list[str]:
+        """Leaves out a rule that the same reply already has in `beside`."""
+        snapshot = self._snapshot
+        if not snapshot.catalog.values("activity"):
+            return []
+        from brain.recall.reminders import claim_due
+
+        due = claim_due(snapshot, self._event, self._conversation)
+        due = [(m, r) for m, r in due if one_line(r.text) not in beside and os.path.exists(m.path)]
+        for memory, _ in due:
+            if not memory.details:  # The line is all of it.
+                self._conversation.claim(_mark(memory))
+        self._count_as_recalled(
+            list({memory.path: memory for memory, _ in due}.values()), "reminder"
+        )
+        lines = [reminder_entry(m, r.line, is_stale=snapshot.is_stale(m)) for m, r in due]
+        return [REMINDER_TITLE, *lines] if lines else []
+
+    def _count_as_recalled(self, memories: list[Memory], occasion: str) -> None:
+        activity, event = self._snapshot.workspace.activity, self._event
+        for memory in memories:
+            activity.count("recalled", [memory.name])
+            activity.note_event("recalled", memory.name, event.host, event.conversation, occasion)
 
     def _briefing(self) -> str:
         from brain.recall.briefing import briefing
@@ -77,8 +109,9 @@ class Recall:
         # A resumed conversation still holds its briefing, and gets one only if that has changed.
         if not self._conversation.claim(f"told-briefing:{zlib.crc32(text.encode())}"):
             return ""
-        new = [memory.name for memory in memories if self._conversation.claim(_mark(memory))]
-        self._snapshot.workspace.activity.count("recalled", new)
+        new = [memory for memory in memories if self._conversation.claim(_mark(memory))]
+        self._count_as_recalled(new, "briefing")
+        self._briefed = text
         return text
 
 

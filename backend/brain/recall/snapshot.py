@@ -70,14 +70,18 @@ class Snapshot:
     def current(self, memories: Iterable[Memory]) -> list[Memory]:
         """Those that apply here, each in its newest form, the project's before the personal."""
         newest = map(self._newest, memories)
-        found = {m.path: m for m in newest if self._applies(m)}
+        found = {m.path: m for m in newest if self._applies(m) and m not in self._already_loaded}
         return sorted(found.values(), key=lambda memory: memory.personal)
+
+    def is_in_force(self, memory: Memory) -> bool:
+        """Whether it applies here as it stands, even if the host loads it by itself."""
+        return self._applies(memory) and self._newest(memory).path == memory.path
 
     def _applies(self, memory: Memory) -> bool:
         is_void = memory.proposes or self.workspace.overrules(memory)
         if is_void or memory.path in self.outdated or not is_told_unasked(memory):
             return False
-        return self.filters.accepts(memory) and memory not in self._already_loaded
+        return self.filters.accepts(memory)
 
     @cached_property
     def _already_loaded(self) -> "AlreadyLoaded | tuple[()]":

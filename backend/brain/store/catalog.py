@@ -9,19 +9,23 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from brain.database import Database
 from brain.memory.corpus import Revision
 from brain.memory.model import Guard, Memory, Problem
 from brain.memory.names import name_key, slugify
 
+if TYPE_CHECKING:
+    from brain.memory.activities import Reminder
+
 Lookup = Literal[
-    "alias", "anchor", "file", "guard", "link", "mention", "origin", "replaces", "stem", "tag"
-]
+    "activity", "alias", "anchor", "file", "guard", "link", "mention", "origin", "reminder",
+    "replaces", "stem", "tag",
+]  # fmt: skip
 
 # A change to the schema or to how notes are parsed takes a new file name, not a migration.
-_FILE_NAME = "catalog-3.db"
+_FILE_NAME = "catalog-4.db"
 _SCHEMA = """
     CREATE TABLE epoch AS SELECT hex(randomblob(8)) AS id;
     CREATE TABLE files (
@@ -139,6 +143,20 @@ class Catalog:
         """The distinct values of a lookup that begin with `prefix`."""
         sql = "SELECT DISTINCT value FROM lookups WHERE sort = ? AND value BETWEEN ? AND ?"
         return [row[0] for row in self.database.query(sql, sort, prefix, f"{prefix}\U0010ffff")]
+
+    def reminders(self, activity: str) -> "list[tuple[str, Reminder]]":
+        """Those of one activity, each with its memory's path, the most important first."""
+        from brain.memory.activities import Reminder  # Most hooks never need the table.
+
+        prefix = json.dumps([activity]).removesuffix("]")
+        rows = self.database.query(
+            "SELECT personal, NOT pinned, -weight, value, path FROM lookups JOIN files "
+            "USING (path) WHERE sort = 'reminder' AND value BETWEEN ? AND ? ORDER BY moment DESC",
+            *(prefix, f"{prefix}\U0010ffff"),
+        )
+        found = [(row[:3], Reminder._make(_frozen(json.loads(row[3]))), row[4]) for row in rows]
+        found.sort(key=lambda one: (one[0], one[1].rank))
+        return [(path, reminder) for _, reminder, path in found]
 
     def is_taken(self, name: str, *, archived: bool = False, personal: bool = False) -> bool:
         """Whether a file of one store has this name, even one that cannot be read."""

@@ -12,6 +12,7 @@ from brain.memory.identifiers import mentioned_files, mentioned_identifiers
 from brain.memory.links import file_names, find_links
 from brain.memory.model import PERSONAL_PREFIX, Memory
 from brain.memory.names import free_name, name_key
+from brain.memory.reminders import reminders_of
 from brain.store.catalog import Catalog, Lookup, encode_memory, link_key
 from brain.store.notes import name_of, read_note
 from brain.store.scan import Area, scan, signature_of
@@ -154,6 +155,9 @@ def lookups_of(memory: Memory) -> Iterator[tuple[Lookup, str]]:
     yield from (("tag", tag) for tag in memory.tags)
     for guard in memory.guards:
         yield from (("guard", key) for key in (guard.target, *guard.conditions))
+    for reminder in reminders_of(memory):
+        yield "activity", reminder.activity
+        yield "reminder", json.dumps(reminder, ensure_ascii=False)
     if memory.replaces and memory.status == "inbox":
         yield "replaces", memory.replaces
 

@@ -17,6 +17,7 @@ from brain.api.forgetting import UNUSED_DAYS, archive_unused, unused_memories
 from brain.errors import BrainError
 from brain.frontends import views
 from brain.frontends.cli.guarding import describe_guard, from_here
+from brain.frontends.cli.rules import describe_rule, rule_of
 from brain.frontends.cli.shared import (
     AsJson,
     KindOption,
@@ -69,10 +70,13 @@ def add(
             harmless=tuple(harmless or ()),
         )
         saved = changing.remember(brain, memory, by="person")
+        rule = None if as_json else rule_of(brain, saved.memory)
     if as_json:
         print_json(views.saved_detail(saved) | {"path": saved.memory.path})
     else:
         report(saved, "Saved")
+        if rule:
+            describe_rule(rule)
         describe_guard(saved.memory)
 
 

@@ -9,6 +9,7 @@ import typer
 from brain.api.core import Brain, Progress
 from brain.api.setting_up import import_rule_files
 from brain.errors import NotFoundError
+from brain.frontends.cli.rules import summarize_rules
 from brain.frontends.cli.shared import (
     AsJson,
     open_brain,
@@ -48,14 +49,15 @@ def import_command(
             report = import_path(brain, path, progress) if path else _import_all(brain, progress)
         wait_for_model(brain)
         brain.index.sync()
-    if as_json:
-        names = {key: [m.name for m in getattr(report, key)] for key in _LISTS}
-        problems = [str(problem) for problem in report.problems]
-        print_json(names | {"unchanged": report.unchanged, "problems": problems})
-    else:
-        print_report(report)
-        if kept:
-            say(f"Kept for good: {', '.join(memory.name for memory in kept)}")
+        if as_json:
+            names = {key: [m.name for m in getattr(report, key)] for key in _LISTS}
+            problems = [str(problem) for problem in report.problems]
+            print_json(names | {"unchanged": report.unchanged, "problems": problems})
+        else:
+            print_report(report)
+            if kept:
+                say(f"Kept for good: {', '.join(memory.name for memory in kept)}")
+            summarize_rules(brain)
     if any(problem.blocking for problem in report.problems):
         raise typer.Exit(1)
 

@@ -6,10 +6,10 @@ from typer.core import TyperGroup
 
 _SECTIONS = {
     "Set up": ("init", "import", "doctor", "config", "uninstall"),
-    "Find": ("search", "list", "show", "history", "context", "stats"),
+    "Find": ("search", "list", "show", "history", "context", "stats", "activity"),
     "Save and review": ("add", "edit", "approve", "forget", "restore", "pin", "harmless"),
     "Learn": ("learn", "consolidate"),
-    "Enforce and keep fresh": ("guard", "check", "anchor", "confirm"),
+    "Enforce and keep fresh": ("rules", "guard", "check", "anchor", "confirm"),
     "Share": ("sync", "export", "move"),
     "Work unattended": ("task", "schedule"),
     "Started by agents and editors": ("mcp", "lsp", "hook"),

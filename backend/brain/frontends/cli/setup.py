@@ -11,6 +11,7 @@ from brain.errors import InvalidInputError
 from brain.frontends.cli.importing import offer_import
 from brain.frontends.cli.llm_offer import offer_llm
 from brain.frontends.cli.moving import offer_recovery, start_team
+from brain.frontends.cli.rules import summarize_rules
 from brain.frontends.cli.shared import Yes, open_brain, say, warn, warn_of_problems
 from brain.wiring import HOSTS, Change, detect_hosts, hosts_named, unwire, wire, wired_hosts
 
@@ -45,6 +46,7 @@ def init(team: Team = False, agents: Agents = None, yes: Yes = False) -> None:
         changes, next_steps = wire(brain.workspace, hosts)
         _print_changes(changes, brain.workspace.folder)
         offer_import(brain, yes=yes)
+        summarize_rules(brain)
         offer_llm(brain, may_ask=sys.stdin.isatty() and not yes)
     if not hosts:
         say(f"\nNo coding agent was found. Name yours: brain init --agents {','.join(HOSTS)}")
