@@ -76,6 +76,12 @@ DECISION_RECORDS = RuleFormat(
     other_keys=("title", "status", "date", "deciders", "decision-makers", "consulted", "informed"),
     is_scoped=False,
 )
+HOOKIFY = RuleFormat(
+    "hookify",
+    r"\.claude/hookify\.[^/]+\.local\.md",
+    other_keys=("enabled", "event", "pattern", "conditions", "action", "tool_matcher"),
+    is_scoped=False,
+)
 # Formats that Brain imports, of tools that it does not connect to.
 OTHER_FORMATS = (
     RuleFormat(
@@ -120,6 +126,7 @@ OTHER_FORMATS = (
     # Some hosts follow its includes.
     RuleFormat("any", r"AGENTS\.md", include_depth=4),
     DECISION_RECORDS,
+    HOOKIFY,
 )
 # For a file whose place does not say whose it is, such as an included one.
 UNKNOWN_FORMAT = RuleFormat(

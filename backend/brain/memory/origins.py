@@ -24,6 +24,11 @@ def is_private(memory: Memory) -> bool:
     return source_of(memory) != source_file(memory)
 
 
+def is_hookify_rule(memory: Memory) -> bool:
+    """Whether its file is one rule, and spells out the guard."""
+    return bool(re.search(r"(?:^|/)hookify\.[^/]+\.local\.md$", source_file(memory)))
+
+
 def section_origin(source: str, key: str) -> str:
     return f"{source}#§{key}"
 

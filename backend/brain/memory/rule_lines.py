@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from brain.memory.model import Memory
-from brain.memory.origins import source_of
+from brain.memory.origins import is_hookify_rule, source_of
 from brain.memory.rule_wording import introduces_rules, is_directive, is_strict, plain, sets_a_duty
 from brain.text import one_line, shortened
 
@@ -54,6 +54,8 @@ def rule_lines(memory: Memory) -> list[RuleLine]:
     """Each rule once, in order. Facts, listings and examples are left out."""
     if not source_of(memory):
         return [RuleLine(memory.headline)] if memory.kind == "dont" or memory.guard else []
+    if is_hookify_rule(memory):
+        return [RuleLine(shortened(one_line(memory.content), _LONGEST_RULE))]
     blocks = _blocks(memory.content)
     lines: dict[str, RuleLine] = {}
     for text, heading in _rules(blocks, _title(memory, blocks)):

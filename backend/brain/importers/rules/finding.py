@@ -18,7 +18,7 @@ from brain.agents.rule_files import (
     stays_in_project,
     with_includes,
 )
-from brain.agents.rule_formats import DECISION_RECORDS, NOT_A_RECORD, Notes
+from brain.agents.rule_formats import DECISION_RECORDS, HOOKIFY, NOT_A_RECORD, Notes
 from brain.anchors.repository import Repository
 from brain.importers.batch import digest
 from brain.memory.model import Problem
@@ -104,7 +104,7 @@ def sources_for(workspace: Workspace, paths: list[Path]) -> list[Source]:
         known, folder = format_of(inside or "")
         for real in (file.resolve() for file in with_includes([path], root, known.include_depth)):
             name = workspace.relative(real)
-            private = name is None or path.name in _PRIVATE_NAMES
+            private = name is None or path.name in _PRIVATE_NAMES or known is HOOKIFY
             notes = _notes_holding(real)
             name = f"{notes.source}/{real.name}" if notes else name or real.name
             first = sources.setdefault(real, Source(real, name, folder, private))

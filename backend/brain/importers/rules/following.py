@@ -5,6 +5,7 @@ costs nothing when a checkout is undone. Only a section that has no memory yet n
 """
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -14,8 +15,10 @@ from filelock import FileLock, Timeout
 from brain.agents.rule_files import text_as_loaded
 from brain.errors import BrainError, StoreError
 from brain.importers.batch import digest
+from brain.importers.rules.inference import Inference
 from brain.importers.rules.pairing import Stamp
 from brain.importers.rules.planning import Plan, ReadFile, read_file, revision_of
+from brain.importers.rules.rule_guards import with_guards_of
 from brain.importers.rules.tracking import Tracked, recorded, stored_sections, track
 from brain.memory.model import Memory, Problem
 from brain.memory.origins import is_private, source_file, source_of
@@ -27,6 +30,7 @@ from brain.text import one_line
 from brain.workspace import Workspace
 
 _LOCK_SECONDS = 60
+_HURRIED_SECONDS = 1  # For working out guards in a hook. The worker does the rest.
 _SAVED_BEFORE = "rule_sections_saved"  # Checksums of the texts that an own store has held.
 _MAX_SAVED_BEFORE = 5000
 
@@ -68,14 +72,24 @@ def update_overlay(
         marks = signatures(sorted(tracked.watched))
         # A section may have moved to a file that was never imported.
         files = [read_file(workspace, source) for source in (*tracked.followed, *tracked.others)]
-        with workspace.catalog.database.transaction():
-            stored = stored_sections(workspace)
-            plan = Plan(workspace, stored, files, tracked.gone)
-            unsaved = _unsaved(workspace, stored, plan, tracked)
-            outdated = _outdated(stored, plan, files)
-            state = OverlayState(0, marks, outdated, bool(unsaved) and not has_saved)
-            Overlay(workspace.catalog).replace(_served(stored, plan), state)
-    return Followed(tracked, files, plan, state, unsaved, [])
+        inference = Inference(workspace)
+
+        def overlay() -> Followed:
+            with workspace.catalog.database.transaction():
+                stored = stored_sections(workspace)
+                plan = Plan(workspace, stored, files, tracked.gone)
+                plan.add_guards(inference, {source.origin for source in tracked.followed})
+                unsaved = _unsaved(workspace, stored, plan, tracked)
+                is_unfinished = bool(inference.pending or (unsaved and not has_saved))
+                state = OverlayState(0, marks, _outdated(stored, plan, files), is_unfinished)
+                Overlay(workspace.catalog).replace(_served(stored, plan), state)
+            return Followed(tracked, files, plan, state, unsaved, [])
+
+        followed = overlay()
+        if not inference.pending:
+            return followed
+        inference.work_out(_HURRIED_SECONDS if wait_seconds < _LOCK_SECONDS else math.inf)
+        return overlay()
 
 
 @contextmanager
@@ -131,7 +145,8 @@ def _unsaved(
     held = dict.fromkeys([*before, *map(_wording, stored)])
     if len(held) > len(before):
         workspace.records.set(_SAVED_BEFORE, json.dumps(list(held)[-_MAX_SAVED_BEFORE:]))
-    revised = [Draft(memory) for memory in plan.revised.values() if memory.status != "archived"]
+    current = (m for m in stored if m.path in plan.revised and m.status != "archived")
+    revised = [Draft(with_guards_of(memory, plan.revised[memory.path])) for memory in current]
     proposals = [draft for draft in new if draft.memory.replaces]
     unseen = [d for d in (*new, *revised) if d not in proposals and _wording(d.memory) not in held]
     return [*proposals, *unseen, *returning]

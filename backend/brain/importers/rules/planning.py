@@ -8,8 +8,11 @@ from typing import Any, NamedTuple
 from brain.errors import InvalidInputError
 from brain.importers.rules.finding import Source
 from brain.importers.rules.front_matter import FrontMatter
+from brain.importers.rules.guard_marks import marks_on, with_marks
+from brain.importers.rules.inference import Inference
 from brain.importers.rules.pairing import FOLLOWS, REMOVED, RESTORED, Stamp, pair_up
 from brain.importers.rules.reading import read_sections
+from brain.importers.rules.rule_guards import RuleGuards, guards_of_no_line, without_imported_guards
 from brain.memory.model import GLOBAL, Memory, Problem, is_before
 from brain.memory.names import free_name
 from brain.memory.origins import is_private, section_origin, source_file, source_of
@@ -72,6 +75,8 @@ class Plan:
         self.kept: list[Memory] = []  # Their section has left, but the user has changed them.
         self.needless: list[Memory] = []  # In the inbox, and another memory does their job.
         self.unchanged = 0
+        self.only_guards: set[str] = set()  # The paths of those revised in nothing else.
+        self._sections: dict[str, Memory] = {}  # As their files have them, by origin.
         # One origin can have a memory, a proposal to replace it, and forgotten ones.
         self._earlier: dict[str, list[Memory]] = defaultdict(list)
         for memory in stored:
@@ -89,6 +94,42 @@ class Plan:
             self._add(file, new)
         for origin in sorted(self._unpaired):
             self._retire(self._earlier[origin])
+
+    def add_guards(self, inference: Inference, sources: Collection[str]) -> list[Problem]:
+        """Give the rules of these sources their guards. Returns why some were not switched on."""
+        rule_guards = RuleGuards(inference)
+        stored = [m for memories in self._earlier.values() for m in memories if m.path]
+        current = [m for m in stored if m.status != "archived" and not m.replaces]
+        # A rule takes its guards along when it moves from one section to another.
+        left = [*self.leaving, *(m for m in current if m.path in self.revised)]
+
+        def guarded(memory: Memory, before: Memory | None) -> Memory:
+            section = self._sections.get(memory.imported_from)
+            if section is None or source_of(section) not in sources:
+                return memory
+            others = [other for other in left if is_private(other) == is_private(memory)]
+            return rule_guards.in_step(memory, section, before, others)
+
+        def drafted(memory: Memory) -> Memory:
+            if not memory.replaces:
+                return guarded(memory, None)
+            # An approval keeps the target's guards, and takes the proposal's marks.
+            target = next((m for m in current if m.name == memory.replaces), memory)
+            return with_marks(memory._replace(guard=None), marks_on(target))
+
+        self.new = [draft._replace(memory=drafted(draft.memory)) for draft in self.new]
+        by_path = {memory.path: memory for memory in stored}
+        self.returning = [guarded(memory, by_path[memory.path]) for memory in self.returning]
+        for before in current:
+            if before in self.leaving or before in self.needless:
+                continue
+            memory = self.revised.get(before.path, before)
+            is_kept = before in self.kept
+            after = without_imported_guards(memory) if is_kept else guarded(memory, before)
+            if after != memory:
+                self.only_guards |= {before.path} - self.revised.keys()
+                self.revised[before.path] = after
+        return rule_guards.problems
 
     def _pair(self, file: ReadFile) -> list[Memory]:
         """Update the memories of the sections that this file had before. Returns the others."""
@@ -114,10 +155,11 @@ class Plan:
             elif self._is_copy(section, source):
                 self.unchanged += 1
             else:
-                self._earlier[origin] = [section]
+                self._earlier[origin], self._sections[origin] = [section], section
                 self.new.append(Draft(section, "" if index else _opening(file.header)))
 
     def _update(self, section: Memory, earlier: list[Memory]) -> None:
+        self._sections[section.imported_from] = section
         stamp = Stamp.on(section)
         current = self._without_needless(earlier, stamp)
         if not current and all(Stamp.on(memory).fate == REMOVED for memory in earlier):
@@ -176,7 +218,7 @@ class Plan:
     def _is_copy(self, section: Memory, source: Source) -> bool:
         """Whether another file has the same section, as two hosts' rule files often do."""
         stamp = Stamp.on(section)
-        return any(
+        return not section.guard and any(
             Stamp.on(self.revised.get(memory.path, memory)).matches(stamp)
             for origin, memories in self._earlier.items()
             for memory in memories
@@ -197,12 +239,13 @@ def revision_of(memory: Memory) -> Draft:
 
 
 def with_fate(memory: Memory, fate: str) -> Memory:
-    return memory._replace(imported_digest=str(Stamp.on(memory)._replace(fate=fate)))
+    stamp = Stamp.on(memory)._replace(fate=fate)
+    return with_marks(memory._replace(imported_digest=str(stamp)), marks_on(memory))
 
 
 def _is_the_users(memory: Memory) -> bool:
     is_edited = Stamp.of(memory) != Stamp.on(memory)._replace(fate=FOLLOWS)
-    return is_edited or memory.pinned or memory.guard is not None
+    return is_edited or memory.pinned or bool(guards_of_no_line(memory))
 
 
 def _was_not_approved(proposal: Memory, target: Memory) -> bool:
@@ -222,9 +265,8 @@ def _merged(memory: Memory, section: Memory) -> Memory:
     merged["harmless"] = tuple(dict.fromkeys(memory.harmless + section.harmless))
     if "anchors" in merged:
         merged["on_request"] = section.on_request
-    return memory._replace(
-        imported_from=section.imported_from, imported_digest=section.imported_digest, **merged
-    )
+    merged |= {"imported_from": section.imported_from, "imported_digest": section.imported_digest}
+    return with_marks(memory._replace(**merged), marks_on(memory))
 
 
 def _opening(header: FrontMatter) -> str:

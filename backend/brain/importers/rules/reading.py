@@ -5,13 +5,14 @@ from itertools import product
 from pathlib import PurePosixPath
 
 from brain.agents.rule_files import HOST_NOTES, format_of
-from brain.agents.rule_formats import DECISION_RECORDS
+from brain.agents.rule_formats import DECISION_RECORDS, HOOKIFY
 from brain.agents.rule_text import without_comments
 from brain.errors import InvalidInputError
 from brain.importers.rules.block import without_block
 from brain.importers.rules.decisions import read_decision
 from brain.importers.rules.finding import Source
 from brain.importers.rules.front_matter import FrontMatter, split_front_matter
+from brain.importers.rules.hookify import read_hookify
 from brain.importers.rules.labels import description_of, kind_of, title_of
 from brain.importers.rules.sections import Section, split_sections
 from brain.memory.anchor import check_anchor
@@ -46,6 +47,10 @@ def read_sections(source: Source) -> tuple[list[Memory], FrontMatter, list[Probl
     problems += [Problem(notice, path=source.name) for notice in notices]
     if known is DECISION_RECORDS:
         memories = [read_decision(source.name, header, _safe(body))] if body.strip() else []
+    elif known is HOOKIFY:
+        memory, notices = read_hookify(source.path.name, header, body)
+        memories = [memory]
+        problems += [Problem(_safe(notice), path=source.name) for notice in notices]
     else:
         memories = _as_memories(source, header, body)
     placed = [

@@ -6,6 +6,7 @@ from brain.errors import BrainError, InvalidInputError
 from brain.importers.batch import ImportReport
 from brain.importers.rules.finding import Source, passed_over, project_sources
 from brain.importers.rules.following import as_stored, awaits_import
+from brain.importers.rules.inference import Inference
 from brain.importers.rules.pairing import REMOVED, RESTORED, Stamp
 from brain.importers.rules.planning import Plan, read_file, revision_of, with_fate
 from brain.importers.rules.reading import read_sections
@@ -27,15 +28,20 @@ def import_rules(
     with as_stored(brain):
         files = [read_file(workspace, source) for source in sources]
         plan = Plan(workspace, stored_sections(workspace), files, gone)
-        if moved := _put_in_place(brain, plan, sources):
-            plan = Plan(workspace, stored_sections(workspace), files, gone)
+        moved = _put_in_place(brain, plan, sources)
+        inference, origins = Inference(workspace, afresh=True), {s.origin for s in sources}
+        plan.add_guards(inference, origins)
+        inference.work_out()
+        plan = Plan(workspace, stored_sections(workspace), files, gone)
+        unguarded = plan.add_guards(inference, origins)
         report = ImportReport(unchanged=plan.unchanged, kept=plan.kept)
         report.problems += [problem for file in files for problem in file.problems]
-        report.problems += passed_over(workspace, sources)
+        report.problems += [*passed_over(workspace, sources), *unguarded]
         names = ", ".join(source.name for source in sources if not source.private)
         message = f"import: {names if 0 < len(names) < 60 else 'rule files'}"
         _save(brain, plan, report, message, progress)
-        unreported = [memory for memory in moved if memory.path not in plan.revised]
+        updated = plan.revised.keys() - plan.only_guards
+        unreported = [memory for memory in moved if memory.path not in updated]
         report.created += unreported
         report.unchanged -= len(unreported)
         note_import(workspace, sources)
@@ -118,5 +124,5 @@ def _save(
             report.refuse(source_file(draft.memory), result)
         elif draft.memory.path in leaving:
             report.removed.append(brain.forget(result.memory.name).memory)
-        elif result.memory.status != "archived":
+        elif result.memory.status != "archived" and draft.memory.path not in plan.only_guards:
             report.record(result, is_update=bool(draft.memory.path))
