@@ -103,6 +103,11 @@ class Workspace:
         return Journal(self._history, self.layout.root, self.layout.local)
 
     @property
+    def has_journal(self) -> bool:
+        """Lets a hook skip importing it."""
+        return self._history.path.exists()
+
+    @property
     def project_id(self) -> str:
         return self.identity.id if self.identity else ""
 

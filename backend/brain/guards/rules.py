@@ -1,13 +1,15 @@
 """A guard with its memory, and a breach of it."""
 
 import zlib
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from brain.memory.guard_language import Level
 from brain.memory.model import Guard, Memory
 
 if TYPE_CHECKING:
     from brain.guards.shell import Run
+else:
+    Run = Any  # NamedTuple would compile a quoted annotation, which slows hooks.
 
 
 class Rule(NamedTuple):
@@ -38,7 +40,7 @@ class Violation(NamedTuple):
     fix: str | None = None
     guard: Guard | None = None
     text: str = ""
-    run: "Run | None" = None
+    run: Run | None = None
 
     @property
     def rule(self) -> Rule:

@@ -9,6 +9,8 @@ from brain.agents.tools import Edit, ToolCall
 if TYPE_CHECKING:
     from brain.guards.facts import Facts
     from brain.guards.shell import Run
+else:
+    Run = Any  # NamedTuple would compile a quoted annotation, which slows hooks.
 
 NO_TOOL = ToolCall("")
 
@@ -20,7 +22,7 @@ class Change(NamedTuple):
 
     path: str
     edit: Edit
-    run: "Run | None" = None
+    run: Run | None = None
 
 
 class Step:

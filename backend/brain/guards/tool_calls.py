@@ -10,6 +10,7 @@ from brain.guards.engine import Guards, judge
 from brain.guards.project_facts import ProjectFacts
 from brain.guards.rules import Violation
 from brain.guards.steps import NO_TOOL, Step
+from brain.memory.guard_language import NEED_EARLIER_STEPS
 from brain.memory.model import Guard
 from brain.state.activity import Conversation, EventType
 from brain.workspace import Workspace
@@ -17,7 +18,6 @@ from brain.workspace import Workspace
 # No model reads a denial and answers within this time, but a host can run a hook twice in it.
 _SAME_EVENT_SECONDS = 1.5
 _HOOK_TIMEOUT_SECONDS = 10
-_NEED_EARLIER_STEPS = {"finish", "unless_ran", "unless_changed"}
 
 
 def step_of(workspace: Workspace, event: Event) -> Step:
@@ -89,7 +89,7 @@ def keep_track(workspace: Workspace, event: Event) -> None:
 
     A call is noted before it runs, since a host may not report it afterwards, and again after.
     """
-    if _NEED_EARLIER_STEPS.isdisjoint(workspace.catalog.values("guard")):
+    if NEED_EARLIER_STEPS.isdisjoint(workspace.catalog.values("guard")):
         return
     if event.moment == "prompt":
         workspace.steps.start_turn(event.session)

@@ -50,3 +50,4 @@ OPTIONS = (
 KEYS = {key.name: key for key in (*TARGETS, *CONDITIONS, *OPTIONS)}
 EXAMPLE_KEYS = ("stops", "allows")
 TAKES_FILES = ("code", "syntax")
+NEED_EARLIER_STEPS = {"finish", "unless_ran", "unless_changed"}

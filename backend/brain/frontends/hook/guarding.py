@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from brain.agents.events import Event, Reply
 from brain.errors import StoreError
+from brain.memory.guard_language import NEED_EARLIER_STEPS
 from brain.recall.snapshot import Snapshot
 
 # Takes the snapshot, and returns whether an imported rule file had changed.
@@ -43,7 +44,7 @@ def before_tool(snapshot: Snapshot, event: Event, follow_rule_files: Follow) -> 
 
 def after_step(snapshot: Snapshot, event: Event) -> None:
     """For a prompt, and for a tool that has run."""
-    if snapshot.catalog.values("guard"):
+    if not NEED_EARLIER_STEPS.isdisjoint(snapshot.catalog.values("guard")):
         from brain.guards.tool_calls import keep_track
 
         with suppress(StoreError):

@@ -13,7 +13,6 @@ from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.memory.origins import source_of
 from brain.recall.moments import Recall, candidates
 from brain.recall.snapshot import Snapshot
-from brain.state.journal import vanished_notice
 from brain.state.log import log_failure
 from brain.store.overlay import Overlay
 from brain.workspace import Workspace
@@ -94,8 +93,11 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
 
 
 def _vanished(workspace: Workspace) -> str:
-    if not workspace.jobs.accepting:  # A probe must not mark the notice as shown.
+    # A probe must not mark the notice as shown.
+    if not (workspace.jobs.accepting and workspace.has_journal):
         return ""
+    from brain.state.journal import vanished_notice
+
     notice = vanished_notice(workspace.journal.take_untold("agent"))
     return notice and f"Brain: please tell the user this. {notice}"
 
