@@ -161,6 +161,7 @@ def test_hookify_rules_become_guards_that_follow_their_files(shop, write):
     [
         ("event: prompt\npattern: deploy", "`event: prompt` cannot be expressed"),
         ("event: bash\npattern: rm(?! -i)", "no look-around"),
+        ("event: bash\npattern: curl.*\\|\\s*sh", "across a pipe"),
         (conditions("file", ("old_text", "contains", "x")), "`contains` on `old_text`"),
         (conditions("file", ("file_path", "regex_match", r"\d+\.sql")), "as globs"),
         ("event: bash\npattern: sudo\naction: block", "--level block"),

@@ -78,7 +78,7 @@ DECISION_RECORDS = RuleFormat(
 )
 HOOKIFY = RuleFormat(
     "hookify",
-    r"\.claude/hookify\.[^/]+\.local\.md",
+    r"\.\w+/hookify\.[^/]+\.local\.md",  # In its host's hidden folder.
     other_keys=("enabled", "event", "pattern", "conditions", "action", "tool_matcher"),
     is_scoped=False,
 )

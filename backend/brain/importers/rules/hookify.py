@@ -33,6 +33,7 @@ _OPERATORS = {
     "starts_with": "^{}",
     "ends_with": "{}$",
 }
+_ACROSS_COMMANDS = r"(?<![(|^])(?:\\\||\[\|\]|\\?&\\?&|>)(?![^\[]*\])"
 _LITERAL = r"(?:[\w/ @-]|\\[^\w*?\[\]{}])"
 _PIECE = rf"\((?:\?:)?(?:{_LITERAL}|\|)+\)\??|{_LITERAL}\??|(?<=/)\.\*"
 
@@ -85,6 +86,10 @@ def _guard(keys: Keys, conditions: list[Keys]) -> Guard:
         tests[key].append(pattern)
     if any(len(patterns) > 1 for key, patterns in tests.items() if key != "unless"):
         raise InvalidInputError("two conditions on one field cannot be expressed")
+    if any(re.search(_ACROSS_COMMANDS, pattern) for pattern in tests.get("command", ())):
+        raise InvalidInputError(
+            "a pattern across a pipe, `&&` or a redirection cannot be expressed"
+        )
     guard: dict[str, Any] = {key: "|".join(patterns) for key, patterns in tests.items()}
     if "path" in guard:
         guard["files" if "code" in guard else "path"] = _globs(guard.pop("path"))
