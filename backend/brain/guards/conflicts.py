@@ -9,19 +9,20 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from brain.guards.commands import may_match
 from brain.guards.engine import Guards
-from brain.guards.examples import play
 from brain.guards.rules import Rule, Violation
 from brain.memory.guard_language import TAKES_FILES
 from brain.memory.model import Guard
 from brain.workspace import Workspace
 
+# Hooks import this module, so these are compiled only when they are needed.
 _NAME = r"(`[^`\n]+`|[a-z][a-z0-9_.+-]*(?: [a-z-][a-z0-9_.=-]*){0,2})"
-_CLAUSE_END = re.compile(
+_CLAUSE_END = (
     r"(?i)[\n,;:!?、。(（—]|\.\s|(?=\b(?:not|never|instead of|rather than|over|but)\b)"
     r"|(?<=ではなく)|(?<=じゃなく)|(?<=代わりに)|(?=[❌✅💡])"
 )
-_NEGATION = re.compile(
+_NEGATION = (
     r"(?i)\b(not|never|no|stop|avoid|dont|instead of|rather than|over|if|unless)\b|n['’]t|❌"
     r"|ない|なく|ません|禁止|やめ|ダメ|うな|ず|代わり"
 )
@@ -30,7 +31,7 @@ _RECOMMENDING = (
     rf" *(?:(?:use|run|only) )*{_NAME}",
     rf"{_NAME} *(?:を(?:使|利用|用い)|で|に(?:統一|し|切り替|移行))",
 )
-_PROSE = re.compile(r" (?:instead|for|to|in|here|now|from|only|and|or|when|on|as|please)\b.*")
+_PROSE = r" (?:instead|for|to|in|here|now|from|only|and|or|when|on|as|please)\b.*"
 _MAX_WORDING_CHARACTERS = 1000
 _MAX_UNGUARDED_RULES = 300
 
@@ -104,6 +105,10 @@ def _stopped_by(rule: Rule, other: Rule) -> list[str]:
     )
     if guard.target in ("", "finish") or guard.level == "ask" or is_at_times:
         return []
+    if guard.command and not _may_concern(guard.command, other):
+        return []
+    from brain.guards.examples import play  # Most rules have nothing to do with each other.
+
     played_as = other.guard if other.guard.target else guard
     texts = dict.fromkeys((*_recommended(other), *_texts(other.guard.allows)))
     return [
@@ -112,6 +117,12 @@ def _stopped_by(rule: Rule, other: Rule) -> list[str]:
         if play([rule], played_as, text).violation or _bans_tool(rule, text)
         if not (other.guard.target and play([other], other.guard, text).violation)
     ]
+
+
+def _may_concern(pattern: str, rule: Rule) -> bool:
+    """A quick test, which parses nothing."""
+    text = " ".join((rule.wording[:_MAX_WORDING_CHARACTERS], *_texts(rule.guard.allows))).lower()
+    return not _words(pattern).isdisjoint(_words(text)) or may_match(pattern, text)
 
 
 def _bans_tool(rule: Rule, name: str) -> bool:
@@ -126,7 +137,7 @@ def _is_swap(rule: Rule, text: str) -> bool:
     """Whether the rule recommends `text` as another tool, and not as a safer use of the same."""
     program = text.split()[0]
     stopped = " ".join((str(rule.guard.get(rule.guard.target or "command")), *_programs(rule)))
-    return text in _recommended(rule) and not _names(stopped.replace(r"\b", " "), program)
+    return text in _recommended(rule) and program not in _words(stopped)
 
 
 def _programs(rule: Rule) -> list[str]:
@@ -138,20 +149,22 @@ def _recommended(rule: Rule) -> tuple[str, ...]:
     """What the rule says to use, and the programs of its `allows` that its wording names."""
     if _kind(rule.guard) not in ("command", "code"):
         return ()
-    clauses = _CLAUSE_END.split(rule.wording[:_MAX_WORDING_CHARACTERS])
-    wording = "\n".join(clause for clause in clauses if not _NEGATION.search(clause))
+    clauses = re.split(_CLAUSE_END, rule.wording[:_MAX_WORDING_CHARACTERS])
+    wording = "\n".join(clause for clause in clauses if not re.search(_NEGATION, clause))
     names = [
-        name.strip("`") if name[0] == "`" else _PROSE.sub("", name).rstrip(".").lower()
+        name.strip("`") if name[0] == "`" else re.sub(_PROSE, "", name).rstrip(".").lower()
         for pattern in _RECOMMENDING
         for name in re.findall(pattern, wording, re.IGNORECASE | re.ASCII)
     ]
     programs = (text.split()[0] for text in _texts(rule.guard.allows))
-    names += (program for program in programs if _names(wording, program))
+    names += (program for program in programs if program in _words(wording))
     return tuple(_texts((*names, rule.guard.replacement)))
 
 
-def _names(text: str, word: str) -> bool:
-    return word in re.findall(r"(?a)[\w-]+", text.lower())
+@lru_cache(maxsize=1024)
+def _words(text: str) -> frozenset[str]:
+    """Of prose or of a pattern, in which an escaped letter is no part of a word."""
+    return frozenset(re.findall(r"(?a)\\.|([\w-]+)", text.lower())) - {""}
 
 
 def _texts(examples: Sequence[object]) -> list[str]:
