@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from brain.api import proposals
 from brain.api.actors import By, actor
 from brain.api.anchoring import with_fingerprints
+from brain.api.guard_conflicts import settle_conflicts
 from brain.api.guarding import check_examples, confined, resolved_guard, within_rights
 from brain.errors import InvalidInputError
 from brain.learn.inferred_guards import guard_for_rule
@@ -43,7 +44,8 @@ def remember(brain: Brain, memory: Memory, *, by: By, infer_guard: bool = True) 
     with brain.writing(brain.store_of(memory)):
         if who.is_always_reviewed or (not who.decides and brain.is_teams(memory)):
             memory = memory._replace(status="inbox")
-        return brain.create(memory).with_warnings(lowered, faults)
+        saved = brain.create(memory).with_warnings(lowered, faults)
+    return settle_conflicts(brain, saved, who)
 
 
 def with_inferred_guard(memory: Memory) -> Memory:
@@ -80,7 +82,8 @@ def change(brain: Brain, name: str, *, by: By, **fields: Any) -> Saved:
             saved = proposals.propose(brain, current, wanted._replace(proposes="change"))
         else:
             saved = brain.revise(name, lambda _: wanted)
-        return saved.with_warnings(lowered, faults)
+    saved = saved.with_warnings(lowered, faults)
+    return settle_conflicts(brain, saved, who) if fields.get("guard") else saved
 
 
 def forget(brain: Brain, name: str, *, by: By) -> Saved:
