@@ -216,5 +216,7 @@ def test_what_is_not_plainly_a_forbidden_command_gets_none(avoid, prefer):
     assert guard_against([avoid], prefer) is None
 
 
-def test_bundled_options_are_guarded_in_any_order():
-    assert guard_against(["rm -rf"], "").command == "^rm (.* )?-(rf|fr)( |$)"
+def test_bundled_options_are_guarded_in_any_order(brain, project):
+    guard(brain, guard_against(["rm -rf"], ""))
+    assert denial(project, "Bash", command="rm -r build") == ""
+    assert denial(project, "Bash", command="rm -fr build")

@@ -16,6 +16,7 @@ from brain.memory.model import GLOBAL, Memory, Status
 from brain.memory.origins import source_of
 from brain.service import Brain, Saved
 from brain.store.notes import read_text
+from brain.workspace import Workspace
 
 NO_PROJECT = ""  # As a new memory's project, this leaves the choice to `remember`.
 
@@ -33,7 +34,7 @@ def remember(brain: Brain, memory: Memory, *, by: By, infer_guard: bool = True) 
     if memory.harmless and not who.decides:
         raise InvalidInputError("only a person can declare a value harmless")
     if infer_guard:
-        memory = with_inferred_guard(memory)
+        memory = with_inferred_guard(memory, brain.workspace)
     check_examples(memory)
     memory, lowered = within_rights(memory, who)
     if memory.project == NO_PROJECT and who.saves_for_this_project:
@@ -48,9 +49,9 @@ def remember(brain: Brain, memory: Memory, *, by: By, infer_guard: bool = True) 
     return settle_conflicts(brain, saved, who)
 
 
-def with_inferred_guard(memory: Memory) -> Memory:
+def with_inferred_guard(memory: Memory, workspace: Workspace | None = None) -> Memory:
     is_bare_rule = memory.kind == "dont" and not memory.guard
-    return memory._replace(guard=guard_for_rule(memory)) if is_bare_rule else memory
+    return memory._replace(guard=guard_for_rule(memory, workspace)) if is_bare_rule else memory
 
 
 def change(brain: Brain, name: str, *, by: By, **fields: Any) -> Saved:

@@ -78,7 +78,7 @@ def _action(
 
 def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) -> Memory:
     is_rule = lesson.kind == "dont"
-    guard = guard_for_lesson(lesson) if is_rule else None
+    guard = guard_for_lesson(lesson, brain.workspace) if is_rule else None
     if known and action == "repeated":
         if brain.is_teams(known):
             return known

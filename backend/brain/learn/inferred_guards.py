@@ -1,103 +1,107 @@
-"""A reminder for a correction that names a command."""
+"""The guards that a rule's own wording calls for. When the wording is unclear, there are none."""
 
 import re
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import pairwise, permutations
+from collections.abc import Iterable, Iterator, Sequence
 
 from brain.errors import InvalidInputError
-from brain.guards.commands import matches
+from brain.guards.examples import failed_examples
 from brain.guards.shell import simple_commands
-from brain.learn.language.extract import lessons_in, listed_with
+from brain.learn.language.extract import listed_with
+from brain.learn.language.sentences import is_japanese, sentences
 from brain.learn.lesson import Lesson
+from brain.learn.shapes import english, japanese
+from brain.learn.shapes.actions import message_forms, standing_orders
+from brain.learn.shapes.commands import EVERYDAY, PROGRAMS
+from brain.learn.shapes.demands import Ban, Choice, Context, Draft, bare, hide_code, show_code
+from brain.learn.shapes.drafting import drafts_for, with_shared_examples
+from brain.learn.shapes.project import Project, project_of
 from brain.memory.guard import read_guard
 from brain.memory.model import Guard, Memory
 from brain.workspace import Workspace
 
-# Known by name, since a forbidden tool is often the one that is not installed.
-_PROGRAMS = """
-npm npx yarn pnpm bun deno node tsc jest vitest mocha eslint prettier pip pip3 pipx python python3
-poetry pipenv conda uv pytest tox black flake8 mypy ruff git gh svn docker docker-compose podman
-kubectl helm terraform make cmake cargo go mvn gradle bundle gem rake rails composer dotnet brew
-apt apt-get sudo rm curl wget psql mysql sed awk grep chmod ssh scp rsync aws gcloud az prisma
-"""
-# Programs that are also everyday words or language keywords count only with their arguments.
-_EVERYDAY = """
-test time yes true false type echo print printf env set export import class let which as open file
-find install link sleep sort split date watch more less head tail top who id size sum eval go make
-"""
-_SHELL_WORD = re.compile(r"[\w@%+=:,./-]+", re.ASCII)
-# "Install packages with pnpm, never npm" may be about one task when said, but not as a saved rule.
-_CHOICE = re.compile(r"(?i)^(?:use|\w+(?: \w+)? with) (\S+), (?:never|not) (?:with )?")
+_MAX_RULE, _MAX_SENTENCE = 2000, 400  # Characters. Longer text is no single rule.
+_EVERY_FILE = ("*", "**", "**/*")
+_MARKUP = r"\*\*(?![/*])(?<!/\*\*)|^#+ |^\[[ x]\] |(?<=\])\([^)]*\)|\[(?=`)|(?<=`)\]"
 
 
 def infer_guards(
     workspace: Workspace, text: str, *, heading: str = "", files: Sequence[str] = ()
 ) -> list[Guard]:
     """The guards that one rule calls for in this project. `files` is its rule file's scope."""
-    guard = guard_for_rule(Memory("", text))
-    return [guard] if guard else []
+    scope = () if set(files) & set(_EVERY_FILE) else files
+    return _proven(_drafts(text, heading, project_of(workspace), scope), text)
 
 
-def guard_for_lesson(lesson: Lesson) -> Guard | None:
-    """One guard for every command that the lesson bans: "we don't use npm or yarn"."""
-    if not lesson.avoid:
-        return None
-    others = listed_with(lesson.avoid, lesson.description)
-    return guard_against([lesson.avoid, *others], lesson.prefer, lesson.last_command)
-
-
-def guard_for_rule(memory: Memory) -> Guard | None:
-    """The guard that a rule's own wording calls for."""
-    for lesson in lessons_in(_CHOICE.sub(r"Use \1, not ", memory.description)):
-        if guard := guard_for_lesson(lesson):
-            return guard
+def guard_for_rule(memory: Memory, workspace: Workspace | None = None) -> Guard | None:
+    """From its description, or else from the commands that its body marks as wrong and right."""
+    text = memory.description
+    if guards := _proven(_drafts(text, "", project_of(workspace)), text):
+        return Guard.joined(guards)
     wrong, right = (re.search(f"{mark}[^`❌💡✅\n]*`([^`\n]+)`", memory.content) for mark in "❌✅")
     return guard_against([wrong[1]], right[1]) if wrong and right else None
 
 
+def guard_for_lesson(lesson: Lesson, workspace: Workspace | None = None) -> Guard | None:
+    """From its wording, or else from the command that was corrected."""
+    guard = guard_for_rule(Memory("", lesson.description), workspace)
+    if guard or not lesson.avoid:
+        return guard
+    others = listed_with(lesson.avoid, lesson.description)
+    return guard_against([lesson.avoid, *others], lesson.prefer, lesson.last_command)
+
+
 def guard_against(avoided: list[str], prefer: str, last_command: str = "") -> Guard | None:
     """A guard for those of `avoided` that are commands, and not also the way that is preferred."""
-    patterns = [pattern for avoid in avoided if (pattern := _ban(avoid, prefer, last_command))]
-    with suppress(InvalidInputError):
-        return read_guard({"command": "|".join(patterns)}) if patterns else None
-    return None
+    ran = {command.words[0] for command in simple_commands(last_command) if command.words}
+    named = {word for name in avoided for word in name.strip("`").split()[:1]}
+    project = Project(programs=(ran | set(filter(shutil.which, named))) - EVERYDAY)
+    bans = (
+        Ban("use", f"`{name.strip('`')}`", instead=(f"`{prefer.strip('`')}`",)) for name in avoided
+    )
+    drafts = (draft for ban in bans for draft in drafts_for(ban, project))
+    guards = _proven((d for d in drafts if "command" in d and "unless" not in d), prefer)
+    return Guard.joined(guards) if guards else None
 
 
-def _ban(avoid: str, prefer: str, last_command: str) -> str:
-    words = avoid.strip("`").split()
-    if not words or not all(map(_SHELL_WORD.fullmatch, words)):
-        return ""
-    if words[0].lower() in _PROGRAMS.split():
-        words[0] = words[0].lower()
-    if not _is_command(words, last_command):
-        return ""
-    pattern = _pattern(words)
-    is_preferred = any(matches(pattern, command) for command in simple_commands(prefer.strip("`")))
-    return "" if is_preferred else pattern
+def _drafts(
+    text: str, heading: str, project: Project, scope: Sequence[str] = ()
+) -> Iterator[Draft]:
+    heading = _plain(heading)
+    # "Touched X? → run Y" is one sentence.
+    text = _plain(text[:_MAX_RULE]).replace("? →", "?→")
+    said = [sentence.replace("? →", "?→") for sentence in sentences(text)]
+    read = [(s, japanese if is_japanese(s) else english) for s in said if len(s) <= _MAX_SENTENCE]
+    instead = tuple(name for sentence, language in read for name in language.recommended(sentence))
+    context = Context(heading, instead)
+    demands = []
+    for sentence, language in read:
+        context = context._replace(subject=language.subject_of(sentence) or context.subject)
+        demands += language.demands_in(sentence, context)
+        yield from standing_orders(show_code(sentence), show_code(heading))
+        yield from message_forms(show_code(sentence), show_code(heading))
+        context = context._replace(heading="")  # It leads into the first sentence only.
+    # A rule that names the tools to avoid bans only those, and not all rivals of its choice.
+    names_tools = any(isinstance(d, Ban) and bare(d.thing).lower() in PROGRAMS for d in demands)
+    for demand in demands:
+        if not (names_tools and isinstance(demand, Choice) and not demand.runs):
+            yield from drafts_for(demand, project, scope)
 
 
-def _is_command(words: list[str], last_command: str) -> bool:
-    program = words[0]
-    if program.startswith("--"):
-        return len(words) == 1
-    if program in _EVERYDAY.split() and len(words) == 1:
-        return False
-    was_run = any(command.words[:1] == (program,) for command in simple_commands(last_command))
-    return was_run or program in _PROGRAMS.split() or shutil.which(program) is not None
+def _plain(text: str) -> str:
+    """With its code hidden, and without emphasis and links."""
+    return re.sub(_MARKUP, "", hide_code(text.replace("’", "'"))).strip()
 
 
-def _pattern(words: list[str]) -> str:
-    """The leading words in order. An option may come anywhere after them."""
-    pattern = ("" if words[0].startswith("-") else "^") + _spellings(words[0])
-    for previous, word in pairwise(words):
-        gap = " (.* )?" if word.startswith("-") or previous.startswith("-") else " "
-        pattern += gap + _spellings(word)
-    return f"{pattern}( |$)"
-
-
-def _spellings(word: str) -> str:
-    if re.fullmatch("-[A-Za-z]{2,3}", word):  # Bundled options: `-rf` is `-fr`.
-        return f"-({'|'.join(dict.fromkeys(map(''.join, permutations(word[1:]))))})"
-    return re.sub(r"([.+])", r"\\\1", word)
+def _proven(drafts: Iterable[Draft], wording: str) -> list[Guard]:
+    """Those that are valid and pass their own examples, each once."""
+    guards: dict[Guard, Guard] = {}
+    for draft in with_shared_examples(list(drafts)):
+        try:
+            guard = read_guard(draft)
+        except InvalidInputError:
+            continue
+        kept = Guard.joined([*guards.values(), guard])
+        if not any(failed_examples(Memory("", wording, guard=kept))):
+            guards.setdefault(guard._replace(stops=(), allows=()), guard)
+    return list(guards.values())

@@ -1,0 +1,1 @@
+"""Guards for the common shapes of rule, with no LLM: wording to demands, demands to guards."""

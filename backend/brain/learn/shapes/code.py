@@ -1,0 +1,177 @@
+"""Guards on code: well-known constructs, imports of a library, and calls or names in backticks."""
+
+import re
+from typing import NamedTuple
+
+from brain.learn.shapes.commands import escaped
+from brain.learn.shapes.demands import Ban, bare, is_quoted
+from brain.learn.shapes.files import SCRIPT, SOURCE, TYPESCRIPT
+from brain.learn.shapes.project import Project
+
+# The start of a line, up to a point that is in no string and no comment.
+_IN_CODE = r"""^\s*(([^\s"'`#/*]|"[^"\n]*"|'[^'\n]*')([^"'`#/\n]|/[^/*\n]|"[^"\n]*"|'[^'\n]*')*)?"""
+_STYLES = "css scss less vue svelte"
+_MARKUP = "tsx jsx vue svelte html"
+
+
+class Construct(NamedTuple):
+    """What people call it, its pattern, the endings of its files, and a line that has it."""
+
+    called: str
+    pattern: str
+    endings: str
+    example: str
+
+
+def _in_code(pattern: str) -> str:
+    return _IN_CODE + pattern
+
+
+_CONSTRUCTS = (
+    Construct("as any", _in_code(r"\bas any\b"), TYPESCRIPT, "f(x as any)"),
+    Construct(
+        ":? ?any",
+        _in_code(r"(: *|\bas |<|, |\| )any *([,;)=>\[|&{}]|$)"),
+        TYPESCRIPT,
+        "let x: any = 1",
+    ),
+    Construct(r"(?:typing\.)?(?-i:Any)", _in_code(r"(: |-> |\[|, )Any\b"), "py", "x: Any = 1"),
+    Construct("as unknown as", _in_code(r"\bas unknown as\b"), TYPESCRIPT, "x as unknown as Y"),
+    Construct("var", r"^\s*(export |for \()?var \w", SCRIPT, "var x = 1"),
+    Construct("enums?", r"^\s*(export )?(const )?enum \w", TYPESCRIPT, "enum Color { Red }"),
+    Construct(
+        "default exports?|export default|デフォルトエクスポート",
+        r"^\s*export default\b",
+        "ts tsx js jsx",
+        "export default f",
+    ),
+    Construct(
+        r"require(?:\(\))?|commonjs", _in_code(r"\brequire\("), "ts tsx js jsx mjs", "require('a')"
+    ),
+    Construct(
+        "class components?|クラスコンポーネント",
+        r"\bclass \w+ extends (React\.)?(Pure)?Component\b",
+        SCRIPT,
+        "class A extends React.Component {}",
+    ),
+    Construct("non-null|非null", _in_code(r"[\w)\]]!(\.|\[|\)|;)"), TYPESCRIPT, "a!.b"),
+    Construct(r"console(?:\.\*)?", _in_code(r"\bconsole\.\w+\("), SCRIPT, "console.log(1)"),
+    Construct(r"console\.log(?:\(\)|s)?", _in_code(r"\bconsole\.log\("), SCRIPT, "console.log(1)"),
+    Construct(r"export \*(?: as| from)?", r"^\s*export \* ", SCRIPT, "export * from './a'"),
+    Construct(
+        r"import \* as|namespace imports?", r"^\s*import \* as ", SCRIPT, "import * as a from 'a'"
+    ),
+    Construct(
+        "string concatenation|文字列連結",
+        _in_code(r"""("[^"\n]*"|'[^'\n]*') \+ \w"""),
+        SCRIPT,
+        "x = 'a' + b",
+    ),
+    Construct(
+        "(?:inline|hard-?coded|raw|hex) (?:hex )?colou?rs?(?: values)?",
+        r"""(?i)(color|background|fill|stroke)\w*[:=] *['"]?#[0-9a-f]{3,8}\b|-\[#[0-9a-f]{3,8}\]""",
+        "tsx jsx vue svelte",
+        "const style = { color: '#fff' }",
+    ),
+    Construct(r"(?:typing\.)?(?-i:Optional)", _in_code(r"\bOptional\["), "py", "x: Optional[int]"),
+    Construct(r"empty catch", r"\bcatch *(\([^)]*\))? *\{ *\}", SOURCE, "try { f() } catch {}"),
+    Construct("debugger", r"^\s*debugger\b", SCRIPT, "debugger;"),
+    Construct(r"\.only(?:\(\))?", r"\b(it|test|describe)\.only\(", SCRIPT, "it.only('a', f)"),
+    Construct("(?:// ?)?@?ts-ignore", r"(//|/\*) *@ts-ignore", SCRIPT, "// @ts-ignore"),
+    Construct("(?:// ?)?@?ts-nocheck", r"(//|/\*) *@ts-nocheck", SCRIPT, "// @ts-nocheck"),
+    Construct("(?:// ?)?@?ts-expect-error", "// *@ts-expect-error", SCRIPT, "// @ts-expect-error"),
+    Construct("(?:// ?)?eslint-disable", r"(//|/\*) *eslint-disable", SCRIPT, "// eslint-disable"),
+    Construct(
+        "inline styles?|インラインスタイル", r'\sstyle=(\{\{|")', _MARKUP, '<a style="top: 0">'
+    ),
+    Construct("!important", "!important", _STYLES, "a { top: 0 !important }"),
+    Construct(r"print(?:\(\)|s)?", r"^\s*print\(", "py", "print(1)"),
+    Construct(r"eval(?:\(\))?", r"(^\s*|[=(,] *|return )eval\(", f"{SCRIPT} py rb php", "eval(x)"),
+    Construct("(?:# ?)?type: ?ignore", "# *type: *ignore", "py", "x = 1  # type: ignore"),
+    Construct("(?:# ?)?noqa", "# *noqa", "py", "x = 1  # noqa"),
+    Construct("(?:# ?)?pragma: no cover", "# *pragma: no cover", "py", "f()  # pragma: no cover"),
+    Construct("bare except:?|except:", r"^\s*except *:", "py", "except:"),
+    Construct(
+        r"(?:wildcard|star) imports?|(?:from \S+ )?import \*|ワイルドカードインポート",
+        r"^\s*(from \S+ import \*|import [\w.]+\.\*)",
+        "py java kt",
+        "from a import *",
+    ),
+    Construct(
+        "relative imports?|相対インポート", r"^\s*from \.+[\w.]* import ", "py", "from . import a"
+    ),
+    Construct(r"\.?unwrap(?:\(\))?", _in_code(r"\.unwrap\(\)"), "rs", "x.unwrap();"),
+    Construct(r"\.?expect\(\)", _in_code(r"\.expect\("), "rs", 'x.expect("a");'),
+    Construct(r"panic!?(?:\(\))?", _in_code(r"\bpanic!?\("), "go rs", 'panic("a")'),
+    Construct("unsafe", _in_code(r"\bunsafe (\{|fn )"), "rs", "unsafe { f() }"),
+    Construct(r"interface\{\}", _in_code(r"\binterface\{\}"), "go", "var x interface{}"),
+)
+_LIBRARIES = """
+axios lodash underscore moment dayjs jquery ramda redux styled-components node-fetch enzyme sinon
+requests urllib httpx pandas numpy unittest pickle testify logrus
+"""
+_AROUND = (
+    r"(?i)^(?:(?:the|an?|new|raw|explicit|typescript|python|deprecated|direct) )+"
+    r"|(?: (?:types?|keyword|statements?|calls?|functions?|methods?|casts?|comments?|clauses?"
+    r"|blocks?|assertions?|operator|library|module|package|macro|hook|annotations?|declarations?)"
+    r"|型|文|関数|メソッド|アサーション|ライブラリ)+$"
+)
+_NAME = r"[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*"
+
+
+def construct_for(ban: Ban, project: Project) -> Construct | None:
+    name = re.sub(_AROUND, "", ban.thing)
+    text = bare(name)
+    if ban.verb == "import":
+        text = text.removesuffix("/*")
+        return import_of(text) if is_quoted(name) or _is_library(text, project) else None
+    known = [c for c in _CONSTRUCTS if re.fullmatch(c.called, text, re.IGNORECASE)]
+    if known:
+        used = [c for c in known if project.endings & set(c.endings.split())]
+        return (used or known)[-1]
+    if _is_library(text.lower().removesuffix(".js"), project):
+        return import_of(text.lower().removesuffix(".js"))
+    # Where the right way has the name in it, the rule is about how it is used.
+    if any(re.search(rf"(?<!\w){re.escape(text.rstrip('()'))}\b", way) for way in ban.instead):
+        return None
+    return _literal(text, is_quoted(name))
+
+
+def _is_library(name: str, project: Project) -> bool:
+    return name in _LIBRARIES.split() or name in project.dependencies
+
+
+def import_of(library: str) -> Construct | None:
+    if not re.fullmatch(r"@?[A-Za-z][\w./-]*", library):
+        return None
+    name = escaped(library)
+    pattern = (
+        rf"""^\s*(import|from|using|use) {name}([ .;,]*$|(\.|::)\w| import | as )"""
+        rf"""|^[^/#*\n]*(\bfrom |\bimport |\brequire\()['"]{name}['"/]"""
+    )
+    return Construct(library, pattern, SOURCE, f'import "{library}"')
+
+
+def _literal(text: str, quoted: bool) -> Construct | None:
+    """A call or a name that could not be an everyday word."""
+    if tag := re.fullmatch(r"<([a-z]+) ?/?>", text):
+        return Construct(text, rf"<{tag[1]}([\s>]|$)", _MARKUP, f"<{tag[1]} />")
+    if generic := re.fullmatch(r"(Optional|Union|List|Dict|Tuple|Set)(?:\[.*\])", text):
+        return Construct(text, _in_code(rf"\b{generic[1]}\["), "py", f"x: {generic[1]}[int]")
+    if quoted and re.fullmatch(r"@[A-Z]\w+|@\w+\.[\w.]+|#\[\w+\(\w+\)\]", text):
+        return Construct(text, rf"^\s*{escaped(text)}(\W|$)", SOURCE, text)
+    found = re.fullmatch(rf"(\.|new )?({_NAME}!?)(\*)?(\((?:\.\.\.|…)?\))?", text)
+    if not found or re.search(r"\.(?:js|ts|py|json|md|ya?ml|toml|txt|com|io|sh|lock)$", text):
+        return None
+    before, name, is_prefix, is_call = found.groups("")
+    is_dotted = "." in name or "::" in name
+    if not (is_call or is_dotted or (quoted and re.search("[a-z][A-Z]|!$", name))):
+        return None
+    if re.fullmatch(r"[a-z]+Case|[A-Z][a-z]+Case|e\.g|i\.e", name):
+        return None
+    start = r"\b" if before != "." else ""
+    end = "" if is_prefix or name.endswith("!") else r"\(" if is_call else r"\b"
+    if before == "new " and text.endswith("()"):  # `new Date()` is the time, `new Date(x)` is not.
+        end = r"\(\)"
+    pattern = _in_code(start + escaped(before + name) + end)
+    return Construct(text, pattern, SOURCE, f"x = {'a' * (before == '.')}{before}{name}()")
