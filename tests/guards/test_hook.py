@@ -220,3 +220,13 @@ def test_bundled_options_are_guarded_in_any_order(brain, project):
     guard(brain, guard_against(["rm -rf"], ""))
     assert denial(project, "Bash", command="rm -r build") == ""
     assert denial(project, "Bash", command="rm -fr build")
+
+
+@pytest.mark.parametrize("how", ["said", "added"])
+def test_never_push_to_main_holds_in_the_next_conversation(project, tmp_path, how):
+    if how == "said":
+        run("learn", write_claude(tmp_path / "t.jsonl", user("never push to main")))
+    else:
+        run("add", "never push to main", "--kind", "dont")
+    assert not denial(project, "Bash", command="git push origin topic")
+    assert "never push to main" in denial(project, "Bash", command="git push origin main")

@@ -8,7 +8,10 @@ from brain.learn.shapes.files import SOURCE, with_endings
 
 _BRANCH = r"(?:main|master|develop|dev|trunk|production|staging|release)"
 _BRANCHES = rf"(?:the |origin[/ ])?{_BRANCH}(?:(?:,? or | and |, | ?/ ?|や|と|・){_BRANCH})*"
-_ON = rf"(?: (?:changes |code |anything )?(?:straight )?(?:to|on|into|onto) {_BRANCHES}(?: branch(?:es)?)?)"
+_ON = (
+    rf"(?: (?:changes |code |anything )?(?:straight )?(?:to|on|into|onto) {_BRANCHES}"
+    r"(?: branch(?:es)?)?)"
+)
 _ON_JA = rf"(?:{_BRANCHES} ?(?:ブランチ)?(?:に|へ|で|上で)[はの]?直?)"
 _PUSH, _COMMIT = "(?:push|プッシュ)", "(?:commit|コミット)"
 _INSTALL = r"^((npm|pnpm|yarn|bun) (add|install)|(uv|poetry|cargo) add|go get) (-\S+ )*[@\w]"
@@ -29,14 +32,13 @@ _UNCOMMITTED = _UNPUSHED | {"git": "uncommitted", "stops": [[_EDIT, _STOP]]}
 _ENDING = r"(?i)complet|finish|\bdone\b|\bend(?:ing)? (?:of )?(?:a |the |your )?(?:work )?session"
 # Each key must match the whole of what is banned. A branch named in it becomes the condition.
 _ACTIONS: dict[str, Draft] = {
-    rf"(?:git |direct )?push(?:ing|es)?(?: changes| code| to (?:the )?remote)?{_ON}?|{_ON_JA}?(?:git )?{_PUSH}": _command(
-        r"^git push\b", "git push"
-    ),
-    rf"(?:git |direct |make |create )?commit(?:ting|s)?(?: changes| code)?{_ON}?|{_ON_JA}?(?:git )?{_COMMIT}": _command(
-        r"^git commit\b", "git commit -m x"
-    ),
+    rf"(?:git |direct )?push(?:ing|es)?(?: changes| code| to (?:the )?remote)?{_ON}?"
+    rf"|{_ON_JA}?(?:git )?{_PUSH}": _command(r"^git push\b", "git push"),
+    rf"(?:git |direct |make |create )?commit(?:ting|s)?(?: changes| code)?{_ON}?|{_ON_JA}?"
+    rf"(?:git )?{_COMMIT}": _command(r"^git commit\b", "git commit -m x"),
     rf"(?:work|develop)(?:ing)?{_ON}|{_ON_JA}作業": _command(r"^git commit\b", "git commit -m x"),
-    rf"(?:use |do )?force[- ]?push(?:ing|es)?{_ON}?|{_ON_JA}?(?:force ?|強制|フォース){_PUSH}": _command(
+    rf"(?:use |do )?force[- ]?push(?:ing|es)?{_ON}?|{_ON_JA}?"
+    rf"(?:force ?|強制|フォース){_PUSH}": _command(
         "^git push (.* )?--force( |$)", "git push --force", "git push"
     ),
     r"amend(?:ing)?(?: (?:a |existing |previous )?commits?)?": _command(
@@ -45,17 +47,21 @@ _ACTIONS: dict[str, Draft] = {
     r"rebas(?:e|ing)|リベース": _command(
         "^git rebase( -i| [^-]|$)", "git rebase main", "git rebase --abort"
     ),
-    r"(?:skip|bypass)(?:ping|ing)? (?:the )?(?:git |pre-commit |commit )?hooks?(?: with --no-verify)?"
+    r"(?:skip|bypass)(?:ping|ing)? (?:the )?(?:git |pre-commit |commit )?hooks?"
+    r"(?: with --no-verify)?"
     r"|(?:use |commit with )?--no-verify(?: to .*| when .*|を?使[わう用])?": _command(
         r"^git (commit|push) (.* )?--no-verify\b", "git commit --no-verify", "git commit -m x"
     ),
-    r"(?:creat(?:e|ing)(?: or switch(?:ing)?)? (?:a |new )*branch(?:es)?)|ブランチ[をの]?作成": _command(
+    r"(?:creat(?:e|ing)(?: or switch(?:ing)?)? (?:a |new )*branch(?:es)?)"
+    r"|ブランチ[をの]?作成": _command(
         "^git (checkout -b|switch (-c|--create)|branch [^-])", "git checkout -b x", "git branch"
     ),
     r"deploy(?:ing)?(?: anything)?|デプロイ": _command(
-        r"^((wrangler|vercel|firebase|netlify|fly|cdk|serverless|make|(npm|pnpm|yarn|bun) run) deploy)\b",
+        r"^((wrangler|vercel|firebase|netlify|fly|cdk|serverless|make|(npm|pnpm|yarn"
+        r"|bun) run) deploy)\b",
         "npm run deploy",
-    ),
+    )
+    | {"unless": "--dry-run"},
     r"(?:stop|finish|end)(?:ping|ing)? (?:before|without) pushing": _UNPUSHED,
     r"push(?:ing)? tags": _command(r"^git push (.* )?--tags\b", "git push --tags", "git push"),
     r"merg(?:e|ing) (?:a |your own )?(?:prs?|pull requests?)|PRを?マージ": _command(
@@ -64,13 +70,14 @@ _ACTIONS: dict[str, Draft] = {
     r"(?:creat|open)(?:e|ing)? (?:a )?(?:prs?|pull requests?)|PRを?作成": _command(
         r"^gh pr create\b", "gh pr create", "gh pr view 1"
     ),
-    r"(?:run|start)(?:ning|ing)? (?:the |a )?dev(?:elopment)? servers?|開発サーバー?[をはの]?起動": _command(
+    r"(?:run|start)(?:ning|ing)? (?:the |a )?dev(?:elopment)? servers?"
+    r"|開発サーバー?[をはの]?起動": _command(
         "^((npm|pnpm|yarn|bun) run|next|make) dev( |$)", "npm run dev", "npm run build"
     ),
-    r"(?:(?:add|install|introduc)(?:e|ing)? (?:any |a )?(?:new )?|new )(?:dependenc(?:y|ies)|packages?"
-    r"|librar(?:y|ies))|(?:新しい|新規)?(?:依存(?:関係)?|パッケージ|ライブラリ)[をのは]?追加": _command(
-        _INSTALL, "npm install zod", "npm install"
-    ),
+    r"(?:(?:add|install|introduc)(?:e|ing)? (?:any |a )?(?:new )?|new )"
+    r"(?:dependenc(?:y|ies)|packages?"
+    r"|librar(?:y|ies))|(?:新しい|新規)?(?:依存(?:関係)?|パッケージ"
+    r"|ライブラリ)[をのは]?追加": _command(_INSTALL, "npm install zod", "npm install"),
 }
 _EMOJI = r"[\x{1F300}-\x{1FAFF}\x{2600}-\x{27BF}]"
 _JAPANESE = r"[\p{Hiragana}\p{Katakana}\p{Han}]"
@@ -97,7 +104,8 @@ _FORMS: tuple[tuple[str, bool, Draft], ...] = (
         {"text": "(?i)co-authored-by:", "stops": ["Fix\n\nCo-Authored-By: A"], "allows": ["Fix"]},
     ),
     (
-        r"generated[- ](?:with|by)|(?:ai|claude(?: code)?) (?:attribution|signature)|mention claude",
+        r"generated[- ](?:with|by)|(?:ai|claude(?: code)?) (?:attribution|signature)"
+        r"|mention claude",
         True,
         {
             "text": r"(?i)generated (with|by) \[?(claude|ai\b|copilot|cursor)"
@@ -150,7 +158,10 @@ def standing_orders(sentence: str, heading: str) -> Iterator[Draft]:
         yield from (_UNCOMMITTED, _UNPUSHED)
     if re.search(r"(?i)\bnot (?:complete|done|finished) until `?git push", sentence):
         yield _UNPUSHED
-    in_english = r"(?i)^\W*(?:write |all |code )*comments (?:(?:must|should) be )?(?:written )?in english|^コメントは英語で"
+    in_english = (
+        r"(?i)^\W*(?:write |all |code )*comments (?:(?:must|should) be )?"
+        r"(?:written )?in english|^コメントは英語で"
+    )
     if re.search(in_english, sentence) and not is_ban:
         yield {
             "code": rf"^\s*(#|//) .*{_JAPANESE}",

@@ -33,7 +33,10 @@ _PROSE = (
 _SHELL_WORD = re.compile(r"[\w@%+=:,./~-]+", re.ASCII)
 _PLACEHOLDER = r" (?:<[^>]*>|\.\.\.|…|\*)(?= |$).*"
 _SCRIPT = r"\./[\w./-]+|(?:scripts?|bin)/[\w./-]+|[\w./-]+\.sh"
-_AROUND = r"(?i)^(?:(?:the|bare|raw|plain|global|system|direct) )+|(?: commands?| cli| flag| option| ?コマンド| ?オプション)$"
+_AROUND = (
+    r"(?i)^(?:(?:the|bare|raw|plain|global|system|direct) )+|"
+    r"(?: commands?| cli| flag| option| ?コマンド| ?オプション)$"
+)
 
 
 class Check(NamedTuple):

@@ -23,7 +23,8 @@ _NEVER = (
 _POLITE = (
     r"^(?:(?:please|and|but|so|also|then|always|only|we|you|agents?|claude|must(?! n)"
     r"|should(?! n)|need to|have to|(?:make sure|be sure|remember|ensure)(?: to| you| that)?"
-    r"|don'?t forget to|from now on|(?:no|nope|ok|hey|ugh|again)(?=,)|this (?:project|repo\w*)),? )+"
+    r"|don'?t forget to|from now on|(?:no|nope|ok|hey|ugh|again)(?=,)|this "
+    r"(?:project|repo\w*)),? )+"
 )
 _VERBS: dict[Verb, str] = {
     "run": r"run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|start(?:ing)?",
@@ -110,7 +111,8 @@ def demands_in(sentence: str, context: Context) -> Iterator[Demand]:
 def subject_of(sentence: str) -> str:
     """What it says is generated, final or the like."""
     found = _find(
-        rf"^(?:[\w ]+: )?(?:the |(?:all )?files (?:in|under) )?({CODE})(?: \w+)? (?:is|are|contains|holds)\b",
+        rf"^(?:[\w ]+: )?(?:the |(?:all )?files (?:in|under) )?({CODE})(?: \w+)? "
+        r"(?:is|are|contains|holds)\b",
         sentence,
     )
     return show_code(found[1]) if found else ""
@@ -212,7 +214,8 @@ def _active(clause: str) -> str:
         (rf"^(.+?) (?:must|should) (?:not|never) be (?:manually )?({_ANY_VERB})\b", r"never \2 \1"),
         (r"^leave (.+) (?:alone|untouched)$", r"never edit \1"),
         (
-            r"^(?:(?:code|files) in )?(\S+) (?:must|should) (?:not|never) ((?:import|depend|use|call) .+)",
+            r"^(?:(?:code|files) in )?(\S+) (?:must|should) "
+            r"(?:not|never) ((?:import|depend|use|call) .+)",
             r"never \2 in \1",
         ),
     ):
@@ -288,7 +291,8 @@ def _duties(sentence: str, heading: str) -> Iterator[Duty]:
     )
     moments, changed = _occasion(time)
     if added := _find(
-        r"^(?:when|after|if|whenever) (?:you )?(?:add|creat)\w+ (?:an? )?(?:new )?(?:files? (?:to|in|under) )?(\S+)$",
+        r"^(?:when|after|if|whenever) (?:you )?(?:add|creat)\w+ (?:an? )?(?:new )?"
+        r"(?:files? (?:to|in|under) )?(\S+)$",
         time,
     ):
         moments, changed = ("finish", "commit"), (show_code(added[1]),)
@@ -354,10 +358,8 @@ def _occasion(time: str) -> tuple[tuple[Moment, ...], tuple[str, ...]]:
         rest,
     ):
         return ("finish", "commit"), ()
-    files = (
-        _find(rf"^(?:{_CHANGING}) (.+)", rest)
-        or _find(r"^(.+?) (?:changes?|(?:is|are) (?:changed|modified|updated|edited))$", rest)
-        or _find(r"^making (.+) changes$", rest)
+    files = _find(rf"^(?:{_CHANGING}) (.+)", rest) or _find(
+        r"^(?!making )(.+?) (?:changes?|(?:is|are) (?:changed|modified|updated|edited))$", rest
     )
     if not files:
         return (), ()

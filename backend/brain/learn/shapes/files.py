@@ -40,7 +40,8 @@ _KINDS: dict[str, tuple[str, ...]] = {
 }
 _AROUND = (
     r"(?i)^(?:(?:the|any|all|a|an|your|anything|files?|code|in|under|inside|contents? of) )+"
-    r"|(?: (?:files?|folders?|director(?:y|ies)|dir|contents?)|ファイル|ディレクトリ|フォルダ|配下|以下|内|の)+$"
+    r"|(?: (?:files?|folders?|director(?:y|ies)|dir|contents?)|ファイル|ディレクトリ"
+    r"|フォルダ|配下|以下|内|の)+$"
 )
 
 
@@ -59,17 +60,19 @@ def globs_for(name: str, project: Project) -> list[str]:
     is_file = "." in path and (path.rpartition(".")[2] in _ENDINGS or path.startswith("."))
     if is_file or "*" in path or path.endswith("/"):
         return [path]
-    if is_folder or path in project.folders:
+    if is_folder or path in project.folders or path.startswith(".github/"):
         return [f"{path}/"]
     return [path] if "/" in path and ("`" in name or path in project.files) else []
 
 
 def globs_about(name: str, project: Project) -> list[str]:
-    """Also for a plain noun: "the API" is in the folders of that name, if there are any."""
+    """Also for a plain noun: "the API" is in the folders of that name."""
     noun = re.fullmatch(r"(?:(?:the|any|an?) )?([a-z]{3,}?)s?(?: files?)?", name.lower())
-    return globs_for(name, project) or (
-        [f"{noun[1]}/", f"{noun[1]}s/", f"{noun[1]}.*"] if noun else []
-    )
+    if (globs := globs_for(name, project)) or not noun:
+        return globs
+    folders = {path.rpartition("/")[2] for path in project.folders if not path.startswith(".")}
+    # A project with no folders yet cannot show which of the two it will have.
+    return [f"{one}/" for one in (noun[1], f"{noun[1]}s") if one in folders or not folders - {""}]
 
 
 def globs_excepted(name: str, project: Project) -> list[str]:
