@@ -76,6 +76,8 @@ def test_an_old_version_comes_back(api):
         (lambda api: api.remember("A", harmless="x", by="agent"), "only a person"),
         (lambda api: api.change("port", colour="red"), "no field `colour`"),
         (lambda api: api.change("port", harmless=("x",), by="agent"), "only a person"),
+        (lambda api: api.change("port", status="archived"), "cannot be changed this way"),
+        (lambda api: api.change("port", pinned="no"), "takes a bool"),
         (lambda api: api.get("prt"), "no memory is named"),
         (lambda _: brain.api.open("nowhere"), "not a folder"),
     ],

@@ -92,3 +92,21 @@ def test_doctor_plays_the_examples_again(project):
     header = "guard: {command: ^yarn$, stops: [yarn add x]}"
     (project / ".brain/knowledge/trunk.md").write_text(f"---\n{header}\n---\nNo yarn\n")
     assert "trunk: the guard does not stop its example" in run("doctor", status=1).stdout
+
+
+def test_a_guard_against_everyday_work_is_only_proposed(project):
+    for number in range(10):
+        (project / f"m{number}.ts").write_text("console.log(1)\n")
+    result = run("add", "Never use `console.log`", "--kind", "dont", "--name", "log")
+    assert "in 10 of 10 files" in result.stderr and "no guard was set" in result.stderr
+    assert "guard" not in run_json("show", "log")
+
+
+def test_in_a_team_an_agents_guards_for_one_section_add_up(project):
+    (project / "AGENTS.md").write_text("# Work\n\n- Never ship on a whim\n- Never hoard things\n")
+    run("init", "--team", "--yes")
+    with connect(project) as agent:
+        for rule, command in (("Never ship on a whim", "^ship"), ("Never hoard things", "^hoard")):
+            agent.call("update", name="work", guard={"command": command, "rule": rule})
+    run("approve", "work-proposal")
+    assert [row["status"] for row in run_json("rules")["rules"]] == ["enforced", "enforced"]

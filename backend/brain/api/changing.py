@@ -5,10 +5,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from brain.api import proposals
-from brain.api.actors import By, actor
+from brain.api.actors import Actor, By, actor
 from brain.api.anchoring import with_fingerprints
 from brain.api.guard_conflicts import settle_conflicts
-from brain.api.guarding import check_examples, confined, resolved_guard, within_rights
+from brain.api.guarding import (
+    check_examples,
+    confined,
+    resolved_guard,
+    try_new_guards,
+    within_rights,
+)
 from brain.errors import InvalidInputError
 from brain.learn.inferred_guards import guard_for_rule
 from brain.memory.markdown import parse, render
@@ -24,6 +30,7 @@ _OPEN_TO_AGENTS = (
     *("description", "content", "kind", "tags", "scope", "project", "aliases", "anchors"),
     *("fingerprints", "guard", "pinned", "weight", "on_request"),
 )
+KEPT_BY_BRAIN = ("name", "status", "path", "version", "personal", "overruled")
 # An agent must not weaken a blocking guard, nor reword the reason that it gives.
 _PART_OF_A_BLOCK = ("guard", "project", "kind", "description", "content")
 
@@ -33,9 +40,11 @@ def remember(brain: Brain, memory: Memory, *, by: By, infer_guard: bool = True) 
     who = actor(by)
     if memory.harmless and not who.decides:
         raise InvalidInputError("only a person can declare a value harmless")
+    is_our_guard = who.is_always_reviewed or not memory.guard
     if infer_guard:
         memory = with_inferred_guard(memory, brain.workspace)
     check_examples(memory)
+    memory, tried = try_new_guards(brain, memory, are_automatic=is_our_guard)
     memory, lowered = within_rights(memory, who)
     if memory.project == NO_PROJECT and who.saves_for_this_project:
         memory = memory._replace(project=brain.default_project())
@@ -45,7 +54,7 @@ def remember(brain: Brain, memory: Memory, *, by: By, infer_guard: bool = True) 
     with brain.writing(brain.store_of(memory)):
         if who.is_always_reviewed or (not who.decides and brain.is_teams(memory)):
             memory = memory._replace(status="inbox")
-        saved = brain.create(memory).with_warnings(lowered, faults)
+        saved = brain.create(memory).with_warnings(lowered, faults, tried)
     return settle_conflicts(brain, saved, who)
 
 
@@ -54,22 +63,19 @@ def with_inferred_guard(memory: Memory, workspace: Workspace | None = None) -> M
     return memory._replace(guard=guard_for_rule(memory, workspace)) if is_bare_rule else memory
 
 
-def change(brain: Brain, name: str, *, by: By, **fields: Any) -> Saved:
+def change(brain: Brain, name: str, /, *, by: By, **fields: Any) -> Saved:
     """Replace the given fields. A `guard` may be a map in the header's form, or None to lift it.
 
     What `by` may not change by itself waits in the inbox as a proposal.
     """
     who = actor(by)
-    if unknown := sorted(fields.keys() - set(Memory._fields)):
-        raise InvalidInputError(f"a memory has no field `{unknown[0]}`")
-    if not who.decides and (refused := sorted(fields.keys() - set(_OPEN_TO_AGENTS))):
-        raise InvalidInputError(f"only a person can change `{refused[0]}`")
+    _check_fields(fields, who)
     with brain.changing(name) as current:
+        start = current if who.decides else proposals.as_proposed(brain, current)
         if isinstance(fields.get("guard"), Mapping | list):
-            fields["guard"] = resolved_guard(fields["guard"], current)
+            fields["guard"] = resolved_guard(fields["guard"], start)
         if "project" in fields or not fields.get("guard", True):
             fields["guard_project"] = ""
-        start = current if who.decides else proposals.as_proposed(brain, current)
         wanted, lowered, faults = start._replace(**fields), "", ""
         if "guard" in fields:
             check_examples(wanted)
@@ -83,7 +89,8 @@ def change(brain: Brain, name: str, *, by: By, **fields: Any) -> Saved:
             saved = proposals.propose(brain, current, wanted._replace(proposes="change"))
         else:
             saved = brain.revise(name, lambda _: wanted)
-    saved = saved.with_warnings(lowered, faults)
+    _, tried = try_new_guards(brain, wanted, known=start.guards)
+    saved = saved.with_warnings(lowered, faults, tried)
     return settle_conflicts(brain, saved, who) if fields.get("guard") else saved
 
 
@@ -97,7 +104,9 @@ def forget(brain: Brain, name: str, *, by: By) -> Saved:
         brain.workspace.learning.expire_evidence(current.name)
         return brain.forget(name)
     request = Memory("", f"Forget {current.name}: {current.headline}", kind=current.kind)
-    return proposals.propose(brain, current, request._replace(proposes="forget"))
+    return proposals.propose(
+        brain, current, request._replace(proposes="forget", project=current.project)
+    )
 
 
 def unforget(brain: Brain, name: str, status: Status = "active") -> Saved:
@@ -125,6 +134,19 @@ def save_text(brain: Brain, name: str, text: str, editing: Editing | None = None
     """Replace a memory's whole file with what a person has typed."""
     check_examples(parse(text, name)[0])
     return brain.rewrite(name, text, base=editing.stored if editing else None)
+
+
+def _check_fields(fields: Mapping[str, Any], who: Actor) -> None:
+    for key, value in fields.items():
+        if key not in Memory._fields:
+            raise InvalidInputError(f"a memory has no field `{key}`")
+        if key in KEPT_BY_BRAIN:
+            raise InvalidInputError(f"`{key}` cannot be changed this way")
+        if not (who.decides or key in _OPEN_TO_AGENTS):
+            raise InvalidInputError(f"only a person can change `{key}`")
+        expected = type(Memory._field_defaults[key])
+        if expected in (str, bool, int) and not isinstance(value, expected):
+            raise InvalidInputError(f"`{key}` takes a {expected.__name__}, not {value!r:.40}")
 
 
 def _is_protected(brain: Brain, current: Memory, wanted: Memory) -> bool:

@@ -1,13 +1,12 @@
 """Who may set which guard, and where it then applies."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from brain.api.actors import Actor
 from brain.api.proposals import as_proposed
 from brain.errors import InvalidInputError
-from brain.memory.guard import guard_as_mapping, read_guard
+from brain.memory.guard import guard_as_mapping, in_plain_words, read_guard
 from brain.memory.guard_language import EXAMPLE_KEYS, LEVELS, TARGETS
 from brain.memory.model import GLOBAL, Guard, Memory
 from brain.memory.secrets import find_secrets
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
 
 Given = Mapping[str, Any] | Sequence[Mapping[str, Any]]  # A guard as the header has it.
 
+_MAX_TRIALS = 10
 _TARGETS = {key.name for key in TARGETS}
 
 
@@ -82,16 +82,29 @@ def check_examples(memory: Memory) -> None:
         )
 
 
-def tried_on_project(brain: Brain, memory: Memory, known: Collection[Guard] = ()) -> str:
-    """What the memory's new guards would have stopped here, for their author."""
-    if not memory.guard:
-        return ""
-    from brain.guards.trial import try_on_project
+def try_new_guards(
+    brain: Brain, memory: Memory, *, known: Collection[Guard] = (), are_automatic: bool = False
+) -> tuple[Memory, str]:
+    """The memory, and what its new guards would have stopped here, for their author.
 
+    An automatic guard that would stop everyday work is only proposed.
+    """
     old = {guard._replace(level="remind") for guard in known}
-    new = (guard for guard in memory.guards if guard._replace(level="remind") not in old)
-    trials = (try_on_project(brain.workspace, guard, memory) for guard in islice(new, 10))
-    return " ".join(filter(None, (trial.summary for trial in trials)))
+    if not (new := [g for g in memory.guards if g._replace(level="remind") not in old]):
+        return memory, ""
+    from brain.guards.trial import try_on_project  # Most saves have no guard.
+
+    trials = {guard: try_on_project(brain.workspace, guard, memory) for guard in new[:_MAX_TRIALS]}
+    held = [guard for guard, trial in trials.items() if are_automatic and trial.is_everyday]
+    notices = [trial.summary for trial in trials.values()]
+    notices += (
+        f"That is everyday work here, so no guard was set against {in_plain_words(guard)}. "
+        "`brain guard` sets one."
+        for guard in held
+    )
+    kept = [guard for guard in memory.guards if guard not in held]
+    memory = memory._replace(guard=Guard.joined(kept) if kept else None)
+    return memory, " ".join(filter(None, notices))
 
 
 def try_step(brain: Brain, name: str, text: str) -> "Outcome":

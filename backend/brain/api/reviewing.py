@@ -35,10 +35,14 @@ class Review(NamedTuple):
 
 def awaiting_review(workspace: Workspace) -> Review:
     inbox = _inbox(workspace)
+    # In a shared store, another project's code is not here to be judged.
+    ours = filter(workspace.filters.accepts, workspace.catalog.having("anchor"))
     return Review(
         learned=[memory for memory in inbox if not memory.replaces],
         proposals=[memory for memory in inbox if memory.replaces],
-        stale=[m for m, states in anchor_states(workspace) if any(s.is_stale for s in states)],
+        stale=[
+            m for m, states in anchor_states(workspace, ours) if any(s.is_stale for s in states)
+        ],
         unused=[memory for memory in unused_in(workspace) if memory.status == "active"],
         overridden=often_overridden(workspace),
     )

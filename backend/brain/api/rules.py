@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Literal, NamedTuple, get_args
 
+from brain.guards.conflicts import suspended_by
 from brain.guards.engine import Guards
 from brain.memory.activities import FILES
 from brain.memory.model import Guard, Memory
@@ -34,7 +35,8 @@ def all_rules(brain: Brain) -> list[RuleRow]:
     memories = [m for m in brain.memories(workspace.filters) if not m.proposes]
     if not memories:
         return []
-    guarded = {rule.memory.path for rule in Guards(workspace).rules}
+    in_force = Guards(workspace).rules
+    guarded = {r.memory.path for r in in_force if not suspended_by(workspace, r, in_force)}
     reminded = _activities_by_rule(Snapshot(workspace))
     rows = []
     for memory in memories:

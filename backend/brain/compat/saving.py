@@ -12,6 +12,8 @@ def create(brain: Brain, memory: Memory) -> Saved:
 
 
 def update(brain: Brain, name: str, **fields: Any) -> Saved:
+    # It passed over the fields that a save sets by itself.
+    fields = {key: value for key, value in fields.items() if key not in changing.KEPT_BY_BRAIN}
     return changing.change(brain, name, by="person", **fields)
 
 
