@@ -109,6 +109,17 @@ def test_importing_again_changes_nothing(brain):
     assert "0 new, 0 updated, 2 unchanged" in run("import").stdout
 
 
+def test_a_rule_has_its_headings_sense_and_its_files_scope(shop, write):
+    write({"CLAUDE.md": "## Do NOT\n\n- Use Prettier\n"})
+    write({".claude/rules/web.md": "---\npaths: web/**\n---\n- Never use `console.log`\n"})
+    run("import")
+    assert denial(shop, "npx prettier --write .")
+    assert denial(shop, file_path="web/a.ts", content="console.log(1)\n")
+    assert not denial(shop, file_path="tools/a.ts", content="console.log(1)\n")
+    write({"CLAUDE.md": "## Do\n\n- Use Prettier\n"})
+    assert not denial(shop, "npx prettier --write .")
+
+
 def test_a_rule_on_request_has_no_guard(shop, write):
     write({".cursor/rules/tools.mdc": f"---\nalwaysApply: false\n---\n- {NPM}\n"})
     run("import")
