@@ -74,6 +74,16 @@ def stops(brain):
             [EDIT, "docs/api.md: x", STOP],
         ),
         ("Never stop before pushing", [EDIT, COMMIT, STOP], [EDIT, COMMIT, "git push", STOP]),
+        ("Never use `--force` with `git push`", "git push -f", "git add --force a"),
+        ("Never run risky commands (`git clean`, `git reset`)", "git reset a", "git status"),
+        ("Use named exports", "a.ts: export default f", "vite.config.ts: export default f"),
+        ("Sign off all commits", "git commit -m x", "git commit -sm x"),
+        (
+            "Run `npm run lint && npm test` when you're done",
+            [EDIT, "npm test", STOP],
+            [EDIT, "npm run lint", "npm test", STOP],
+        ),
+        ("`make lint` を実行してからコミットする", [EDIT, COMMIT], [EDIT, "make lint", COMMIT]),
         ("npm ではなく pnpm を使う", "npm install", "pnpm install"),
         ("mainブランチへの直接pushは禁止", "git push origin main", "git push origin topic"),
         ("`any` 型は使用しないこと", "a.ts: let x: any;", "a.ts: let x: unknown;"),
@@ -116,6 +126,7 @@ def test_a_heading_gives_a_line_its_sense(brain, stops):
 def test_a_rule_files_scope_limits_its_guards(stops):
     assert stops("No `console.log`", "web/a.ts: console.log(1)", files=["web/**"])
     assert not stops("No `console.log`", "cli/a.ts: console.log(1)", files=["web/**"])
+    assert not stops("No `console.log`", "cli/a.ts: console.log(1)", heading="Web (`web/`)")
     assert not stops("Run the tests before committing", [EDIT, COMMIT], files=["web/**"])
 
 

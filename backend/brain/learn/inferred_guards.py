@@ -13,8 +13,18 @@ from brain.learn.lesson import Lesson
 from brain.learn.shapes import english, japanese
 from brain.learn.shapes.actions import message_forms, standing_orders
 from brain.learn.shapes.commands import EVERYDAY, PROGRAMS
-from brain.learn.shapes.demands import Ban, Choice, Context, Draft, bare, hide_code, show_code
+from brain.learn.shapes.demands import (
+    Ban,
+    Choice,
+    Context,
+    Demand,
+    Draft,
+    bare,
+    hide_code,
+    show_code,
+)
 from brain.learn.shapes.drafting import drafts_for, with_shared_examples
+from brain.learn.shapes.files import folder_named_in
 from brain.learn.shapes.project import Project, project_of
 from brain.memory.guard import read_guard
 from brain.memory.model import Guard, Memory
@@ -30,6 +40,7 @@ def infer_guards(
 ) -> list[Guard]:
     """The guards that one rule calls for in this project. `files` is its rule file's scope."""
     scope = () if set(files) & set(_EVERY_FILE) else files
+    scope = scope or folder_named_in(heading)
     return _proven(_drafts(text, heading, project_of(workspace), scope), text)
 
 
@@ -74,7 +85,7 @@ def _drafts(
     read = [(s, japanese if is_japanese(s) else english) for s in said if len(s) <= _MAX_SENTENCE]
     instead = tuple(name for sentence, language in read for name in language.recommended(sentence))
     context = Context(heading, instead)
-    demands = []
+    demands: list[Demand] = []
     for sentence, language in read:
         context = context._replace(subject=language.subject_of(sentence) or context.subject)
         demands += language.demands_in(sentence, context)

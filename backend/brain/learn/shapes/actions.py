@@ -89,7 +89,7 @@ _SUBJECTS = {
 # The words, whether the sentence must be a ban, and the guard with its pattern under `text`.
 _FORMS: tuple[tuple[str, bool, Draft], ...] = (
     (
-        r"conventional[- ]commit|semantic commit",
+        r"conventional[- ]commit|semantic commit|<?type>?\(<?scope>?\): |\bfeat:,? (?:.* )?fix:",
         False,
         {
             "text": ".",
@@ -158,6 +158,16 @@ def standing_orders(sentence: str, heading: str) -> Iterator[Draft]:
         yield from (_UNCOMMITTED, _UNPUSHED)
     if re.search(r"(?i)\bnot (?:complete|done|finished) until `?git push", sentence):
         yield _UNPUSHED
+    if (
+        re.search(
+            r"(?i)\bsign[- ]off (?:on )?(?:all|every|your) commit|commits must be signed[- ]off",
+            sentence,
+        )
+        and not is_ban
+    ):
+        yield _command(r"^git commit\b", "git commit -m x", "git commit -s -m x") | {
+            "unless": "--signoff|--amend|Signed-off-by"
+        }
     in_english = (
         r"(?i)^\W*(?:write |all |code )*comments (?:(?:must|should) be )?"
         r"(?:written )?in english|^コメントは英語で"
@@ -182,6 +192,8 @@ def message_forms(sentence: str, heading: str) -> Iterator[Draft]:
     said = re.sub(r"(?i)conventional[- ]commits?", "", sentence)
     targets = [target for target, words in _SUBJECTS.items() if re.search(words, said, re.I)]
     is_named = said != sentence or "co-authored-by" in sentence.lower()
+    if not targets and re.search(r"(?i)\btitles?\b", sentence):
+        return  # Of a commit or of a pull request?
     if not targets and (is_named or re.search("(?i)commit mess|コミットメッセージ", heading)):
         targets = ["pr" if re.search(_SUBJECTS["pr"], heading) else "commit"]
     for target in targets:

@@ -75,6 +75,8 @@ _CONSTRUCTS = (
     ),
     Construct(r"(?:typing\.)?(?-i:Optional)", _in_code(r"\bOptional\["), "py", "x: Optional[int]"),
     Construct(r"empty catch", r"\bcatch *(\([^)]*\))? *\{ *\}", SOURCE, "try { f() } catch {}"),
+    Construct(r"(?:str)?\.format\(\)", r"""["']\.format\(""", "py", '"{}".format(x)'),
+    Construct("emojis?|絵文字", r"[\x{1F300}-\x{1FAFF}\x{2705}\x{274C}]", SOURCE, "say('🎉')"),
     Construct("debugger", r"^\s*debugger\b", SCRIPT, "debugger;"),
     Construct(r"\.only(?:\(\))?", r"\b(it|test|describe)\.only\(", SCRIPT, "it.only('a', f)"),
     Construct("(?:// ?)?@?ts-ignore", r"(//|/\*) *@ts-ignore", SCRIPT, "// @ts-ignore"),

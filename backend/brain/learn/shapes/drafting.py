@@ -37,7 +37,10 @@ _SHIPPED_CODE = (
 def drafts_for(demand: Demand, project: Project, scope: Sequence[str] = ()) -> Iterator[Draft]:
     """`scope` has the globs of the files that the rule is about, if not all."""
     if isinstance(demand, Duty):
-        yield from _duty(demand, project, scope)
+        chained = bare(demand.things[0]).split(" && ") if len(demand.things) == 1 else []
+        parts = [(f"`{part}`",) for part in chained if not part.startswith("cd ")]
+        for things in parts if len(chained) > 1 else [demand.things]:
+            yield from _duty(demand._replace(things=things), project, scope)
         return
     if isinstance(demand, Choice):
         drafts = list(_choice(demand, project, scope))
@@ -212,7 +215,6 @@ def _ran(things: Sequence[str], project: Project) -> tuple[Draft, Draft] | None:
     """The condition that one of them has run, and a step that meets it."""
     ways = []
     for thing in things:
-        thing = re.sub(r"^`.*&& ", "`", thing)
         if check := commands.check_named(thing, project):
             ways.append((check.tools, check.example))
         elif words := commands.command_in(thing, project, is_run=True):

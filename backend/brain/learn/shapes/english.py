@@ -13,6 +13,7 @@ from brain.learn.shapes.demands import (
     Moment,
     Option,
     Verb,
+    hide_code,
     show_code,
 )
 
@@ -75,6 +76,34 @@ _FILLER = (
     r"|in (?:new |any |the |your )?code|for (?:logging|debugging|debug output))\b"
 )
 _THOSE = r"(?:it|them|(?:this|that|these|those)(?: \w+)?|(?:files|anything) (?:there|in it))"
+_CODES = rf"{CODE}(?:(?:,? or |,? and |, ){CODE})*"
+# Other ways to say what the shapes below understand, applied in order to each sentence.
+_REWORDINGS = (
+    # "Never run risky commands (`a`, `b`)" is about those that it lists.
+    (
+        rf"(^|\b{_ANY_VERB} )(?:(?!{_NEVER} |{_ANY_VERB} )[a-z-]+ ){{0,3}}"
+        r"(?:files|commands|apis|functions)"
+        rf",? (?:\((?:e\.g\.,? |like )?({_CODES})(?:, etc\.)?\)|(?:like|such as) ({_CODES}))",
+        r"\1\2\3",
+    ),
+    (r" to (?:silence|suppress|hide|bypass|work around) [\w ]+| during development", ""),
+    (r" with no (?=`)", ", no "),
+    (r"^package manager: (\S+)$", r"use \1"),
+    (r"^(?:always )?(?:use|prefer) absolute imports(?: only)?$", "no relative imports"),
+    (
+        r"^(?:exports: )?(?:always |only )?use named exports(?: only)?$",
+        "no default exports except for configs, pages, layouts, stories",
+    ),
+    (r"\b(?:when|once) (?:you(?:'re| are) )?(?:done|finished)$", "before finishing"),
+    (r"\b(?:with|in|for) (?:every|each) (pr|pull request|commit)$", r"before \1"),
+    (r"\bmaking (\w+) code changes", r"changing \1 code"),
+    (
+        r"\b(?:adding|changing|updating)(?: or \w+)? (?:a |new )*dependenc\w+",
+        "changing dependencies",
+    ),
+    (r"^(?:all )?(?:code|changes) must pass ", "run "),
+    (r"\b(?:add|create|include) a changeset\b", "update changesets"),
+)
 _NAMED_EXCEPTION = r",? \(?except (?:for |in )?([^;()]+)\)?"
 _PACKAGES = r"(?:for|to|as) (?:[\w/]+ ){0,3}?(?:package|dependenc|deps|install|everything)[\w ]*"
 _NEGATIVE_HEADING = (
@@ -88,6 +117,8 @@ def demands_in(sentence: str, context: Context) -> Iterator[Demand]:
     heading = context.heading
     sentence = _under_heading(sentence.rstrip(".!: "), heading.rstrip(".!: "))
     sentence = _sub(_WHEN_ASKED, "", sentence)
+    for pattern, reworded in _REWORDINGS:
+        sentence = _sub(pattern, reworded, sentence)
     excepted = _find(_NAMED_EXCEPTION, sentence)
     exceptions = tuple(map(show_code, _listed(excepted[1]))) if excepted else ()
     if _find(_EXCEPTION, sentence := _sub(_NAMED_EXCEPTION, "", sentence)):
@@ -192,6 +223,8 @@ def _bans(clause: str, place: str, context: Context) -> Iterator[Ban]:
     things = _sub(r"^(?:any(?:thing)? |the )?(?:files? |code )?(?:in|under|inside) ", "", things)
     if located := _find(r"^(.+?) (?:in|inside|within|under) (.+)", things):
         things, place = located[1], located[2]
+    if option := re.fullmatch(r"`(-\S+)` (?:flag )?(?:with|on) `([^`]+)`", show_code(things)):
+        things = hide_code(f"`{option[2]} {option[1]}`")
     names = [context.subject] if _find(f"^{_THOSE}$", things) else _listed(things)
     # A qualifier after the last name may belong to all of them.
     names = [] if _find(r"\bincluding\b", things) else names
@@ -276,7 +309,7 @@ def _duties(sentence: str, heading: str) -> Iterator[Duty]:
         return
     when = r"(?:before|prior to|after|when|whenever|if|every time|any ?time|for (?:every|each|all))"
     starts = r"(?:always |you must |please )?(?:(?:re-?)?run|update|regenerate|make sure|ensure)"
-    if found := _find(rf"^({when} .+?)(?:[,:] | (?={starts} ))(?!or |and |`)(.+)", sentence):
+    if found := _find(rf"^({when} .+?)(?:: |(?:, | (?={starts} ))(?!or |and |`))(.+)", sentence):
         time, task = found[1], found[2]
     elif found := _find(rf"^(.+?),? ({when} .+)", sentence):
         task, time = found[1], found[2]
@@ -335,7 +368,7 @@ def _task(task: str) -> tuple[str, str]:
         task,
     ):
         return "run", _sub(r" (?:your |the )?code$", "", task)
-    return ("run", task) if re.fullmatch(CODE, task) else ("", "")
+    return ("run", task) if re.fullmatch(_CODES, task) else ("", "")
 
 
 def _occasion(time: str) -> tuple[tuple[Moment, ...], tuple[str, ...]]:

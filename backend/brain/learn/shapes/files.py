@@ -21,6 +21,8 @@ _KINDS: dict[str, tuple[str, ...]] = {
         *("*.g.dart", "*.freezed.dart"),
     ),
     r"change ?log": ("CHANGELOG*",),
+    r"changesets": (".changeset/",),
+    r"dependencies|依存関係": ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "Gemfile"),
     r"readme": ("README*",),
     r"\.?env": (".env", ".env.*", "!.env.{example,sample,template}"),
     r"(?:unit )?tests?(?: code)?|テスト(?:コード)?": TESTS,
@@ -80,6 +82,13 @@ def globs_excepted(name: str, project: Project) -> list[str]:
     noun = re.fullmatch(r"(?:[\w.]+ )?([A-Za-z])([a-z]{2,}?)s?(?: files)?", name)
     worded = [f"*[{noun[1].upper()}{noun[1].lower()}]{noun[2]}*"] if noun else []
     return globs_for(name, project) or worded
+
+
+def folder_named_in(heading: str) -> list[str]:
+    """The scope of a section such as "Core (`crates/core/`)"."""
+    found = re.search(r"[(`](?:\./)?([\w.-]+/(?:[\w-]+/?)*)[`)]", heading, re.ASCII)
+    is_path = found and (found[1].endswith("/") or found[1].islower())
+    return [f"{found[1].rstrip('/')}/**"] if found and is_path else []
 
 
 def in_scope(globs: Sequence[str], scope: Sequence[str], project: Project) -> list[str]:

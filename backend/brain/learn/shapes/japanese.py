@@ -35,7 +35,7 @@ _NEVER = (
 _FILLER = (
     r"絶対に?|決して|直接|手動で|手で|手動|一切|原則(?:として)?|基本的に|今後は?|もう"
     r"|二度と|必ず|常に"
-    r"|この(?:プロジェクト|リポジトリ)(?:では|は|で)、?|うちは|ここでは"
+    r"|この(?:プロジェクト|リポジトリ)(?:では|は|で)、?|デバッグ用の|うちは|ここでは"
 )
 _ASKS = r"勝手に|無断で|(?:ユーザーの)?(?:許可|確認|承認)(?:なく|なしに|なしで|せずに?)"
 _WHEN_ASKED = (
@@ -58,6 +58,12 @@ def demands_in(sentence: str, context: Context) -> Iterator[Demand]:
     named = rf"[（(]({_NAME}) ?(?:のみ|だけ|は|を)(?:例外|除く)[）)]"
     exceptions = tuple(map(show_code, re.findall(named, sentence)))
     sentence = re.sub(named, "", sentence)
+    sentence = re.sub(
+        rf"[^、:：]*(?:ファイル|コマンド) ?[（(]({CODE}(?:[、, ]+{CODE})*)[）)]", r"\1", sentence
+    )
+    sentence = re.sub(
+        r"(.+(?:実行し|通し))てから(コミット|プッシュ|push|PR).*", r"\2前に\1", sentence
+    )
     if not re.search(_EXCEPTION, sentence):
         for part in (sentence, *re.findall("[（(]([^）)]+)[）)]", sentence)):
             for demand in _demands(part, context):
