@@ -49,10 +49,13 @@ _MOMENTS: dict[Moment, str] = {
 _CHANGING = (
     r"(?:chang|modif|edit|updat|touch)\w*(?: (?:to|in|of))?|mak(?:e|ing) (?:any )?changes (?:to|in)"
 )
+_AUXILIARIES = r"\bdo does did must should will would could can may might need \bis \bare was 's"
 _CLAUSE_END = (
     r"[;()]|:\s|\s[-–—→]+\s|[—→]|\s(?=because |since |as (?:it|they|this) |so (?:that|it|we) )"
     rf"|(?:,| and| but) (?={_NEVER} |use |always |prefer |it'?s? |they(?:'re)? |we |which )"
-    r"|(?<!do)(?<!must)(?<!should)(?<! is)(?<!are) (?=not (?!to ))|,? (?=instead of |rather than )"
+    # "pnpm not npm" is a contrast, and "CI does not run it" is none.
+    rf"|{''.join(f'(?<!{word})' for word in _AUXILIARIES.split())} (?=not (?!to |{_ANY_VERB} ))"
+    r"|,? (?=instead of |rather than )"
 )
 _WHEN_ASKED = (
     r",? (?:unless|until|except when|except if) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tell"

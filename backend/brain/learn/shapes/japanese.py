@@ -83,7 +83,11 @@ def _demands(sentence: str, context: Context) -> Iterator[Demand]:
     if duties := list(_duties(sentence, heading, context.subject)):
         yield from duties
         return
-    sentence = re.sub(r"(.+?)(?:する)?前に.{0,8}(?:確認|許可|聞い).*", r"勝手に\1しない", sentence)
+    sentence = re.sub(
+        r"(.+?)(?:する)?前に(?:ユーザー|私)?に?(?:確認|許可|聞い)(?!したところ).{0,10}$",
+        r"勝手に\1しない",
+        sentence,
+    )
     if re.search(_CONDITION, sentence):
         return
     is_listed = is_marked or re.search(
