@@ -31,6 +31,7 @@ from brain.memory.model import Guard, Memory
 from brain.workspace import Workspace
 
 _MAX_RULE, _MAX_SENTENCE = 2000, 400  # Characters. Longer text is no single rule.
+_MAX_JOINED = 8  # So that the pattern stays within its size limit.
 _EVERY_FILE = ("*", "**", "**/*")
 _MARKUP = r"\*\*(?![/*])(?<!/\*\*)|^#+ |^\[[ x]\] |(?<=\])\([^)]*\)|\[(?=`)|(?<=`)\]"
 
@@ -115,4 +116,17 @@ def _proven(drafts: Iterable[Draft], wording: str) -> list[Guard]:
         kept = Guard.joined([*guards.values(), guard])
         if not any(failed_examples(Memory("", wording, guard=kept))):
             guards.setdefault(guard._replace(stops=(), allows=()), guard)
-    return list(guards.values())
+    return _with_commands_joined(list(guards.values()))
+
+
+def _with_commands_joined(guards: list[Guard]) -> list[Guard]:
+    """One guard for all the plain bans of commands: "we don't use npm or yarn"."""
+    plain = [g for g in guards if g.command and not g.conditions and g.level == "remind"]
+    if not 1 < len(plain) <= _MAX_JOINED:
+        return guards
+    joined = Guard(
+        command="|".join(guard.command for guard in plain),
+        stops=tuple(dict.fromkeys(example for guard in plain for example in guard.stops)),
+        allows=tuple(dict.fromkeys(example for guard in plain for example in guard.allows)),
+    )
+    return [joined, *(guard for guard in guards if guard not in plain)]
