@@ -1,14 +1,16 @@
+import re
 from itertools import count
 
 import pytest
 
 from brain.api import changing, reviewing
+from brain.api.rules import all_rules
 from brain.guards.conflicts import conflicts_of
 from brain.guards.rules import Rule
 from brain.learn.precedence import note_overruled
 from brain.memory.guard import read_guard
 from brain.memory.model import Memory
-from support.commands import run_json
+from support.commands import run, run_json
 from support.hooks import Claude
 
 SESSIONS = count()
@@ -99,7 +101,83 @@ def test_rules_that_can_both_be_followed_do_not_conflict(other):
 def test_two_demands_on_a_commit_message_do_not_contradict():
     prefix = rule("Conventional commits", commit=".", unless="^fix: ", allows=["fix: a"])
     ticket = rule("Name the ticket", commit=".", unless=r"SHOP-\d+", allows=["SHOP-1 a"])
-    assert verdicts(prefix, ticket) == [False]
+    assert verdicts(prefix, ticket) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (
+            rule("No Co-Authored-By lines", commit="(?i)co-authored-by:", allows=["Fix"]),
+            rule("Conventional commits", commit=".", unless="^fix: ", allows=["fix: a"]),
+        ),
+        (
+            rule("Never force a push", command="^git push --force", allows=["git push"]),
+            rule("Never push", command="^git push"),
+        ),
+    ],
+)
+def test_an_allowed_example_is_no_recommendation(first, second):
+    assert verdicts(first, second) == []
+
+
+TEST_FIRST = {"command": "^git commit", "unless_ran": r"^make test\b"}
+
+
+@pytest.mark.parametrize(
+    ("duty", "expected"),
+    [
+        (TEST_FIRST, [True]),
+        ({"finish": True, "unless_ran": "^make test( |$)"}, [True]),
+        (
+            TEST_FIRST
+            | {
+                "unless_ran": r"^make\s+test",
+                "allows": [[{"bash": "make test"}, {"bash": "git commit"}]],
+            },
+            [True],
+        ),
+        (TEST_FIRST | {"unless_ran": "^make (test|check)"}, []),
+        (TEST_FIRST | {"unless_ran": "^make test|^pytest"}, []),
+        (TEST_FIRST | {"unless_ran": "^make lint"}, []),
+    ],
+)
+def test_a_ban_on_the_only_step_that_satisfies_a_rule_contradicts_it(duty, expected):
+    assert verdicts(rule("Check first", **duty), rule("No", command="^make test")) == expected
+
+
+@pytest.mark.parametrize(
+    "ban",
+    [
+        rule("Use `uv run mypy`, never bare mypy", command="^mypy"),
+        rule("Ask first", command="^mypy", level="ask"),
+    ],
+)
+def test_a_required_step_that_can_still_be_run_is_no_conflict(ban):
+    assert verdicts(rule("Types first", command="^git commit", unless_ran="^mypy"), ban) == []
+
+
+def test_banning_a_required_step_lifts_the_demand_and_says_how_to_undo_it(brain, project):
+    (project / "Makefile").write_text("test:\n\tpytest\n")
+    run("add", "Always run `make test` before committing", "--kind", "dont")
+    [duty] = brain.memories()
+    added = run("add", "Never run make test", "--kind", "dont")
+    assert f"'{duty.name}' disagree about `make test`" in added.stderr
+    assert brain.get(duty.name).guard is None
+    run("forget", "never-run-make-test")
+    run(*re.search("`brain (restore .*?)`", added.stderr)[1].split())
+    assert brain.get(duty.name).guard == duty.guard
+
+
+def test_a_suspended_guard_of_a_section_is_not_listed_as_enforced(brain, project):
+    (project / "CLAUDE.md").write_text(
+        "# Rules\n- Never run `black`.\n- Never run `twine upload`.\n"
+    )
+    run("import", "CLAUDE.md")
+    run("add", "Use black, not ruff", "--kind", "dont")
+    brain.refresh()
+    enforced = {row.text for row in all_rules(brain) if row.status == "enforced"}
+    assert enforced == {"Never run `twine upload`.", "Use black, not ruff"}
 
 
 def test_a_wider_ban_is_reported_and_lifts_nothing(brain):

@@ -1,6 +1,9 @@
 """When a rule is saved: lifting the older guards that it contradicts, and telling its author."""
 
+import shlex
+
 from brain.api.actors import Actor
+from brain.api.guarding import without_guards
 from brain.guards.conflicts import Conflict, conflicts_of, outranks
 from brain.guards.engine import Guards, rules_of
 from brain.guards.rules import Rule
@@ -25,11 +28,18 @@ def settle_conflicts(brain: Brain, saved: Saved, who: Actor) -> Saved:
     return saved.with_warnings(*list(dict.fromkeys(warnings))[:_MAX_WARNINGS])
 
 
+def how_to_bring_back(before: Memory) -> str:
+    """`before` is the memory as it was while it had the guard."""
+    return f"`brain restore {before.name} --version {before.version}` brings it back."
+
+
 def _settle(brain: Brain, rule: Rule, conflict: Conflict, who: Actor) -> str:
     new, old = rule.memory, conflict.other.memory
     text = shortened(one_line(conflict.text), 80)
     about = f"This rule and {old.name!r} disagree about `{text}`"
-    how_to_lift = f"The user can lift its guard with `brain guard {old.name} --off`."
+    line = conflict.other.guard.get("rule")
+    only = f" --rule {shlex.quote(one_line(line))}" if line else ""
+    how_to_lift = f"The user can lift its guard with `brain guard {old.name}{only} --off`."
     if not (conflict.is_contradiction and new.guard):
         return f"{about}: one allows it, and the other stops it. Both stay as they are."
     wins = outranks(rule, conflict.other, is_newer=True)
@@ -42,7 +52,10 @@ def _settle(brain: Brain, rule: Rule, conflict: Conflict, who: Actor) -> str:
     if not _may_lift(brain, new, old, who):
         return f"{about}. The older guard is suspended here."
     brain.revise(old.name, lambda current: _without(current, conflict.other.guard))
-    return f"{about}. The older guard was lifted; `brain forget {old.name}` retires its text too."
+    return (
+        f"{about}. The older guard was lifted, and stays so if this rule is forgotten. "
+        f"{how_to_bring_back(old)} `brain forget {old.name}` retires its text too."
+    )
 
 
 def _may_lift(brain: Brain, new: Memory, old: Memory, who: Actor) -> bool:
@@ -53,5 +66,4 @@ def _may_lift(brain: Brain, new: Memory, old: Memory, who: Actor) -> bool:
 
 
 def _without(memory: Memory, guard: Guard) -> Memory:
-    kept = [other for other in memory.guards if other != guard]
-    return memory._replace(guard=Guard.joined(kept) if kept else None)
+    return memory._replace(guard=without_guards(memory, [guard]))

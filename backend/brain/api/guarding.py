@@ -11,6 +11,7 @@ from brain.memory.guard_language import EXAMPLE_KEYS, LEVELS, TARGETS
 from brain.memory.model import GLOBAL, Guard, Memory
 from brain.memory.secrets import find_secrets
 from brain.service import Brain
+from brain.text import one_line
 
 if TYPE_CHECKING:
     from brain.guards.examples import Outcome
@@ -47,13 +48,8 @@ def with_guards_added(brain: Brain, name: str, maps: Sequence[Mapping[str, Any]]
 
 
 def amended_guard(current: Memory, given: Mapping[str, Any]) -> Given:
-    """`current`'s guard with the `given` keys. Another kind of target starts a new guard.
-
-    A level alone is set for every guard of a list.
-    """
+    """`current`'s guard with the `given` keys. Another kind of target starts a new guard."""
     kept = list(map(guard_as_mapping, current.guards))
-    if kept and given.keys() == {"level"}:
-        return [{**keys, **given} for keys in kept]
     if len(kept) > 1:
         raise InvalidInputError(
             f"{current.name!r} has {len(kept)} guards; add one with --add, "
@@ -66,6 +62,27 @@ def amended_guard(current: Memory, given: Mapping[str, Any]) -> Given:
         raise InvalidInputError(f"{current.name!r} has no guard yet; give it one of {options}")
     examples = {key: [*kept[0].get(key, ()), *given[key]] for key in EXAMPLE_KEYS if key in given}
     return {**kept[0], **given, **examples}
+
+
+def guards_of_rule(memory: Memory, text: str) -> list[Guard]:
+    """The guards of the one rule that holds `text`. A whole rule beats those that contain it."""
+    rules = {guard.get("rule"): one_line(guard.get("rule")) for guard in memory.guards}
+    rules.pop("", None)
+    if not rules:
+        raise InvalidInputError(f"no guard of {memory.name!r} names a rule; leave out --rule")
+    wanted = one_line(text).casefold()
+    holding = [rule for rule, line in rules.items() if wanted and wanted in line.casefold()]
+    found = [rule for rule in holding if rules[rule].casefold() == wanted] or holding
+    if len(found) != 1:
+        fault = f"{len(found)} rules of {memory.name!r} hold" if found else "no guarded rule holds"
+        listed = "".join(f"\n  {rules[rule]}" for rule in found or rules)
+        raise InvalidInputError(f"{fault} {text!r}; give words from just one of these:{listed}")
+    return [guard for guard in memory.guards if guard.get("rule") == found[0]]
+
+
+def without_guards(memory: Memory, lifted: Collection[Guard]) -> Guard | None:
+    kept = [guard for guard in memory.guards if guard not in lifted]
+    return Guard.joined(kept) if kept else None
 
 
 def check_examples(memory: Memory) -> None:
@@ -102,8 +119,7 @@ def try_new_guards(
         "`brain guard` sets one."
         for guard in held
     )
-    kept = [guard for guard in memory.guards if guard not in held]
-    memory = memory._replace(guard=Guard.joined(kept) if kept else None)
+    memory = memory._replace(guard=without_guards(memory, held))
     return memory, " ".join(filter(None, notices))
 
 

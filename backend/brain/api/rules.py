@@ -36,7 +36,9 @@ def all_rules(brain: Brain) -> list[RuleRow]:
     if not memories:
         return []
     in_force = Guards(workspace).rules
-    guarded = {r.memory.path for r in in_force if not suspended_by(workspace, r, in_force)}
+    standing = {
+        (r.memory.path, r.guard) for r in in_force if not suspended_by(workspace, r, in_force)
+    }
     reminded = _activities_by_rule(Snapshot(workspace))
     rows = []
     for memory in memories:
@@ -44,7 +46,7 @@ def all_rules(brain: Brain) -> list[RuleRow]:
         for text, heading in () if workspace.overrules(memory) else rule_lines(memory):
             row = RuleRow(memory, text, heading, "told", guards_of(memory, text))
             activities = reminded[text] or ([FILES] if is_told_with_files else [])
-            if row.guards and memory.path in guarded:
+            if any((memory.path, guard) in standing for guard in row.guards):
                 row = row._replace(status="enforced")
             elif activities:
                 row = row._replace(status="reminded", activities=tuple(dict.fromkeys(activities)))

@@ -1,7 +1,8 @@
 """Finding rules that cannot both be followed, and deciding which guard gives way.
 
-Suspending a guard wrongly costs more than a warning does, so only two cases are contradictions:
-each guard stops what the other accepts, or one bans the very tool that the other recommends.
+Suspending a guard wrongly costs more than a warning does, so only three cases are contradictions:
+each guard stops what the other accepts, one bans the very tool that the other recommends, or one
+bans the only step that satisfies the other.
 """
 
 import re
@@ -13,7 +14,7 @@ from brain.guards.commands import may_match
 from brain.guards.engine import Guards
 from brain.guards.rules import Rule, Violation
 from brain.memory.guard_language import TAKES_FILES
-from brain.memory.model import Guard
+from brain.memory.model import Guard, Memory
 from brain.workspace import Workspace
 
 # Hooks import this module, so these are compiled only when they are needed.
@@ -37,7 +38,7 @@ _MAX_UNGUARDED_RULES = 300
 
 
 class Conflict(NamedTuple):
-    """One of two rules stops `text`, which the other recommends or allows."""
+    """One of two rules stops `text`, which the other recommends, requires or allows."""
 
     other: Rule
     text: str
@@ -47,15 +48,10 @@ class Conflict(NamedTuple):
 def conflicts_of(rule: Rule, others: Sequence[Rule]) -> Iterator[Conflict]:
     """A rule that has no guard takes part with an empty one."""
     for other in others:
-        if other.memory.path == rule.memory.path or _kind(other.guard) != _kind(rule.guard):
+        if other.memory.path == rule.memory.path:
             continue
-        ours, theirs = _stopped_by(rule, other), _stopped_by(other, rule)
-        tools = [t for t in ours if _is_swap(other, t)] + [t for t in theirs if _is_swap(rule, t)]
-        # One text can meet two demands on its form, although neither guard's example does.
-        demands_form = rule.guard.get("unless") and other.guard.get("unless")
-        is_mutual = ours and theirs and not (demands_form and _kind(rule.guard) != "command")
-        if texts := (*tools, *ours, *theirs):
-            yield Conflict(other, texts[0], bool(tools or is_mutual))
+        if found := _about_a_required_step(rule, other) or _about_a_choice(rule, other):
+            yield found
 
 
 def outranks(rule: Rule, other: Rule, *, is_newer: bool) -> bool:
@@ -83,6 +79,70 @@ def without_suspended(workspace: Workspace, violations: list[Violation]) -> list
     return [violation for violation in violations if violation.rule not in suspended]
 
 
+def _about_a_choice(rule: Rule, other: Rule) -> Conflict | None:
+    if _kind(other.guard) != _kind(rule.guard):
+        return None
+    ours, theirs = _stopped_by(rule, other), _stopped_by(other, rule)
+    # An example in `allows` is often mere filler, so by itself it is no advice.
+    advice = [
+        (adviser, text)
+        for adviser, texts in ((other, ours), (rule, theirs))
+        for text in texts
+        if text in _recommended(adviser)
+    ]
+    if tools := [text for adviser, text in advice if _is_swap(adviser, text)]:
+        return Conflict(other, tools[0], True)
+    # One text can meet two demands on its form, although neither guard's example does.
+    demands_form = rule.guard.get("unless") and other.guard.get("unless")
+    if ours and theirs and not (demands_form and _kind(rule.guard) != "command"):
+        return Conflict(other, ours[0], True)
+    return Conflict(other, advice[0][1], False) if advice else None
+
+
+def _about_a_required_step(rule: Rule, other: Rule) -> Conflict | None:
+    """One rule's `unless_ran` asks for a command, and the other bans each known way to run it."""
+    for duty, ban in ((rule, other), (other, rule)):
+        pattern = duty.guard.get("unless_ran")
+        if not (pattern and ban.guard.command and _always_bans(ban, duty)):
+            continue
+        steps = [step for step in _named_steps(duty) if _stops(ban, step)]
+        required = Rule(Memory(""), Guard(command=pattern))
+        if not (steps := [step for step in steps if _stops(required, step)]):
+            continue
+        # A ban on `mypy` that recommends `uv run mypy` leaves a way.
+        ways = (*_named_steps(duty), *_recommended(ban), *_texts(ban.guard.allows))
+        if not any(_stops(required, way) and not _stops(ban, way) for way in ways):
+            has_alternatives = "|" in re.sub(r"\([^()]*\$[^()]*\)", "", pattern)
+            return Conflict(other, steps[0], not has_alternatives)
+    return None
+
+
+def _named_steps(duty: Rule) -> list[str]:
+    """The commands before the last step of its `allows`, in its wording, or in `unless_ran`."""
+    stories = (example for example in duty.guard.allows if not isinstance(example, str))
+    played = (dict(step).get("bash") for story in stories for step in story[:-1])
+    quoted = re.findall(r"`([^`\n]+)`", duty.wording[:_MAX_WORDING_CHARACTERS])
+    spelled_out = re.findall(r"(?:^|\|)\^?(\w[\w ./:-]*)", duty.guard.get("unless_ran"))
+    return list(dict.fromkeys(_texts((*played, *quoted, *spelled_out))))
+
+
+def _stops(rule: Rule, command: str) -> bool:
+    if not may_match(rule.guard.command, command):
+        return False
+    from brain.guards.examples import play  # Most rules have nothing to do with each other.
+
+    return bool(play([rule], rule.guard, command).violation)
+
+
+def _always_bans(rule: Rule, other: Rule) -> bool:
+    """Asking first is no ban, nor is a stop that holds only at times, as before the tests."""
+    guard = rule.guard
+    is_at_times = any(
+        name != "unless" and guard.get(name) != other.guard.get(name) for name in guard.conditions
+    )
+    return not (guard.target in ("", "finish") or guard.level == "ask" or is_at_times)
+
+
 def _unguarded_rules(workspace: Workspace) -> Iterator[Rule]:
     condition = "kind = 'dont' AND NOT personal AND status != 'archived'"
     for memory in workspace.catalog.select(condition, limit=_MAX_UNGUARDED_RULES):
@@ -95,17 +155,9 @@ def _kind(guard: Guard) -> str:
 
 
 def _stopped_by(rule: Rule, other: Rule) -> list[str]:
-    """What `other` recommends or allows, and `rule` bans.
-
-    Asking first is no ban, and neither is a stop that holds only at times, as before the tests.
-    """
+    """What `other` recommends or allows, and `rule` bans."""
     guard = rule.guard
-    is_at_times = any(
-        name != "unless" and guard.get(name) != other.guard.get(name) for name in guard.conditions
-    )
-    if guard.target in ("", "finish") or guard.level == "ask" or is_at_times:
-        return []
-    if guard.command and not _may_concern(guard.command, other):
+    if not _always_bans(rule, other) or (guard.command and not _may_concern(guard.command, other)):
         return []
     from brain.guards.examples import play  # Most rules have nothing to do with each other.
 
@@ -134,10 +186,10 @@ def _bans_tool(rule: Rule, name: str) -> bool:
 
 
 def _is_swap(rule: Rule, text: str) -> bool:
-    """Whether the rule recommends `text` as another tool, and not as a safer use of the same."""
+    """Whether what the rule recommends is another tool, and not a safer use of the same."""
     program = text.split()[0]
     stopped = " ".join((str(rule.guard.get(rule.guard.target or "command")), *_programs(rule)))
-    return text in _recommended(rule) and program not in _words(stopped)
+    return program not in _words(stopped)
 
 
 def _programs(rule: Rule) -> list[str]:
