@@ -1,7 +1,7 @@
 """Commands that set a memory's guard and anchors."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +9,14 @@ import typer
 
 from brain.api import anchoring, attaching, changing
 from brain.api.core import Brain
-from brain.api.guarding import amended_guard, try_step, with_guards_added
+from brain.api.guard_conflicts import how_to_bring_back
+from brain.api.guarding import (
+    amended_guard,
+    guards_of_rule,
+    try_step,
+    with_guards_added,
+    without_guards,
+)
 from brain.frontends.cli.shared import (
     Name,
     open_brain,
@@ -19,7 +26,8 @@ from brain.frontends.cli.shared import (
 from brain.memory.anchor import split_anchor
 from brain.memory.guard import guard_as_mapping, in_plain_words
 from brain.memory.guard_language import EXAMPLE_KEYS, KEYS, Key
-from brain.memory.model import Memory
+from brain.memory.model import Guard, Memory
+from brain.text import one_line
 
 commands = typer.Typer()
 
@@ -61,11 +69,19 @@ def guard(
         str | None,
         typer.Option("--try", metavar="TEXT", help="Say whether this would be stopped, and why."),
     ] = None,
+    rule: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT",
+            help="With --off or --level, only the rule that holds this text. "
+            "Otherwise, the rule that a new guard enforces.",
+        ),
+    ] = None,
     **more: Any,
 ) -> None:
     """Show, set, try or remove the guard that enforces a memory."""
     given: dict[str, Any] = {"command": command, "code": code, "files": files, "path": path}
-    given |= {"replacement": replacement, "level": level, **more}
+    given |= {"replacement": replacement, "level": level, "rule": rule, **more}
     given = {key: value for key, value in given.items() if value not in (None, False)}
     if attempt is not None and (given or off):
         raise typer.BadParameter("--try changes nothing, so it takes no other option.")
@@ -75,7 +91,9 @@ def guard(
             violation, reason = try_step(brain, name, attempt)
             say(f"Stopped ({violation.level}): {reason}" if violation else f"Allowed: {reason}")
         elif off:
-            report(changing.change(brain, name, by="person", guard=None), "Lifted the guard of")
+            _lift(brain, memory, rule)
+        elif level and memory.guard and not add and given.keys() <= {"level", "rule"}:
+            _set_level(brain, memory, rule, level)
         elif given:
             new = with_guards_added(brain, name, [given]) if add else amended_guard(memory, given)
             saved = changing.change(brain, name, by="person", guard=new)
@@ -85,6 +103,34 @@ def guard(
             maps = (guard_as_mapping(guard).items() for guard in memory.guards)
             shown = ("\n".join(f"{key}: {value}" for key, value in keys) for keys in maps)
             say("\n\n".join(shown) or "No guard.")
+
+
+def _lift(brain: Brain, memory: Memory, rule: str | None) -> None:
+    chosen = memory.guards if rule is None else guards_of_rule(memory, rule)
+    saved = changing.change(brain, memory.name, by="person", guard=without_guards(memory, chosen))
+    report(saved, "Lifted the guard of")
+    if chosen:
+        _say_which_rules(chosen)
+        say(how_to_bring_back(memory), dim=True)
+
+
+def _set_level(brain: Brain, memory: Memory, rule: str | None, level: str) -> None:
+    chosen = memory.guards if rule is None else guards_of_rule(memory, rule)
+    maps = [guard_as_mapping(g) | ({"level": level} if g in chosen else {}) for g in memory.guards]
+    saved = changing.change(brain, memory.name, by="person", guard=maps)
+    report(saved, "Guarded")
+    _say_which_rules(chosen)
+    rules = {guard.get("rule") for guard in chosen}
+    others = [guard for guard in saved.memory.guards if guard.get("rule") not in rules]
+    describe_guard(saved.memory._replace(guard=without_guards(saved.memory, others)))
+
+
+def _say_which_rules(guards: Sequence[Guard]) -> None:
+    first, *others = dict.fromkeys(guard.get("rule") for guard in guards)
+    if others:
+        say(f"This affects {len(others) + 1} rules. `--rule TEXT` picks one.")
+    elif first:
+        say(f"This affects 1 rule: {one_line(first)}")
 
 
 @commands.command()
