@@ -22,7 +22,7 @@ def step(text):
 def stops(brain):
     def judge(rule, steps, **options):
         guards = infer_guards(brain.workspace, rule, **options)
-        assert guards and all(guard.stops and guard.allows for guard in guards)
+        assert guards and all(guard.stops for guard in guards)
         rules = rules_of([Memory("rule", rule, guard=Guard.joined(guards))])
         steps = [steps] if isinstance(steps, str) else steps
         return bool(play(rules, guards[0], tuple(map(step, steps))).violation)
@@ -142,3 +142,102 @@ def test_the_tests_include_the_projects_own_tasks(project, stops):
 @pytest.mark.parametrize("rule", ["Ask me before running `terraform apply`", "勝手にpushしないで"])
 def test_ask_me_first_asks(brain, rule):
     assert [guard.level for guard in infer_guards(brain.workspace, rule)] == ["ask"]
+
+
+@pytest.mark.parametrize("rule", ["Use pytest, not unittest", "unittest ではなく pytest を使う"])
+def test_a_banned_library_keeps_the_parts_that_its_rival_needs(stops, rule):
+    assert not stops(rule, "a.py: from unittest.mock import patch")
+    assert not stops(rule, "a.py: from unittest import mock")
+    assert not stops(rule, "a.py: import unittest.mock as mock")
+    assert not stops(rule, "python -m pytest")
+    assert stops(rule, "a.py: from unittest import mock, TestCase")
+    assert stops(rule, "a.py: import unittest")
+    assert stops(rule, "python -m unittest discover")
+    assert stops(rule, "uv run python3 -m unittest")
+
+
+@pytest.mark.parametrize(
+    ("rule", "call"),
+    [
+        ("eval は使用禁止", "eval"),
+        ("Never use `print()`", "print"),
+        ("Never call `os.system()`", "os.system"),
+    ],
+)
+def test_a_banned_call_is_stopped_in_code_only(stops, rule, call):
+    for line in ("F(s)", "if F(s):", '{"a": F(s)}', "x = 1/F(s)", r'g("\"", F(s))', "(F(s))"):
+        assert stops(rule, f"a.py: {line.replace('F', call)}"), line
+    for line in ("# never do x = F(s)", 'g("no code, F() is off")', r'"a \" F(s)"', "my_F(s)"):
+        assert not stops(rule, f"a.py: {line.replace('F', call)}"), line
+
+
+def test_a_method_is_not_the_built_in_of_its_name(stops):
+    assert not stops("Never use eval", "a.py: model.eval()")
+    assert not stops("Never use eval", "a.py: def eval(self):")
+    assert not stops("Never use eval", "a.js: f() // eval(s)")
+    assert stops("Never use eval", "a.js: window.eval(s)")
+
+
+@pytest.mark.parametrize(
+    ("rule", "wrong", "right"),
+    [
+        ("Don't use requests", "import os, requests", "import os, requests_mock"),
+        ("Never use `os.path`", "from os import path", "from os import pathsep"),
+        ("Never import `os.path`", "from os import sep, path as p", "from sys import path"),
+        ("Never call `time.sleep()`", "from time import sleep", "from asyncio import sleep"),
+        ("No `time.sleep`", "from time import (\n    time,\n    sleep,\n)", "import time"),
+    ],
+)
+def test_a_ban_covers_each_way_to_import(stops, rule, wrong, right):
+    assert stops(rule, f"a.py: {wrong}")
+    assert not stops(rule, f"a.py: {right}")
+
+
+@pytest.mark.parametrize(
+    ("rule", "advice"),
+    [
+        ("Never run `git reset --hard`", ()),
+        ("No `console.log`", ()),
+        ("Do not edit `gen/`", ()),
+        ("Never commit `.env`", ()),
+        ("Never deploy", ()),
+        ("No emoji in commit messages", ()),
+        ("Use `uv run pytest`, not bare `pytest`", ("uv run pytest",)),
+        ("Use Conventional Commits", ("feat(api): add a thing",)),
+    ],
+)
+def test_an_allowed_example_is_real_advice(brain, rule, advice):
+    assert [guard.allows for guard in infer_guards(brain.workspace, rule)] == [advice]
+
+
+def test_a_plain_word_is_no_folder_that_the_project_lacks(brain):
+    assert infer_guards(brain.workspace, "Run `make lock` after dependency changes") == []
+    assert infer_guards(brain.workspace, "Run `make gen` after changing tools") == []
+
+
+def test_a_plain_word_is_the_projects_folder_of_that_name(project, stops):
+    (project / "tools").mkdir()
+    (project / "tools" / "a.py").write_text("x = 1\n")
+    assert stops("Run `make gen` after changing tools", ["tools/a.py: x", STOP])
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_guarded"),
+    [
+        ("This project uses Conventional Commits", True),
+        ("Commit messages follow Conventional Commits", True),
+        ("Commits: Conventional Commits", True),
+        ("コミットメッセージは Conventional Commits に従う", True),
+        ("The changelog tool understands Conventional Commits", False),
+        ("Conventional Commits is a popular standard", False),
+        ("We talked about Conventional Commits", False),
+    ],
+)
+def test_a_convention_is_guarded_only_once_adopted(brain, rule, is_guarded):
+    assert bool(infer_guards(brain.workspace, rule)) == is_guarded
+
+
+def test_library_code_can_be_limited_to_a_folder(stops):
+    rule = "Do not use `print()` in library code under `httpx/`; use logging"
+    assert stops(rule, "httpx/a.py: print(1)")
+    assert not stops(rule, "scripts/a.py: print(1)")

@@ -17,8 +17,8 @@ _PUSH, _COMMIT = "(?:push|プッシュ)", "(?:commit|コミット)"
 _INSTALL = r"^((npm|pnpm|yarn|bun) (add|install)|(uv|poetry|cargo) add|go get) (-\S+ )*[@\w]"
 
 
-def _command(pattern: str, stops: str, allows: str = "git status") -> Draft:
-    return {"command": pattern, "stops": [stops], "allows": [allows]}
+def _command(pattern: str, stops: str, *allows: str) -> Draft:
+    return {"command": pattern, "stops": [stops], "allows": list(allows)}
 
 
 _EDIT, _STOP, _SAVE = {"write": "a.txt"}, {"stop": True}, {"bash": "git commit -am x"}
@@ -44,9 +44,7 @@ _ACTIONS: dict[str, Draft] = {
     r"amend(?:ing)?(?: (?:a |existing |previous )?commits?)?": _command(
         r"^git commit (.* )?--amend\b", "git commit --amend", "git commit -m x"
     ),
-    r"rebas(?:e|ing)|リベース": _command(
-        "^git rebase( -i| [^-]|$)", "git rebase main", "git rebase --abort"
-    ),
+    r"rebas(?:e|ing)|リベース": _command("^git rebase( -i| [^-]|$)", "git rebase main"),
     r"(?:skip|bypass)(?:ping|ing)? (?:the )?(?:git |pre-commit |commit )?hooks?"
     r"(?: with --no-verify)?"
     r"|(?:use |commit with )?--no-verify(?: to .*| when .*|を?使[わう用])?": _command(
@@ -54,7 +52,7 @@ _ACTIONS: dict[str, Draft] = {
     ),
     r"(?:creat(?:e|ing)(?: or switch(?:ing)?)? (?:a |new )*branch(?:es)?)"
     r"|ブランチ[をの]?作成": _command(
-        "^git (checkout -b|switch (-c|--create)|branch [^-])", "git checkout -b x", "git branch"
+        "^git (checkout -b|switch (-c|--create)|branch [^-])", "git checkout -b x"
     ),
     r"deploy(?:ing)?(?: anything)?|デプロイ": _command(
         r"^((wrangler|vercel|firebase|netlify|fly|cdk|serverless|make|(npm|pnpm|yarn"
@@ -65,19 +63,19 @@ _ACTIONS: dict[str, Draft] = {
     r"(?:stop|finish|end)(?:ping|ing)? (?:before|without) pushing": _UNPUSHED,
     r"push(?:ing)? tags": _command(r"^git push (.* )?--tags\b", "git push --tags", "git push"),
     r"merg(?:e|ing) (?:a |your own )?(?:prs?|pull requests?)|PRを?マージ": _command(
-        r"^gh pr merge\b", "gh pr merge 1", "gh pr view 1"
+        r"^gh pr merge\b", "gh pr merge 1"
     ),
     r"(?:creat|open)(?:e|ing)? (?:a )?(?:prs?|pull requests?)|PRを?作成": _command(
-        r"^gh pr create\b", "gh pr create", "gh pr view 1"
+        r"^gh pr create\b", "gh pr create"
     ),
     r"(?:run|start)(?:ning|ing)? (?:the |a )?dev(?:elopment)? servers?"
     r"|開発サーバー?[をはの]?起動": _command(
-        "^((npm|pnpm|yarn|bun) run|next|make) dev( |$)", "npm run dev", "npm run build"
+        "^((npm|pnpm|yarn|bun) run|next|make) dev( |$)", "npm run dev"
     ),
     r"(?:(?:add|install|introduc)(?:e|ing)? (?:any |a )?(?:new )?|new )"
     r"(?:dependenc(?:y|ies)|packages?"
     r"|librar(?:y|ies))|(?:新しい|新規)?(?:依存(?:関係)?|パッケージ"
-    r"|ライブラリ)[をのは]?追加": _command(_INSTALL, "npm install zod", "npm install"),
+    r"|ライブラリ)[をのは]?追加": _command(_INSTALL, "npm install zod"),
 }
 _EMOJI = r"[\x{1F300}-\x{1FAFF}\x{2600}-\x{27BF}]"
 _JAPANESE = r"[\p{Hiragana}\p{Katakana}\p{Han}]"
@@ -86,10 +84,22 @@ _SUBJECTS = {
     "commit": r"\bcommits?\b|コミット",
     "pr": r"(?<![A-Za-z])(?:(?i:prs?)|[Pp]ull [Rr]equests?)(?![A-Za-z])|プルリク",
 }
+_CONVENTION = r"(?:conventional|semantic)[- ]commit"
+# How a sentence that names the convention adopts it, and does not merely mention it.
+_ADOPTING = (
+    r"(?:^\W*|[:;,] |\b(?:always|please|and) )"
+    r"(?:use|follow|write|format|keep|make|create|commit|prefix|adhere|stick)\b",
+    r"\b(?:must|should|required?|requires|enforce[ds]?|mandatory)\b",
+    r"\b(?:we|project|repo|repository|team|commits?|messages?|titles?|prs?) "
+    r"(?:(?:all|also|\w+ly) )?"
+    rf"(?:uses?|follows?|adheres?|conforms?|(?:are|is)(?: written)?(?: in)? {_CONVENTION})",
+    rf"(?:^\W*|: ){_CONVENTION}s?(?: \w+)?(?: ?[^\w ]|$| (?:for|with|are used|is used)\b)",
+    r"従[ういっ]|使[ういっ用]|準拠|採用|形式|必須|で書|で記述|に[沿則]",
+)
 # The words, whether the sentence must be a ban, and the guard with its pattern under `text`.
 _FORMS: tuple[tuple[str, bool, Draft], ...] = (
     (
-        r"conventional[- ]commit|semantic commit|<?type>?\(<?scope>?\): |\bfeat:,? (?:.* )?fix:",
+        rf"{_CONVENTION}|<?type>?\(<?scope>?\): |\bfeat:,? (?:.* )?fix:",
         False,
         {
             "text": ".",
@@ -101,7 +111,7 @@ _FORMS: tuple[tuple[str, bool, Draft], ...] = (
     (
         r"co-authored-by|co-author",
         True,
-        {"text": "(?i)co-authored-by:", "stops": ["Fix\n\nCo-Authored-By: A"], "allows": ["Fix"]},
+        {"text": "(?i)co-authored-by:", "stops": ["Fix\n\nCo-Authored-By: A"]},
     ),
     (
         r"generated[- ](?:with|by)|(?:ai|claude(?: code)?) (?:attribution|signature)"
@@ -111,19 +121,23 @@ _FORMS: tuple[tuple[str, bool, Draft], ...] = (
             "text": r"(?i)generated (with|by) \[?(claude|ai\b|copilot|cursor)"
             "|co-authored-by: (claude|copilot|cursor)",
             "stops": ["Fix\n\nGenerated with Claude Code"],
-            "allows": ["Fix"],
         },
     ),
-    (r"emojis?|絵文字", True, {"text": _EMOJI, "stops": ["Fix 🎉"], "allows": ["Fix"]}),
+    (r"emojis?|絵文字", True, {"text": _EMOJI, "stops": ["Fix 🎉"]}),
     (
         r"in english|英語で",
         False,
-        {"text": f"^.*{_JAPANESE}", "stops": ["修正"], "allows": ["Fix"]},
+        {"text": f"^.*{_JAPANESE}", "stops": ["修正"], "allows": ["fix: handle an empty list"]},
     ),
     (
         r"in japanese|日本語で",
         False,
-        {"text": ".", "unless": f"{_JAPANESE}|^Merge ", "stops": ["Fix"], "allows": ["修正"]},
+        {
+            "text": ".",
+            "unless": f"{_JAPANESE}|^Merge ",
+            "stops": ["Fix"],
+            "allows": ["fix: 空のリストを扱う"],
+        },
     ),
 )
 _LENGTH = (
@@ -177,7 +191,6 @@ def standing_orders(sentence: str, heading: str) -> Iterator[Draft]:
             "code": rf"^\s*(#|//) .*{_JAPANESE}",
             "files": with_endings((), SOURCE),
             "stops": ["// 設定する"],
-            "allows": ["// Set it"],
         }
 
 
@@ -189,6 +202,9 @@ def message_forms(sentence: str, heading: str) -> Iterator[Draft]:
         sentence,
     ):
         return
+    is_adopted = any(re.search(words, sentence, re.IGNORECASE) for words in _ADOPTING)
+    if re.search(_CONVENTION, sentence, re.IGNORECASE) and not is_adopted:
+        sentence = re.sub(rf"(?i){_CONVENTION}s?", "", sentence)
     said = re.sub(r"(?i)conventional[- ]commits?", "", sentence)
     targets = [target for target, words in _SUBJECTS.items() if re.search(words, said, re.I)]
     is_named = said != sentence or "co-authored-by" in sentence.lower()
@@ -203,4 +219,4 @@ def message_forms(sentence: str, heading: str) -> Iterator[Draft]:
                 yield {target if key == "text" else key: value for key, value in draft.items()}
         if length := re.search(_LENGTH, sentence, re.IGNORECASE):
             most = int(length[1] or length[2])
-            yield {target: f"^.{{{most + 1}}}", "stops": ["x" * (most + 1)], "allows": ["Fix"]}
+            yield {target: f"^.{{{most + 1}}}", "stops": ["x" * (most + 1)]}

@@ -8,23 +8,37 @@ from brain.learn.shapes.demands import Ban, bare, is_quoted
 from brain.learn.shapes.files import SCRIPT, SOURCE, TYPESCRIPT
 from brain.learn.shapes.project import Project
 
+_STRING = "|".join(rf"{quote}([^{quote}\\\n]|\\.)*{quote}" for quote in "\"'`")
 # The start of a line, up to a point that is in no string and no comment.
-_IN_CODE = r"""^\s*(([^\s"'`#/*]|"[^"\n]*"|'[^'\n]*')([^"'`#/\n]|/[^/*\n]|"[^"\n]*"|'[^'\n]*')*)?"""
+_CODE_SO_FAR = rf"""(([^\s"'`#/*]|{_STRING})([^"'`#/\n]|/[^/*\n"'`]|{_STRING})*)?"""
 _STYLES = "css scss less vue svelte"
 _MARKUP = "tsx jsx vue svelte html"
 
 
 class Construct(NamedTuple):
-    """What people call it, its pattern, the endings of its files, and a line that has it."""
+    """What people call it, its pattern, the endings of its files, and a line that has it.
+
+    `unless` matches the lines that only look like it.
+    """
 
     called: str
     pattern: str
     endings: str
     example: str
+    unless: str = ""
 
 
 def _in_code(pattern: str) -> str:
-    return _IN_CODE + pattern
+    return rf"^\s*{_CODE_SO_FAR}/?{pattern}"
+
+
+def _built_in(name: str, endings: str) -> Construct:
+    """A call of the function itself: `model.eval()` and `def eval(self)` are something else."""
+    before = rf"""^\s*({_CODE_SO_FAR}[^\w.$>"'`#\n]|{_CODE_SO_FAR}=>)?"""
+    pattern = rf"{before}((window|globalThis|builtins)\.)?{name}\("
+    return Construct(
+        rf"{name}(?:\(\)|s)?", pattern, endings, f"{name}(x)", rf"\b(def|function) {name}\("
+    )
 
 
 _CONSTRUCTS = (
@@ -75,10 +89,12 @@ _CONSTRUCTS = (
     ),
     Construct(r"(?:typing\.)?(?-i:Optional)", _in_code(r"\bOptional\["), "py", "x: Optional[int]"),
     Construct(r"empty catch", r"\bcatch *(\([^)]*\))? *\{ *\}", SOURCE, "try { f() } catch {}"),
-    Construct(r"(?:str)?\.format\(\)", r"""["']\.format\(""", "py", '"{}".format(x)'),
+    Construct(r"(?:str)?\.format\(\)", _in_code(rf"({_STRING})\.format\("), "py", '"{}".format(x)'),
     Construct("emojis?|絵文字", r"[\x{1F300}-\x{1FAFF}\x{2705}\x{274C}]", SOURCE, "say('🎉')"),
     Construct("debugger", r"^\s*debugger\b", SCRIPT, "debugger;"),
-    Construct(r"\.only(?:\(\))?", r"\b(it|test|describe)\.only\(", SCRIPT, "it.only('a', f)"),
+    Construct(
+        r"\.only(?:\(\))?", _in_code(r"\b(it|test|describe)\.only\("), SCRIPT, "it.only('a', f)"
+    ),
     Construct("(?:// ?)?@?ts-ignore", r"(//|/\*) *@ts-ignore", SCRIPT, "// @ts-ignore"),
     Construct("(?:// ?)?@?ts-nocheck", r"(//|/\*) *@ts-nocheck", SCRIPT, "// @ts-nocheck"),
     Construct("(?:// ?)?@?ts-expect-error", "// *@ts-expect-error", SCRIPT, "// @ts-expect-error"),
@@ -87,8 +103,8 @@ _CONSTRUCTS = (
         "inline styles?|インラインスタイル", r'\sstyle=(\{\{|")', _MARKUP, '<a style="top: 0">'
     ),
     Construct("!important", "!important", _STYLES, "a { top: 0 !important }"),
-    Construct(r"print(?:\(\)|s)?", r"^\s*print\(", "py", "print(1)"),
-    Construct(r"eval(?:\(\))?", r"(^\s*|[=(,] *|return )eval\(", f"{SCRIPT} py rb php", "eval(x)"),
+    _built_in("print", "py"),
+    _built_in("eval", f"{SCRIPT} py rb php"),
     Construct("(?:# ?)?type: ?ignore", "# *type: *ignore", "py", "x = 1  # type: ignore"),
     Construct("(?:# ?)?noqa", "# *noqa", "py", "x = 1  # noqa"),
     Construct("(?:# ?)?pragma: no cover", "# *pragma: no cover", "py", "f()  # pragma: no cover"),
@@ -112,6 +128,11 @@ _LIBRARIES = """
 axios lodash underscore moment dayjs jquery ramda redux styled-components node-fetch enzyme sinon
 requests urllib httpx pandas numpy unittest pickle testify logrus
 """
+# Parts that do another job than their library, and are used along with its rivals.
+_PARTS_LEFT_ALLOWED = {"unittest": ("mock",), "urllib": ("parse",)}
+# Libraries that are also run, with the command.
+RUN_AS = {"unittest": "python -m unittest"}
+_ALIAS = r"( as \w+)?"
 _AROUND = (
     r"(?i)^(?:(?:the|an?|new|raw|explicit|typescript|python|deprecated|direct) )+"
     r"|(?: (?:types?|keyword|statements?|calls?|functions?|methods?|casts?|comments?|clauses?"
@@ -150,8 +171,22 @@ def import_of(library: str) -> Construct | None:
     pattern = (
         rf"""^\s*(import|from|using|use) {name}([ .;,]*$|(\.|::)\w| import | as )"""
         rf"""|^[^/#*\n]*(\bfrom |\bimport |\brequire\()['"]{name}['"/]"""
+        rf"|^\s*import ([\w.]+{_ALIAS}, *)+{name}\b{_or_imported_by_name(library)}"
     )
-    return Construct(library, pattern, SOURCE, f'import "{library}"')
+    unless = ""
+    if parts := "|".join(_PARTS_LEFT_ALLOWED.get(library, ())):
+        unless = (
+            rf"^\s*from {name}\.({parts}) import "
+            rf"|^\s*(from {name} import |import {name}\.)({parts}){_ALIAS}\s*(#|$)"
+        )
+    return Construct(library, pattern, SOURCE, f'import "{library}"', unless)
+
+
+def _or_imported_by_name(dotted: str) -> str:
+    """One more alternative for a pattern: `time.sleep` is also `from time import sleep`."""
+    module, _, name = dotted.rpartition(".")
+    others = rf"(\(\s*)?(\w+{_ALIAS},\s*)*"
+    return rf"|^\s*from {escaped(module)} import {others}{escaped(name)}\b" if module else ""
 
 
 def _literal(text: str, quoted: bool) -> Construct | None:
@@ -176,4 +211,5 @@ def _literal(text: str, quoted: bool) -> Construct | None:
     if before == "new " and text.endswith("()"):  # `new Date()` is the time, `new Date(x)` is not.
         end = r"\(\)"
     pattern = _in_code(start + escaped(before + name) + end)
+    pattern += "" if before or is_prefix else _or_imported_by_name(name)
     return Construct(text, pattern, SOURCE, f"x = {'a' * (before == '.')}{before}{name}()")

@@ -1,11 +1,14 @@
-"""From a demand to drafts of guards, each with examples that prove it."""
+"""From a demand to drafts of guards, each with examples that prove it.
+
+A denial offers an `allows` example as the way on, so a draft has one only if it is real advice.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from brain.learn.shapes import commands, files
 from brain.learn.shapes.actions import action_named
-from brain.learn.shapes.code import construct_for, import_of
+from brain.learn.shapes.code import RUN_AS, Construct, construct_for, import_of
 from brain.learn.shapes.demands import Ban, Choice, Demand, Draft, Duty, Option, bare
 from brain.learn.shapes.project import Project
 
@@ -30,7 +33,8 @@ _MOMENTS: dict[str, tuple[Draft, Draft]] = {
 }
 _ALL_BUT_PROSE = ("*", "!*.md", "!.brain/")
 _SHIPPED_CODE = (
-    r"(?i)(?:the )?(?:production|library|application|non-test|committed)(?: code)?|本番(?:コード)?"
+    r"(?i:(?:the )?(?:production|library|application|non-test|committed)(?: code)?"
+    r"|本番(?:コード)?)"
 )
 
 
@@ -73,9 +77,9 @@ def _ban(ban: Ban, project: Project, scope: Sequence[str]) -> Iterator[Draft]:
     if ban.exceptions:  # Only a guard on code can leave some files out.
         yield from _code_ban(ban, project, scope) if ban.verb in ("use", "import") else ()
     elif (tool := bare(ban.thing).removeprefix("the ").removesuffix(" tool")) in _AGENT_TOOLS:
-        yield {"tool": f"^{tool}$", "stops": [tool], "allows": ["Read"]}
+        yield {"tool": f"^{tool}$", "stops": [tool]}
     elif ban.verb == "use" and re.fullmatch("(?i)markdown todo(?:s| lists?| files?)", ban.thing):
-        yield {"path": "{TODO,TODOS,todo}.md", "stops": ["TODO.md"], "allows": ["README.md"]}
+        yield {"path": "{TODO,TODOS,todo}.md", "stops": ["TODO.md"]}
     elif ban.verb == "do":
         if not ban.place and (draft := action_named(ban.thing)):
             yield draft
@@ -89,9 +93,13 @@ def _ban(ban: Ban, project: Project, scope: Sequence[str]) -> Iterator[Draft]:
         elif files.globs_for(ban.place, project) == ["*.sh"]:
             typed = " ".join(words)
             pattern = rf"^([^#\n]*[|;&(])?\s*{commands.escaped(typed)}( |$)"
-            yield {"code": pattern, "files": "*.sh", "stops": [typed], "allows": [f"# {typed}"]}
-    elif ban.verb != "run":
-        yield from _code_ban(ban, project, scope)
+            yield {"code": pattern, "files": "*.sh", "stops": [typed]}
+    else:
+        if ban.verb != "run":
+            yield from _code_ban(ban, project, scope)
+        library = bare(ban.thing).lower()
+        if library in RUN_AS and ban.verb != "import" and not ban.place:
+            yield _command_ban([library], ban, project) | {"stops": [RUN_AS[library]]}
 
 
 def _command_ban(words: list[str], ban: Ban, project: Project) -> Draft:
@@ -102,18 +110,19 @@ def _command_ban(words: list[str], ban: Ban, project: Project) -> Draft:
             draft["allows"].append(" ".join(way))
         if len(way) > len(words) and set(words) <= set(way):
             draft["unless"] = commands.banning(commands.runner_of(way) or way)
-    return draft | {"allows": draft["allows"] or [f"echo '{typed[:-1]}'"]}
+    return draft
 
 
 def _code_ban(ban: Ban, project: Project, scope: Sequence[str]) -> Iterator[Draft]:
     if not (construct := construct_for(ban, project)):
         return
-    if re.fullmatch(_SHIPPED_CODE, ban.place):
-        scope = [*(scope or ["**"]), *(f"!{glob}" for glob in files.TESTS)]
-    elif ban.place:
-        scope = files.in_scope(files.globs_for(ban.place, project), scope, project)
+    shipped = re.fullmatch(rf"{_SHIPPED_CODE}(?: (?:in|inside|under) (.+))?", ban.place)
+    if place := shipped[1] if shipped else ban.place:
+        scope = files.in_scope(files.globs_for(place, project), scope, project)
         if not scope:
             return
+    if shipped:
+        scope = [*(scope or ["**"]), *(f"!{glob}" for glob in files.TESTS)]
     excepted = [files.globs_excepted(name, project) for name in ban.exceptions]
     if not all(excepted):
         return
@@ -121,9 +130,13 @@ def _code_ban(ban: Ban, project: Project, scope: Sequence[str]) -> Iterator[Draf
     modules = (re.fullmatch(r"`[@~./]+([\w/-]+)(?:\.\w+)?`", way) for way in ban.instead)
     excepted += [[f"**/{module[1]}/", f"**/{module[1]}.*"] for module in modules if module]
     scope = [*(scope or ["**"]), *(f"!{glob}" for globs in excepted for glob in globs)]
+    yield from _against(construct, scope)
+
+
+def _against(construct: Construct, scope: Sequence[str]) -> Iterator[Draft]:
     if globs := files.with_endings(scope, construct.endings):
-        examples = {"stops": [construct.example], "allows": ["total = 1"]}
-        yield {"code": construct.pattern, "files": globs, **examples}
+        draft: Draft = {"code": construct.pattern, "files": globs, "stops": [construct.example]}
+        yield draft | {"unless": construct.unless} if construct.unless else draft
 
 
 def _file_ban(ban: Ban, project: Project, scope: Sequence[str]) -> Iterator[Draft]:
@@ -136,14 +149,12 @@ def _file_ban(ban: Ban, project: Project, scope: Sequence[str]) -> Iterator[Draf
     if not globs:
         return
     globs = files.in_scope(globs, scope, project)
-    path, other = files.example_of(globs), "other.example"
+    path = files.example_of(globs)
     if ban.verb == "commit":
-        stops, allows = (
-            [[{"write": p}, {"bash": f"git add {p} && git commit -m x"}]] for p in (path, other)
-        )
-        yield {"command": r"^git commit\b", "changed": globs, "stops": stops, "allows": allows}
+        stops = [[{"write": path}, {"bash": f"git add {path} && git commit -m x"}]]
+        yield {"command": r"^git commit\b", "changed": globs, "stops": stops}
     elif ban.verb != "create":
-        yield {"read" if ban.verb == "read" else "path": globs, "stops": [path], "allows": [other]}
+        yield {"read" if ban.verb == "read" else "path": globs, "stops": [path]}
 
 
 def _choice(choice: Choice, project: Project, scope: Sequence[str]) -> Iterator[Draft]:
@@ -171,15 +182,9 @@ def _choice(choice: Choice, project: Project, scope: Sequence[str]) -> Iterator[
     for tools in (tools for tools in _ALTERNATIVES if tool in tools):
         for name in (name for name in tools if name != tool and name not in project.dependencies):
             if name in commands.PROGRAMS:
-                yield _command_ban([name], Ban("run", name), project)
-            library = import_of(tools[name])
-            if library and (globs := files.with_endings(scope, library.endings)):
-                yield {
-                    "code": library.pattern,
-                    "files": globs,
-                    "stops": [library.example],
-                    "allows": ["total = 1"],
-                }
+                yield _command_ban([name], Ban("run", name, instead=(tool,)), project)
+            if library := import_of(tools[name]):
+                yield from _against(library, scope)
 
 
 def _option(demand: Option, project: Project) -> Iterator[Draft]:

@@ -73,8 +73,7 @@ def globs_about(name: str, project: Project) -> list[str]:
     if (globs := globs_for(name, project)) or not noun:
         return globs
     folders = {path.rpartition("/")[2] for path in project.folders if not path.startswith(".")}
-    # A project with no folders yet cannot show which of the two it will have.
-    return [f"{one}/" for one in (noun[1], f"{noun[1]}s") if one in folders or not folders - {""}]
+    return [f"{one}/" for one in (noun[1], f"{noun[1]}s") if one in folders]
 
 
 def globs_excepted(name: str, project: Project) -> list[str]:
