@@ -95,6 +95,46 @@ def test_a_commit_waits_for_the_tests_since_the_last_edit(agent, shop):
     ]
 
 
+def test_cleaning_up_does_not_cancel_a_test_run(agent, shop):
+    guard(command="^git commit", unless_ran="^make test")
+    (shop / ".gitignore").write_text("build/\n*.pyc\n")
+    agent.write("build/lib/price.pyc")
+    agent.write("src/price.py")
+    agent.stopped("make lint test", "rm -rf build .pytest_cache", "find . -name '*.pyc' -delete")
+    assert not agent.stopped("git commit -m x")
+    for removal in ("rm -r src", "rm src/price.py", "find . -name '*.py' -delete"):
+        assert agent.stopped("make test", removal, "git commit -m x") == ["git commit -m x"]
+
+
+def test_rules_for_commits_and_branches_stay_in_their_repository(agent, shop, tmp_path):
+    guard(commit=".", unless="^feat: ")
+    git(tmp_path, "init", "other")
+    git(shop, "worktree", "add", tmp_path / "twin")
+    here, there = (f"cd {tmp_path / name} && git commit -m init" for name in ("twin", "other"))
+    assert agent.stopped(here, there, f"git -C {tmp_path / 'other'} commit -m init") == [here]
+
+
+def test_a_dry_run_passes_and_is_no_run(agent):
+    guard(command="^git push", unless_ran="^make test")
+    agent.write("price.py")
+    assert agent.stopped("git push --dry-run", "make test --dry-run", "git push") == ["git push"]
+
+
+def test_a_syntax_pattern_with_an_open_bracket_is_refused(shop):
+    with pytest.raises(InvalidInputError, match="not one piece of code"):
+        guard(syntax="print(((", files="*.py")
+    guard(syntax='print("(")', files="*.py")
+
+
+def test_a_command_is_not_tried_as_a_message_beside_other_guards(shop):
+    with brain.api.open() as project:
+        guards = [{"commit": ".", "unless": "^feat: "}, {"command": "^twine"}]
+        project.remember("The rules", name="rules", guard=guards)
+    tries = ("ls -la", "twine upload", "git commit -m x", "git commit -m 'feat: x'")
+    stopped = [run("guard", "rules", "--try", text).stdout.startswith("Stopped") for text in tries]
+    assert stopped == [False, True, True, False]
+
+
 def test_the_work_of_a_push_is_what_it_would_send(agent, shop, tmp_path):
     git(tmp_path, "clone", "--bare", shop, "origin.git")
     git(shop, "remote", "add", "origin", tmp_path / "origin.git")

@@ -48,7 +48,10 @@ def with_guards_added(brain: Brain, name: str, maps: Sequence[Mapping[str, Any]]
 
 
 def amended_guard(current: Memory, given: Mapping[str, Any]) -> Given:
-    """`current`'s guard with the `given` keys. Another kind of target starts a new guard."""
+    """`current`'s guard with the `given` keys. Another kind of target starts a new guard.
+
+    A new pattern leaves the old examples behind.
+    """
     kept = list(map(guard_as_mapping, current.guards))
     if len(kept) > 1:
         raise InvalidInputError(
@@ -60,7 +63,8 @@ def amended_guard(current: Memory, given: Mapping[str, Any]) -> Given:
     if not kept:
         options = ", ".join(f"--{key.name}" for key in TARGETS)
         raise InvalidInputError(f"{current.name!r} has no guard yet; give it one of {options}")
-    examples = {key: [*kept[0].get(key, ()), *given[key]] for key in EXAMPLE_KEYS if key in given}
+    old = {} if _TARGETS & given.keys() else kept[0]
+    examples = {key: [*old.get(key, ()), *given.get(key, ())] for key in EXAMPLE_KEYS}
     return {**kept[0], **given, **examples}
 
 

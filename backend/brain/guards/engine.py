@@ -21,10 +21,21 @@ def judge(rules: Iterable[Rule], step: Step) -> list[Violation]:
     found: dict[str, Violation] = {}
     for rule in sorted(rules, key=lambda rule: -LEVELS.index(rule.guard.level)):
         for violation in matched(rule, step):
-            if violation.key not in found and not unmet_condition(violation, step):
+            if violation.key in found or _is_in_another_repository(violation, step):
+                continue
+            if not unmet_condition(violation, step):
                 found[violation.key] = violation
                 break
     return list(found.values())
+
+
+def _is_in_another_repository(violation: Violation, step: Step) -> bool:
+    """A project's rules for its commits and branches say nothing about git's work elsewhere."""
+    guard, run = violation.rule.guard, violation.run
+    if not run or run.plain[:1] != ("git",) or violation.memory.personal:
+        return False
+    is_about_the_work = guard.target == "commit" or bool(set(guard.conditions) - {"unless"})
+    return is_about_the_work and step.facts.is_elsewhere(run.folder)
 
 
 def matched(rule: Rule, step: Step) -> Iterator[Violation]:

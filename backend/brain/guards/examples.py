@@ -73,10 +73,13 @@ def play(rules: Sequence[Rule], guard: Guard, example: Example) -> Outcome:
 
 def outcome_in_project(workspace: Workspace, memory: Memory, text: str) -> Outcome:
     """As `play`, but with the project's real branch, work and earlier steps."""
-    facts = ProjectFacts(workspace)
+    facts, rules = ProjectFacts(workspace), rules_of([memory])
+    if not _IS_A_COMMAND.match(text):
+        # Any text would do for these, so beside other guards it is not meant for them.
+        rules = [r for r in rules if r.guard.target not in ("commit", "pr", "finish")] or rules
     outcomes = [
         explained([rule], step)
-        for rule in rules_of([memory])
+        for rule in rules
         for step in steps_for_text(facts, rule.guard, text)
     ]
     # Of several guards, the one that came closest explains most.
@@ -165,6 +168,10 @@ def _as_step(facts: "_Played", given: dict[str, str]) -> Step:
 
 def _languages(guard: Guard) -> list[str]:
     """Those among its files in which the `syntax` pattern is valid."""
+    # The parser forgives an open bracket, and the pattern then matches nothing.
+    code = re.sub(r"""(["'])(?:(?!\1).)*\1""", "", guard.get("syntax"))
+    if any(code.count(left) != code.count(right) for left, right in ("()", "[]", "{}")):
+        return []
     names = (LANGUAGES.get(path.rpartition(".")[2]) for path in sample_paths(guard))
     return [n for n in names if n and matching_nodes(guard.get("syntax"), n, "") is not None]
 
@@ -214,6 +221,12 @@ class _Played:
 
     def files_in(self, named: str, spelled_out: Sequence[str]) -> list[str]:
         return [path for path in (*spelled_out, *self._files) if path.startswith(f"{named}/")]
+
+    def is_clutter(self, path: str) -> bool:
+        return False
+
+    def is_elsewhere(self, folder: str | None) -> bool:
+        return False
 
     def branch(self, folder: str | None) -> str | None:
         return self._branch

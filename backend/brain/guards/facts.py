@@ -35,6 +35,12 @@ class Facts(Protocol):
     def files_in(self, named: str, spelled_out: Sequence[str]) -> list[str]:
         """The files of a folder that git does not ignore, and those of `spelled_out` inside it."""
 
+    def is_clutter(self, path: str) -> bool:
+        """Whether git ignores all that a project path stands for, as with a build folder."""
+
+    def is_elsewhere(self, folder: str | None) -> bool:
+        """Whether the folder is known to lie outside both the project and its repository."""
+
     def branch(self, folder: str | None) -> str | None: ...
 
     def branches(self) -> list[str]: ...

@@ -16,7 +16,7 @@ def done_by(step: Step, *, before: "Run | None" = None) -> list[Done]:
     """In order. With `before`, only what its script has done by then."""
 
     def edits(run: "Run | None") -> list[Done]:
-        return [_edit(step, c) for c in step.changes if c.run is run and _is_work(c.path)]
+        return [_edit(step, c) for c in step.changes if c.run is run and _is_work(step, c)]
 
     done = edits(None)
     if not step.tool.command and step.tool.action == "other" and step.tool.name:
@@ -33,11 +33,12 @@ def _edit(step: Step, change: Change) -> Done:
     return Done("edit" if step.facts.exists(change.edit.path) else "create", change.path)
 
 
-def _is_work(path: str) -> bool:
-    """Saving a memory, or a command's output, is no reason to run the tests again."""
-    return not path.endswith((".log", ".tmp")) and {STORE_FOLDER, ".git"}.isdisjoint(
-        path.split("/")
-    )
+def _is_work(step: Step, change: Change) -> bool:
+    """Saving a memory or a command's output, or cleaning up, is no reason to test again."""
+    path, run = change.path, change.run
+    if path.endswith((".log", ".tmp")) or {STORE_FOLDER, ".git"} & set(path.split("/")):
+        return False
+    return not (run and run.plain[:1] in (("rm",), ("find",)) and step.facts.is_clutter(path))
 
 
 def _quoted(word: str) -> str:

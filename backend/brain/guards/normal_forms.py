@@ -35,6 +35,8 @@ def is_inquiry(words: Words, pattern: str) -> bool:
         asked = plain[1:]
     elif plain[-1] == "--help":
         asked = plain[-1:]
+    elif "--dry-run" in plain:
+        asked = ("--dry-run",)
     return bool(asked) and asked[0] not in pattern
 
 
@@ -102,6 +104,8 @@ def _same_commands(words: Words) -> list[tuple[Words, Words]]:
     ]
     if head[0] in programs.RUN_TOOLS_BY_NAME and len(head) == 2:  # `pnpm lint` runs a script.
         others.append((head[0], *typed[2:]) if head[1] == "run" else (head[0], "run", *typed[1:]))
+    if head[0] == "make":  # `make lint test` makes each of them.
+        others += (("make", word) for word in rest if re.fullmatch(r"[A-Za-z][\w./-]*", word))
     return [(head, (*rest, *moved)), *(_subcommands(other)[:2] for other in others)]
 
 

@@ -60,6 +60,22 @@ class ProjectFacts:
         inside = (file for file in spelled_out if path == "." or file.startswith(f"{path}/"))
         return [*(file for file in inside if os.path.lexists(top / file)), *files]
 
+    def is_clutter(self, path: str) -> bool:
+        if not self._workspace.location.checkout:
+            return False
+        from fnmatch import fnmatchcase
+
+        # One listing serves every path of a script, where `rm build/*` can name hundreds.
+        files = self._git("ls-files", "-zco", "--exclude-standard")
+        folder = "" if path == "." else f"{path}/"
+        return not any(f == path or f.startswith(folder) or fnmatchcase(f, path) for f in files)
+
+    def is_elsewhere(self, folder: str | None) -> bool:
+        if not folder or self.project_paths(folder):
+            return False
+        ours, theirs = self._workspace.location.checkout, find_checkout(self._file(folder))
+        return not (ours and theirs and ours.common_dir == theirs.common_dir)
+
     def branch(self, folder: str | None) -> str | None:
         checkout = find_checkout(self._file(folder or "."))
         head = small_text(checkout.git_dir / "HEAD").strip() if checkout else ""
