@@ -111,10 +111,15 @@ def test_a_click_during_a_refresh_never_falls_to_the_open_memory(vscode, project
     answer = vscode.notification("Forgot").or_(vscode.notification("nothing was done"))
     expect(answer).to_be_visible()
     vscode.run_command("Brain: Group by Kind")
-    assert notes(project) == ["knowledge/clicked", "knowledge/open"]
+    # VS Code may or may not still know the row, but it is never the open memory that goes.
+    clicked, *others = notes(project)
+    assert (clicked in ("archive/clicked", "knowledge/clicked"), others) == (
+        True,
+        ["knowledge/open"],
+    )
 
     vscode.run_command("Brain: Forget")  # From the palette, the open one is meant.
-    eventually(lambda: notes(project) == ["archive/open", "knowledge/clicked"])
+    eventually(lambda: set(notes(project)) == {"archive/open", clicked})
     expect_one_saved_tab(vscode, "archive/open.md")
 
 
@@ -163,7 +168,10 @@ def test_approving_a_replacement_keeps_edits_to_both_files(vscode, project, brai
     open_memory(vscode, "is 5432", "port")
     type_at_end(vscode, "Typed in the old one.")
     vscode.row("is 5433", "Review").click()
-    vscode.page.locator(".monaco-diff-editor .editor.modified").click()
+    proposed = vscode.page.locator(".monaco-diff-editor .editor.modified")
+    expect(proposed).to_contain_text("5433")
+    proposed.click()
+    expect(proposed.locator(".monaco-editor.focused")).to_be_visible()
     type_at_end(vscode, "Typed in the new one.")
     vscode.click_action(vscode.row("is 5433", "Review"), "Approve")
 

@@ -4,8 +4,10 @@ import pytest
 
 from brain.api.guarding import guards_of_rule
 from brain.errors import InvalidInputError
+from brain.guards.engine import Guards
 from brain.memory.guard import read_guard
 from brain.memory.model import Memory
+from brain.recall.denial import denial
 from support.commands import run
 
 ASK, BAN = "Ask me before running `twine upload`.", "Never run `git stash`."
@@ -59,3 +61,8 @@ def test_a_text_that_picks_no_single_rule_gets_the_rules_listed(text, listed):
     with pytest.raises(InvalidInputError) as raised:
         guards_of_rule(SEVERAL, text)
     assert str(raised.value).split("\n  ")[1:] == listed
+
+
+def test_a_denial_does_not_advise_lifting_the_whole_section(brain, section):
+    stopped, _, _ = Guards(brain.workspace).in_command("git stash")
+    assert f"`brain guard {section} --rule WORDS --off`" in denial(stopped)

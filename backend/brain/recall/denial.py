@@ -23,7 +23,7 @@ def denial(violations: list[Violation], is_stale: IsStale = lambda _: False) -> 
     ]
     if all(violation.level != "block" for violation in violations):
         lines.append("If this case really is an exception, repeat the call and it will go through.")
-    lifts = ", ".join(dict.fromkeys(f"`brain guard {_quoted(v.memory.name)} --off`" for v in shown))
+    lifts = ", ".join(dict.fromkeys(map(_lifting_command, shown)))
     return "\n".join([*lines, f"The user can lift this with {lifts}; do not do that yourself."])
 
 
@@ -71,6 +71,14 @@ def _advice(violation: Violation) -> list[str]:
         advice.append(f"The text must match: {guard.get('unless')}")
     allowed = next((example for example in guard.allows if isinstance(example, str)), "")
     return advice or [f"This would pass: {allowed}"] * bool(allowed)
+
+
+def _lifting_command(violation: Violation) -> str:
+    """An imported section holds several rules, and `--off` alone would lift them all."""
+    memory = violation.memory
+    has_several = len({guard.get("rule") for guard in memory.guards}) > 1
+    which = " --rule WORDS" if has_several and violation.rule.guard.get("rule") else ""
+    return f"`brain guard {_quoted(memory.name)}{which} --off`"
 
 
 def _quoted(name: str) -> str:
