@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from brain.state.learning import LearningState
     from brain.state.principles import Principles
     from brain.state.steps import Steps
+    from brain.state.suggestions import Suggestions
 
 PERSONAL_SYNC = "personal"  # The argument of a sync job for the personal store.
 _MIXES_PROJECTS = "mixes_projects"
@@ -83,6 +84,12 @@ class Workspace:
         from brain.state.learning import LearningState
 
         return LearningState(self.state, str(self.location.project))
+
+    @cached_property
+    def suggestions(self) -> "Suggestions":
+        from brain.state.suggestions import Suggestions
+
+        return Suggestions(self.state, str(self.location.project))
 
     @cached_property
     def principles(self) -> "Principles":

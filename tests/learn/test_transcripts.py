@@ -205,7 +205,7 @@ def test_200_megabytes_are_read_in_bounded_memory(path):
         (None, "no transcript at"),
         (b"just some notes", "not a transcript"),
         (b'{"name": "shop"}\n', "not a transcript"),
-        (gzip.compress(b"{}\n" * 99)[:-12], "Cannot read"),
+        (gzip.compress(b"{}\n" * 99, mtime=0)[:-12], "Cannot read"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(path, content, cause):

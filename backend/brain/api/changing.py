@@ -19,6 +19,7 @@ from brain.errors import InvalidInputError
 from brain.learn.inferred_guards import guard_for_rule
 from brain.memory.markdown import parse, render
 from brain.memory.model import GLOBAL, Memory, Status
+from brain.memory.names import slugify
 from brain.memory.origins import source_of
 from brain.service import Brain, Saved
 from brain.store.notes import read_text
@@ -92,6 +93,15 @@ def change(brain: Brain, name: str, /, *, by: By, **fields: Any) -> Saved:
     _, tried = try_new_guards(brain, wanted, known=start.guards)
     saved = saved.with_warnings(lowered, faults, tried)
     return settle_conflicts(brain, saved, who) if fields.get("guard") else saved
+
+
+def renamed_to_fit(brain: Brain, before: Memory, after: Memory) -> Memory:
+    """Rename a memory whose name was made from a description that is no longer true."""
+    wanted = slugify(after.description)
+    if before.name != slugify(before.description) or brain.catalog.is_taken(wanted):
+        return after
+    brain.workspace.learning.move_evidence(after.name, wanted)
+    return brain.rename(after.name, wanted).memory
 
 
 def forget(brain: Brain, name: str, *, by: By) -> Saved:

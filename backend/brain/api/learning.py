@@ -11,17 +11,18 @@ from filelock import FileLock
 
 from brain.agents.transcripts.reader import read_batches
 from brain.agents.transcripts.turns import Turn
-from brain.api.lessons import Filed, file_lesson
+from brain.api import suggested
+from brain.api.lessons import Filed, file_lesson, is_known
 from brain.errors import BrainError, InvalidInputError
 from brain.learn.advice import write_lessons
 from brain.learn.comparison import is_covered_by
 from brain.learn.consent import chosen_llm
-from brain.learn.language.extract import lessons_in
 from brain.learn.lesson import Lesson, Signal
 from brain.learn.noted_failures import with_noted_failures
 from brain.learn.passage import Passage, dump_turns, load_turns, redacted
 from brain.learn.retries import what_finally_worked
 from brain.learn.signals import find_signals, is_telling
+from brain.learn.stated import lessons_stated
 from brain.llm import Llm, LlmUnavailableError
 from brain.memory.secrets import redact
 from brain.search.analysis import is_english
@@ -38,6 +39,7 @@ class Learned:
     lessons: list[Filed] = field(default_factory=list)
     signals: list[Signal] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    suggestions: list[Filed] = field(default_factory=list)
 
 
 class Capture:
@@ -68,7 +70,7 @@ class Capture:
                     noted = self._workspace.activity.conversation(conversation)
                     turns = with_noted_failures(noted, turns)
                 passage = Passage(host, [*context, *turns], len(context))
-                self._learn(passage, conversation)
+                self._learn(passage, conversation, str(transcript))
                 context = passage.context_for_next()
                 if not self._dry_run:
                     self._record_changed_files(turns)
@@ -89,15 +91,17 @@ class Capture:
             lessons = write_lessons(self._llm, passage.turns, passage.first_new, signals)
             self._file(passage, [found for found in lessons if found.turn not in kept["settled"]])
 
-    def _learn(self, passage: Passage, conversation: str) -> None:
+    def _learn(self, passage: Passage, conversation: str, source: str) -> None:
         _, turns, first_new = passage
-        stated = [
+        heard = [
             lesson._replace(turn=index)
             for index in range(first_new, len(turns))
             if turns[index].role == "user"
-            for lesson in lessons_in(redact(turns[index].text).text, passage.command_before(index))
+            for lesson in lessons_stated(passage.exchange(index), self._workspace)
         ]
-        signals = find_signals(turns, first_new, stated)
+        stated = [lesson for lesson in heard if lesson.certainty == "sure"]
+        unsure = [lesson for lesson in heard if lesson.certainty != "sure"]
+        signals = find_signals(turns, first_new, [h for h in heard if h.certainty != "plausible"])
         self.learned.signals += [s._replace(detail=redact(s.detail).text) for s in signals]
         said = " ".join(turn.text[:200] for turn in turns if turn.role == "user")
         lessons = stated + what_finally_worked(turns, first_new, japanese=not is_english(said))
@@ -109,35 +113,47 @@ class Capture:
                 if isinstance(error, LlmUnavailableError):
                     self._postpone(passage, signals, lessons, error.retry_after)
             else:
-                lessons = written
-        self._file(passage, lessons, conversation)
+                lessons, unsure = _with_guards_of(stated, written), []
+        self._file(passage, [*lessons, *unsure], conversation, source)
 
-    def _file(self, passage: Passage, lessons: list[Lesson], conversation: str = "") -> None:
-        for lesson in lessons:
-            turn = passage.turns[lesson.turn]
-            if turn.role == "user" and passage.agent_saved_after(lesson.turn):
-                is_alone = sum(other.turn == lesson.turn for other in lessons) == 1
-                if is_alone or any(is_covered_by(lesson, m) for m in self._brain.memories(limit=5)):
-                    continue
-            date = turn.at or datetime.now().astimezone().isoformat(timespec="seconds")
+    def _file(
+        self, passage: Passage, lessons: list[Lesson], conversation: str = "", source: str = ""
+    ) -> None:
+        for lesson in sorted(lessons, key=lambda lesson: lesson.turn):
+            if self._agent_saved(passage, lesson, lessons):
+                continue
+            date = passage.turns[lesson.turn].at or _now()
             lesson = lesson._replace(last_command=redact(passage.command_before(lesson.turn)).text)
             try:
-                filed = file_lesson(
-                    self._brain,
-                    _redacted(lesson),
-                    host=passage.host,
-                    date=date,
-                    llm=self._llm,
-                    dry_run=self._dry_run,
-                )
+                hearing = suggested.Hearing(date, passage.host, source)
+                self._keep(_redacted(lesson), hearing, conversation)
             except InvalidInputError as error:
                 self._warn(error)
-            else:
-                self.learned.lessons.append(filed)
-                if not self._dry_run and filed.action not in ("rejected", "outdated"):
-                    self._workspace.activity.note_event(
-                        "learned", filed.name, passage.host, conversation, filed.lesson.description
-                    )
+
+    def _agent_saved(self, passage: Passage, lesson: Lesson, lessons: list[Lesson]) -> bool:
+        if passage.turns[lesson.turn].role != "user" or not passage.agent_saved_after(lesson.turn):
+            return False
+        is_alone = sum(o.turn == lesson.turn and o.certainty == "sure" for o in lessons) == 1
+        if is_alone or lesson.certainty != "sure":
+            return True
+        return any(is_covered_by(lesson, memory) for memory in self._brain.memories(limit=5))
+
+    def _keep(self, lesson: Lesson, hearing: suggested.Hearing, conversation: str) -> None:
+        brain, workspace, dry_run = self._brain, self._workspace, self._dry_run
+        earlier = suggested.earlier_hearings(workspace, lesson)
+        is_sure = lesson.certainty == "sure" or suggested.is_said_twice(earlier, hearing)
+        if not (is_sure or is_known(brain, lesson)):
+            if held := suggested.hold(workspace, lesson, hearing, earlier, dry_run=dry_run):
+                self.learned.suggestions.append(held)
+            return
+        date, host, _ = hearing
+        filed = file_lesson(brain, lesson, host=host, date=date, llm=self._llm, dry_run=dry_run)
+        self.learned.lessons.append(filed)
+        if not dry_run and filed.action not in ("rejected", "outdated"):
+            for unsure in earlier:
+                workspace.suggestions.remove(unsure.name)
+            description = filed.lesson.description
+            workspace.activity.note_event("learned", filed.name, host, conversation, description)
 
     def _postpone(
         self, passage: Passage, signals: list[Signal], saved: list[Lesson], delay: float
@@ -165,6 +181,19 @@ class Capture:
         if str(error) not in self.learned.warnings:
             self.learned.warnings.append(str(error))
             log_failure("learning", error)
+
+
+def _with_guards_of(stated: list[Lesson], written: list[Lesson]) -> list[Lesson]:
+    """The LLM's wording of a correction keeps the guard that was made from the corrected step."""
+    guards = {lesson.turn: lesson.guard for lesson in stated if lesson.guard}
+    return [
+        lesson._replace(guard=guards.pop(lesson.turn, None)) if lesson.kind == "dont" else lesson
+        for lesson in written
+    ]
+
+
+def _now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
 def _redacted(lesson: Lesson) -> Lesson:

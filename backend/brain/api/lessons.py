@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from brain.anchors.mentions import anchors_named_in
 from brain.api import changing
-from brain.api.reviewing import renamed_to_fit
 from brain.errors import BrainError
 from brain.learn import advice
 from brain.learn.comparison import Verdict, is_same_lesson, judge
@@ -18,7 +17,7 @@ from brain.service import Brain
 from brain.state.learning import Evidence
 from brain.state.log import log_failure
 
-Action = Literal["new", "repeated", "replaced", "proposed", "rejected", "outdated"]
+Action = Literal["new", "repeated", "replaced", "proposed", "rejected", "outdated", "suggested"]
 
 _CANDIDATES = 8
 _QUOTE_CHARACTERS = 300
@@ -32,11 +31,23 @@ class Filed(NamedTuple):
 
 
 def file_lesson(
-    brain: Brain, lesson: Lesson, *, host: str, date: str, llm: Llm | None, dry_run: bool = False
+    brain: Brain,
+    lesson: Lesson,
+    *,
+    host: str,
+    date: str,
+    llm: Llm | None,
+    dry_run: bool = False,
+    is_approved: bool = False,
 ) -> Filed:
-    """`lesson` is already redacted, and `date` is when it was said."""
+    """`lesson` is already redacted, and `date` is when it was said.
+
+    One that a person has approved is saved even if it is old, or was once rejected.
+    """
     verdict, known = _compare(brain, lesson, llm)
     action = _action(brain, lesson, verdict, known, date)
+    if is_approved and action in ("rejected", "outdated"):
+        action = "proposed" if known and verdict == "replaces" else "new"
     if dry_run or action in ("rejected", "outdated"):
         return Filed(lesson, action, known.name if known else "")
     memory = _save(brain, lesson, action, known)
@@ -44,6 +55,16 @@ def file_lesson(
     recorded = json.dumps({key: getattr(lesson, key) for key in _RECORDED} | {"quote": quote})
     brain.workspace.learning.add_evidence(Evidence(memory.name, date, host, quote, recorded))
     return Filed(lesson, action, memory.name)
+
+
+def is_known(brain: Brain, lesson: Lesson) -> bool:
+    """Whether a memory already says this."""
+    return _compare(brain, lesson, None)[0] == "same"
+
+
+def draft_of(lesson: Lesson) -> Memory:
+    fields = (lesson.description, lesson.content, lesson.kind, lesson.tags)
+    return Memory("", *fields, guard=lesson.guard)
 
 
 def _compare(brain: Brain, lesson: Lesson, llm: Llm | None) -> tuple[Verdict, Memory | None]:
@@ -78,7 +99,7 @@ def _action(
 
 def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) -> Memory:
     is_rule = lesson.kind == "dont"
-    guard = guard_for_lesson(lesson, brain.workspace) if is_rule else None
+    guard = lesson.guard or (guard_for_lesson(lesson, brain.workspace) if is_rule else None)
     if known and action == "repeated":
         if brain.is_teams(known):
             return known
@@ -88,13 +109,12 @@ def _save(brain: Brain, lesson: Lesson, action: Action, known: Memory | None) ->
             known.name, lambda m: m._replace(weight=m.weight + 1, guard=m.guard or first_guard)
         ).memory
     anchors = anchors_named_in(brain.workspace, f"{lesson.description}\n{lesson.quote}")
-    draft = Memory("", lesson.description, lesson.content, lesson.kind, lesson.tags)
-    draft = draft._replace(anchors=anchors, guard=guard)
+    draft = draft_of(lesson)._replace(anchors=anchors, guard=guard)
     if known and action == "replaced":
         keys = ("description", "content", "kind", "anchors", "guard")
         fields = {key: getattr(draft, key) for key in keys}
         saved = changing.change(brain, known.name, by="lesson", **fields)
-        return renamed_to_fit(brain, known, saved.memory)
+        return changing.renamed_to_fit(brain, known, saved.memory)
     replaces = known.name if known and action == "proposed" else ""
     draft = draft._replace(project=changing.NO_PROJECT, replaces=replaces)
     return changing.remember(brain, draft, by="lesson", infer_guard=False).memory

@@ -3,16 +3,16 @@
 from datetime import date
 from typing import NamedTuple
 
-from brain.api import changing, proposals
+from brain.api import changing, proposals, suggested
 from brain.api.actors import actor
 from brain.api.anchoring import anchor_states
+from brain.api.changing import renamed_to_fit
 from brain.api.forgetting import unused_in
 from brain.api.guard_conflicts import settle_conflicts
 from brain.api.history import base_of_proposal
 from brain.api.overridden import keep_guards, often_overridden
 from brain.errors import InvalidInputError
 from brain.memory.model import Guard, Memory
-from brain.memory.names import slugify
 from brain.service import Brain, Saved
 from brain.text import one_line
 from brain.workspace import Workspace
@@ -23,7 +23,7 @@ _FAILURES_HEADING = "## When it failed"
 class Review(NamedTuple):
     """`learned` are new memories in the inbox, and each of `proposals` would replace another.
 
-    `overridden` have a guard that agents override again and again.
+    `overridden` have a guard that agents override again and again. `suggestions` are not saved.
     """
 
     learned: list[Memory]
@@ -31,6 +31,7 @@ class Review(NamedTuple):
     stale: list[Memory]
     unused: list[Memory]
     overridden: list[Memory]
+    suggestions: list[suggested.Suggestion]
 
 
 def awaiting_review(workspace: Workspace) -> Review:
@@ -45,18 +46,20 @@ def awaiting_review(workspace: Workspace) -> Review:
         ],
         unused=[memory for memory in unused_in(workspace) if memory.status == "active"],
         overridden=often_overridden(workspace),
+        suggestions=suggested.suggestions(workspace),
     )
 
 
 def approve(brain: Brain, name: str) -> Saved:
-    """Move a memory out of the inbox, or keep a guard that is often overridden.
+    """Move a memory out of the inbox, save a suggestion, or keep an often overridden guard.
 
     A replacement becomes the next version of its target.
     """
-    memory = brain.get(name)
+    filed = suggested.save(brain, name)
+    memory = brain.get(name := filed.name if filed else name)
     is_overridden = any(other.path == memory.path for other in often_overridden(brain.workspace))
     keep_guards(brain.workspace, memory)
-    if is_overridden and memory.status != "inbox":
+    if (filed or is_overridden) and memory.status != "inbox":
         return Saved(memory)
     saved = _accept(brain, name)
     is_forgotten = saved.memory.status == "archived"
@@ -90,15 +93,6 @@ def _accept(brain: Brain, name: str) -> Saved:
         if proposal.proposes:
             return saved
         return saved._replace(memory=renamed_to_fit(brain, target, saved.memory))
-
-
-def renamed_to_fit(brain: Brain, before: Memory, after: Memory) -> Memory:
-    """Rename a memory whose name was made from a description that is no longer true."""
-    wanted = slugify(after.description)
-    if before.name != slugify(before.description) or brain.catalog.is_taken(wanted):
-        return after
-    brain.workspace.learning.move_evidence(after.name, wanted)
-    return brain.rename(after.name, wanted).memory
 
 
 def record_outcome(brain: Brain, name: str, success: bool, note: str = "") -> Saved:

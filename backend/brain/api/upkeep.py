@@ -28,6 +28,7 @@ def commit_after_hooks(brain: Brain) -> None:
 
 def tidy(brain: Brain) -> None:
     brain.workspace.activity.drop_old_conversations()
+    brain.workspace.suggestions.drop_expired()
     anchor_states(brain.workspace)  # Hooks have no time to look for moved code, and read these.
     note_overruled(brain)
     if brain.store.exists:

@@ -2,9 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from brain.memory.model import Kind
+from brain.memory.model import Guard, Kind
 
 MARKS = ("❌", "💡", "✅")
+# A sure lesson is saved, a likely one is suggested, and a plausible one counts if it is said again.
+Certainty = Literal["sure", "likely", "plausible"]
 
 
 class Lesson(NamedTuple):
@@ -12,6 +14,7 @@ class Lesson(NamedTuple):
 
     `avoid` and `prefer` hold what a rule names as wrong and as right ("npm", "pnpm"), if it does.
     `turn` is the index of its turn, and `last_command` what the agent ran before that.
+    `guard` is one that was made from the corrected step. A `personal` one is for all projects.
     """
 
     description: str
@@ -23,6 +26,9 @@ class Lesson(NamedTuple):
     prefer: str = ""
     turn: int = 0
     last_command: str = ""
+    guard: Guard | None = None
+    personal: bool = False
+    certainty: Certainty = "sure"
 
 
 class Signal(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from brain.agents.tools import ToolCall
@@ -13,6 +14,19 @@ _CONTEXT_MESSAGES, _CONTEXT_TURNS, _CONTEXT_CHARACTERS = 6, 40, 600
 _TURN_FIELDS = ("role", "text", "at", "tool", "failed", "unconfirmed")
 _TOOL_FIELDS = ("name", "action", "command", "paths")
 _SAVING_TOOL = re.compile(r"(?i)(brain.{1,2}|^mcp:)(create|update|memory_save)$")
+
+
+class Exchange(NamedTuple):
+    """A redacted message, with the turns since the previous message and up to the next one."""
+
+    message: str
+    before: tuple[Turn, ...] = ()
+    after: tuple[Turn, ...] = ()
+
+    @property
+    def last_command(self) -> str:
+        commands = (turn.tool.command for turn in reversed(self.before) if turn.tool)
+        return next(filter(None, commands), "")
 
 
 class Passage(NamedTuple):
@@ -27,25 +41,22 @@ class Passage(NamedTuple):
         turns = (self.turns[index] for index in sorted(kept))
         return [redacted(turn._replace(text=_cut(turn.text))) for turn in turns]
 
+    def exchange(self, index: int) -> Exchange:
+        before = takewhile(_is_not_message, reversed(self.turns[:index]))
+        after = takewhile(_is_not_message, self.turns[index + 1 :])
+        return Exchange(redact(self.turns[index].text).text, tuple(before)[::-1], tuple(after))
+
     def command_before(self, index: int) -> str:
         """What the agent last ran in answer to the previous message."""
-        for turn in reversed(self.turns[:index]):
-            if turn.role == "user":
-                break
-            if turn.tool and turn.tool.command:
-                return turn.tool.command
-        return ""
+        return self.exchange(index).last_command
 
     def agent_saved_after(self, index: int) -> bool:
         """Whether the agent answered this message by saving a memory itself."""
-        for turn in self.turns[index + 1 :]:
-            if turn.role == "user":
-                break
-            if turn.tool and not turn.failed:
-                name, command = turn.tool.name, turn.tool.command
-                if _SAVING_TOOL.search(name) or re.search(r"\bbrain add\b", command):
-                    return True
-        return False
+        calls = (turn.tool for turn in self.exchange(index).after if turn.tool and not turn.failed)
+        return any(
+            _SAVING_TOOL.search(call.name) or re.search(r"\bbrain add\b", call.command)
+            for call in calls
+        )
 
 
 def redacted(turn: Turn) -> Turn:
@@ -67,6 +78,10 @@ def load_turns(text: str) -> list[Turn]:
             turn["tool"] = ToolCall(**tool)._replace(paths=tuple(tool["paths"]))
         turns.append(Turn(**turn))
     return turns
+
+
+def _is_not_message(turn: Turn) -> bool:
+    return turn.role != "user"
 
 
 def _tool_fields(tool: ToolCall) -> dict[str, Any]:

@@ -18,6 +18,7 @@ _SETTLED = {
     "evidence": "project",
     "changed_files": "project",
     "principles": "project",
+    "suggestions": "project",
 }
 _PENDING = {"jobs": "folder", "deferred_commits": "store"}
 _ACTIVITY = {"usage": "project", "calls": "project", "events": "project", "overrides": "project"}

@@ -48,6 +48,12 @@ _STATE = (
         OR key IN ('mixes_projects', 'overruled_personal_memories');
     DELETE FROM settings WHERE (project, key) IN (SELECT scope, key FROM records)
     """,
+    """
+    CREATE TABLE suggestions (
+        project TEXT, at REAL, name TEXT, state TEXT, date TEXT, host TEXT, source TEXT,
+        lesson TEXT, PRIMARY KEY (project, name)
+    )
+    """,
 )
 _ACTIVITY = (
     """

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,6 +18,9 @@ from brain.frontends.cli.shared import (
     say,
     warn,
 )
+
+if TYPE_CHECKING:
+    from brain.api.lessons import Filed
 
 commands = typer.Typer()
 
@@ -52,19 +55,25 @@ def learn(
         warn(warning)
     kept = [filed for filed in learned.lessons if filed.action not in ("rejected", "outdated")]
     if as_json:
-        lessons = [
-            {key: getattr(lesson, key) for key in ("description", "kind", "content", "quote")}
-            | {"action": action, "name": name}
-            for lesson, action, name in kept
-        ]
-        print_json({"lessons": lessons, "signals": [s._asdict() for s in learned.signals]})
+        print_json(
+            {
+                "lessons": list(map(_as_json, kept)),
+                "suggestions": list(map(_as_json, learned.suggestions)),
+                "signals": [signal._asdict() for signal in learned.signals],
+            }
+        )
         return
-    for lesson, action, name in learned.lessons:
+    for lesson, action, name in (*learned.lessons, *learned.suggestions):
         say(f"{action:9} {lesson.kind:9} {lesson.description}" + (f"  [{name}]" if name else ""))
     signals = ", ".join(f"{n} {t}" for t, n in Counter(s.type for s in learned.signals).items())
     read = f"Conversations: {len(found)}. " if past else ""
     unsaved = " (not saved)" if dry_run else ""
     say(f"{read}Lessons: {len(kept)}{unsaved}. Signals: {signals or 'none'}.")
+
+
+def _as_json(filed: "Filed") -> dict[str, str]:
+    fields = {k: getattr(filed.lesson, k) for k in ("description", "kind", "content", "quote")}
+    return fields | {"action": filed.action, "name": filed.name}
 
 
 @commands.command()
