@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-from brain.api import changing, proposals, suggested
+from brain.api import changing, proposals, repeated, suggested
 from brain.api.actors import actor
 from brain.api.anchoring import anchor_states
 from brain.api.changing import renamed_to_fit
@@ -14,6 +14,7 @@ from brain.api.overridden import keep_guards, often_overridden
 from brain.errors import InvalidInputError
 from brain.memory.model import Guard, Memory
 from brain.service import Brain, Saved
+from brain.state.repeats import Repeats
 from brain.text import one_line
 from brain.workspace import Workspace
 
@@ -24,6 +25,7 @@ class Review(NamedTuple):
     """`learned` are new memories in the inbox, and each of `proposals` would replace another.
 
     `overridden` have a guard that agents override again and again. `suggestions` are not saved.
+    `repeated` are rules that the user had to say again although they were saved.
     """
 
     learned: list[Memory]
@@ -32,6 +34,7 @@ class Review(NamedTuple):
     unused: list[Memory]
     overridden: list[Memory]
     suggestions: list[suggested.Suggestion]
+    repeated: list[Memory]
 
 
 def awaiting_review(workspace: Workspace) -> Review:
@@ -47,19 +50,22 @@ def awaiting_review(workspace: Workspace) -> Review:
         unused=[memory for memory in unused_in(workspace) if memory.status == "active"],
         overridden=often_overridden(workspace),
         suggestions=suggested.suggestions(workspace),
+        repeated=repeated.awaiting_review(workspace),
     )
 
 
 def approve(brain: Brain, name: str) -> Saved:
-    """Move a memory out of the inbox, save a suggestion, or keep an often overridden guard.
+    """Move a memory out of the inbox, save a suggestion, or keep an overridden or repeated rule.
 
     A replacement becomes the next version of its target.
     """
     filed = suggested.save(brain, name)
     memory = brain.get(name := filed.name if filed else name)
-    is_overridden = any(other.path == memory.path for other in often_overridden(brain.workspace))
+    flagged = (*often_overridden(brain.workspace), *repeated.awaiting_review(brain.workspace))
+    is_flagged = any(other.path == memory.path for other in flagged)
     keep_guards(brain.workspace, memory)
-    if (filed or is_overridden) and memory.status != "inbox":
+    Repeats(brain.workspace.records).mark_reviewed(memory.name)
+    if (filed or is_flagged) and memory.status != "inbox":
         return Saved(memory)
     saved = _accept(brain, name)
     is_forgotten = saved.memory.status == "archived"
