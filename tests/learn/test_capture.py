@@ -297,7 +297,7 @@ def test_only_a_path_in_the_home_folder_gets_a_tilde(
 ):
     monkeypatch.setattr(Path, "home", lambda: Path(users_home))
     assert hear(f"the logs are at {place}") == ["new"]
-    assert [memory.description for memory in brain.memories()] == [f"the logs are at {kept}"]
+    assert [memory.description for memory in brain.memories()] == [f"The logs are at {kept}"]
 
 
 @pytest.mark.parametrize(

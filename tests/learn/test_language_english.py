@@ -258,7 +258,7 @@ def test_a_rule_says_only_what_the_user_said(message, last_command, content):
 def test_one_message_can_teach_several_things():
     found = lessons_in("Fix the login bug. Also, never push to main. The API port is 8080.")
     assert [lesson.description for lesson in found] == [
-        "never push to main.",
+        "Never push to main.",
         "The API port is 8080.",
     ]
 

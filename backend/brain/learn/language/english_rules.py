@@ -29,6 +29,17 @@ _POINTS_BACK = (
     r" future)\b.*)?\W*$|\b(?:like th(?:is|at)|th(?:is|at) way|(?:same|that|this) mistake)\b"
     r"|\bth(?:is|at) .*\bagain\W*$"
 )
+_UNNAMED = (
+    r"^(?:\S+ ){0,3}(?:th(?:is|at|ese|ose) (?:one|file|folder|command|thing|stuff|junk)s?"
+    r"|it|th(?:at|is))(?: again| anymore)?\W*$"
+)
+_REMARK = r"^(?:it's|that's|they're|it is|ever$|again$)"
+_MAX_POINTING_WORDS = 9
+_STATES = (
+    r"^(?!.*\b(?:should|must|never|always|only|no|not|want|prefer|rather|like|hate|you|keep|needs?"
+    r"|ha(?:ve|s) to|forbidden|banned|again|instead)\b|.*n't)"
+    r".*(?:\b(?:is|are|has|have|means|uses?|runs|lives?|supports)|'s|'re) "
+)
 # "No npm or yarn", "no npm, only pnpm". "No npm" alone may just say what is not installed.
 _TERSE_BAN = (
     rf"^(?P<wrong>no (?P<avoid>{TOOLS})(?=,? (?:n?or|ever|use|only) ?\b)(?: n?or {TOOLS})*)"
@@ -38,8 +49,8 @@ _TERSE_BAN = (
 
 def rule_in(sentence: str) -> Reading | None:
     """The standing instruction that `sentence` gives, if it gives one."""
-    if terse := has(_TERSE_BAN, sentence):
-        return Reading("dont", **terse.groupdict(""))
+    if has(_TERSE_BAN, sentence):
+        return parts_of(sentence)
     text = statement_in(sentence.replace("’", "'"))
     because = has(_REASON, text)
     order = text[: because.start()] if because else text
@@ -52,12 +63,37 @@ def rule_in(sentence: str) -> Reading | None:
         return None
     if orders and all(has(_POINTS_BACK, clause) for clause in orders):
         return None
+    return parts_of(text)
+
+
+def parts_of(sentence: str) -> Reading:
+    """`sentence` taken apart as a rule, whether or not it is worded as a standing one."""
+    if terse := has(_TERSE_BAN, sentence):
+        return Reading("dont", **terse.groupdict(""))
+    because = has(_REASON, sentence)
+    order = sentence[: because.start()] if because else sentence
+    clauses = clauses_of(order)
+    orders = filter(is_order, clauses)
     wrong = next(filter(forbids, clauses), "")
     right = next((clause for clause in orders if not forbids(clause)), "")
     if wrong and order.find(right) > order.find(wrong):
         right = bare(order.partition(wrong)[2].lstrip(",;:-–— "))  # With any condition it has.
     reason = because[1] if because else next(filter(gives_reason, clauses[1:]), "")
     return Reading("dont", wrong, reason, right, *names_in(order))
+
+
+def is_directive(sentence: str) -> bool:
+    """Whether it orders, prefers or complains, as opposed to stating a fact."""
+    return any(map(is_order, clauses_of(sentence))) or not has(_STATES, sentence)
+
+
+def points_back(sentence: str) -> bool:
+    """Whether it means nothing without the conversation: "never do that again"."""
+    clauses = [clause for clause in clauses_of(sentence) if not has(_REMARK, clause)]
+    return bool(clauses) and all(
+        len(clause.split()) <= _MAX_POINTING_WORDS and has(f"{_POINTS_BACK}|{_UNNAMED}", clause)
+        for clause in clauses
+    )
 
 
 def gives_reason(sentence: str) -> bool:

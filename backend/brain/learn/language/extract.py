@@ -1,17 +1,22 @@
-"""Lessons from one message, with no LLM. They keep the user's sentence and add nothing to it."""
+"""Lessons from one message, with no LLM. They say what the user said, and add nothing to it."""
 
 import re
+from types import ModuleType
+from typing import NamedTuple
 
 from brain.learn.language import (
     english_facts,
     english_names,
     english_rules,
+    english_wording,
     japanese_facts,
     japanese_names,
     japanese_rules,
+    japanese_wording,
 )
+from brain.learn.language.headline import MAX_HEADLINE, calmed, headline, rewritten
 from brain.learn.language.own_words import own_words, without_wrappers
-from brain.learn.language.reading import Reading
+from brain.learn.language.reading import TOOLS, Reading, has
 from brain.learn.language.sentences import is_japanese, sentences, without_quotations
 from brain.learn.lesson import Lesson, marked_lines
 from brain.memory.secrets import REDACTED
@@ -21,13 +26,18 @@ _MAX_SENTENCE = 300
 _MAX_SENTENCES = 20
 _MAX_COMMAND = 200
 _MAX_SNIPPET = 4000
-# What leads up to a lesson. A request to file a rule would read as a task in every conversation.
-_LEAD_IN = (
-    r"(?i)^(?:(?:no|nope|yes|yeah|ok|okay|oh|ugh|actually|btw|fyi|also)[,:!]\s+|(?:and|also|but) "
-    r"|(?:please |yeah )?(?:let's )?(?:add|write|make|update)(?: me)? (?:an? (?=.{0,8}rule that)"
-    r"|(?:a rule to )?\w+\.md(?::| but| to say(?: that)?) )"
-    r"|(?:いや|違う|ちがう|あと|それと|あ|うーん|はい)、)+"
-)
+_MAX_STATEMENT = 600
+_MAX_ITEMS = 5
+# An answer that starts like this means nothing without its question.
+_DEPENDS = r"^(?:it|its|that|thats|they|if (?:not|so))\b|^(?:それ|あれ)"
+
+
+class _Draft(NamedTuple):
+    """`text` is the rule as it will be kept, and `quote` the words that it came from."""
+
+    reading: Reading
+    text: str
+    quote: str
 
 
 def lessons_in(message: str, last_command: str = "") -> list[Lesson]:
@@ -38,20 +48,44 @@ def lessons_in(message: str, last_command: str = "") -> list[Lesson]:
     lessons: dict[str, Lesson] = {}
     while said:
         sentence = said.pop(0)
-        reading = _read(sentence)
-        if reading is None:
-            continue
-        while reading.kind == "dont" and said and (fuller := _continued(reading, said[0])):
-            reading = fuller
-            sentence += ("" if sentence.endswith("。") else " ") + said.pop(0)
-        description = re.sub(_LEAD_IN, "", sentence)
-        if content := _content(reading, description, message, last_command):
-            # No real command matches a name with a secret blanked out of it.
-            avoid, prefer = ("" if REDACTED in n else n for n in (reading.avoid, reading.prefer))
-            lessons[description] = Lesson(
-                description, content, reading.kind, sentence, (), avoid, prefer
-            )
+        if reading := _read(sentence):
+            draft = _Draft(reading, _statement(sentence) or sentence, sentence)
+            if lesson := _lesson(_extended(draft, said), message, last_command):
+                lessons[lesson.description] = lesson
     return list(lessons.values())
+
+
+def lesson_at(
+    sentences: list[str], index: int, message: str, last_command: str = ""
+) -> Lesson | None:
+    """The lesson of a sentence that is known to last. None if it cannot stand by itself."""
+    for place in _places_meant(sentences, index):
+        sentence, following = sentences[place], sentences[place + 1 :]
+        if following and sentence.endswith("!") and has("^[はをがもでのとや]", following[0]):
+            sentence += following.pop(0)  # The "!" was part of a name: 「let!は使わない」.
+        text = _statement(sentence)
+        if not text or _is_question(text) or _grammar(text).points_back(text):
+            continue
+        draft = _Draft(reading_of(text), text, sentence)
+        if _is_question(sentence) and following:
+            draft = _answered(draft, following)
+        elif text.endswith((":", "：")) and following and draft.reading.kind != "snippet":
+            items = following[:_MAX_ITEMS]
+            text = f"{text} {'; '.join(map(calmed, items))}"
+            draft = _Draft(reading_of(text), text, _joined(sentence, *items))
+            following = []
+        return _lesson(_extended(draft, following), message, last_command)
+    return None
+
+
+def reading_of(statement: str) -> Reading:
+    """The kind and the parts of a statement, without asking whether it lasts."""
+    statement = statement[:_MAX_STATEMENT]
+    grammar = _grammar(statement)
+    facts = japanese_facts if is_japanese(statement) else english_facts
+    if not grammar.rule_in(statement) and (fact := facts.fact_in(statement)):
+        return fact
+    return grammar.parts_of(statement) if grammar.is_directive(statement) else Reading("knowledge")
 
 
 def listed_with(name: str, sentence: str) -> list[str]:
@@ -74,11 +108,74 @@ def _read(sentence: str) -> Reading | None:
     return fact_in(meant)
 
 
+def _grammar(sentence: str) -> ModuleType:
+    return japanese_rules if is_japanese(sentence) else english_rules
+
+
+def _is_question(sentence: str) -> bool:
+    return bool(has(r"[?？][!！]*$|^(?:why |なんで|なぜ|どうして)", sentence))
+
+
+def _statement(sentence: str) -> str:
+    """What `sentence` asks for, in calm words. Empty if it only says "remember that"."""
+    wording = japanese_wording if is_japanese(sentence) else english_wording
+    text = calmed(rewritten(calmed(sentence), wording.FILING))
+    text = re.sub(r'^(?:「([^」]+)」|"([^"]+)")$', r"\1\2", text)
+    order = rewritten(text, wording.QUESTIONS)
+    return text if order == text else re.sub(r"(?: again)?\?$", "", order)
+
+
+def _places_meant(sentences: list[str], index: int) -> list[int]:
+    """Where the rule may stand: "add this to AGENTS.md" and a bare question point next door."""
+    text = _statement(sentences[index])
+    if text:
+        is_answered = _is_question(text) and not has(_DEPENDS, " ".join(sentences[index + 1 :]))
+        places = [index + 1] if is_answered else [index]
+    elif sentences[index].endswith((":", "：")):
+        places = [index + 1]
+    else:
+        places = [index - 1, index + 1]
+    return [place for place in places if 0 <= place < len(sentences)]
+
+
+def _answered(draft: _Draft, following: list[str]) -> _Draft:
+    """With what the user answers to their own question: "why npm? This is a pnpm repo"."""
+    rule, answer = draft.reading, _statement(following[0])
+    if not rule.wrong or not answer or _is_question(answer) or _continued(rule, answer):
+        return draft
+    tools = set(re.findall(rf"(?a)\b{TOOLS}\b(?! sure)", answer)) - {rule.avoid}
+    prefer = tools.pop() if len(tools) == 1 and has(f"^{TOOLS}$", rule.avoid) else ""
+    if not prefer and reading_of(answer).right:
+        return draft  # The next thing to do, not a reason.
+    rule = rule._replace(reason=answer, prefer=rule.prefer or prefer)
+    return _with_sentence(draft, rule, following.pop(0))
+
+
+def _extended(draft: _Draft, following: list[str]) -> _Draft:
+    """With the reason and the alternative that follow it, which are taken off `following`."""
+    while draft.reading.kind == "dont" and following:
+        fuller = _continued(draft.reading, following[0])
+        if fuller is None:
+            break
+        draft = _with_sentence(draft, fuller, following.pop(0))
+    return draft
+
+
+def _with_sentence(draft: _Draft, reading: Reading, sentence: str) -> _Draft:
+    stop = "" if draft.text.endswith((".", "。", "?")) else "。" if is_japanese(draft.text) else "."
+    text = _joined(draft.text + stop, headline(sentence))
+    return _Draft(reading, text, _joined(draft.quote, sentence))
+
+
+def _joined(*sentences: str) -> str:
+    return "".join(s if s.endswith(("。", "？", "！")) else f"{s} " for s in sentences).rstrip()
+
+
 def _continued(rule: Reading, sentence: str) -> Reading | None:
     """`rule` with its reason or its alternative, if the next sentence gives that."""
     if len(sentence) > _MAX_SENTENCE:
         return None
-    grammar = japanese_rules if is_japanese(sentence) else english_rules
+    grammar = _grammar(sentence)
     if not rule.reason and grammar.gives_reason(sentence):
         return rule._replace(reason=sentence)
     if rule.wrong and not rule.right and (instead := grammar.alternative_in(sentence)):
@@ -86,23 +183,33 @@ def _continued(rule: Reading, sentence: str) -> Reading | None:
     return None
 
 
-def _content(reading: Reading, sentence: str, message: str, last_command: str) -> str:
+def _lesson(draft: _Draft, message: str, last_command: str) -> Lesson | None:
+    reading, text, quote = draft
+    description = headline(text) or text[:MAX_HEADLINE]
+    whole = text if len(text) > MAX_HEADLINE else description
     if reading.kind == "dont":
-        return _rule_lines(reading, sentence, last_command)
-    if reading.kind == "snippet" and "`" not in sentence and not re.search(r"[:：] ?\S", sentence):
-        after = without_wrappers(message).partition(sentence)[2]
+        content = _rule_lines(reading, text, last_command)
+        content = f"{content}\n\n{whole}" if whole != description and reading.wrong else content
+    elif reading.kind == "snippet" and "`" not in quote and not re.search(r"[:：] ?\S", quote):
+        after = without_wrappers(message).partition(quote)[2]
         code = re.match(r"(?s)\s*(```.+?\n```|`[^`\n]+`)", after[:_MAX_SNIPPET])
-        return f"{sentence}\n\n{code[1]}" if code else ""
-    return sentence
+        if not code:
+            return None
+        content = f"{whole}\n\n{code[1]}"
+    else:
+        content = whole
+    # No real command matches a name with a secret blanked out of it.
+    avoid, prefer = ("" if REDACTED in name else name for name in (reading.avoid, reading.prefer))
+    return Lesson(description, content, reading.kind, quote, (), avoid, prefer)
 
 
 def _rule_lines(rule: Reading, sentence: str, last_command: str) -> str:
-    wrong = rule.wrong or rule.avoid
+    wrong = calmed(rule.wrong) or rule.avoid
     if _ran(rule.avoid, last_command):
         wrong += f" (`{last_command}`)"
     # Only a ban is taken apart: a clause of any other rule would lose its "when" and "where".
-    right = rule.right if rule.wrong else sentence
-    return marked_lines(wrong, rule.reason, right)
+    right = calmed(rule.right) if rule.wrong else sentence
+    return marked_lines(wrong, calmed(rule.reason), right)
 
 
 def _ran(name: str, command: str) -> bool:

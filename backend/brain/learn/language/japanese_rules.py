@@ -58,6 +58,11 @@ _POINTS_BACK = (
     r"(?:それ|あれ|これ(?!から))(?:[はをもで、]|やめ|し)|[そこ]う(?:いう|して|する)|[そこ]んな"
     r"|[そこ]のよう|同じ(?:ミス|こと|間違)|さっきの|上記"
 )
+_UNNAMED = r"[そこあ]の(?:ファイル|フォルダ|コマンド|やり方|書き方)|[そこあ]っち"
+_PREFERS = (
+    r"ない|ません|不要|禁止|嫌|好[きみ]|[たし]い|派|決まり|ルール|約束|規約|必ず|だけ|のみ|統一"
+)
+_STATES = r"[はが].*(?:です|だ|ある|あります|てい?る|てい?ます|のこと)[よね]*[。\s]*$"
 _EMPTY = r"気をつけ|気を付け|注意|お願い|言わせ|^前に|変更|修正|直|[ぁ-ん]|[、。！!\s]"
 _QUESTION = r"[?？]|(?:ですか|ますか|のか|かな|っけ|でしょうか|いうこと)[。\s]*$"
 _REMINDER = (
@@ -72,9 +77,7 @@ _FIRST_STEP = r"^[^、]{0,8}(?:一旦|いったん|それ[はを]?やめ)[^、]*
 
 def rule_in(sentence: str) -> Reading | None:
     """The standing instruction that `sentence` gives, if it gives one."""
-    because = has(_REASON, sentence)
-    order = sentence[because.end() :] if because else sentence
-    order = re.sub(f"{_FIRST_STEP}|{_POLITE_REQUEST}|{_AFTERTHOUGHT}", "", order)
+    reason, order = _reason_and_order(sentence)
     if has(f"{_FOR_NOW}|{_POINTS_BACK}", order) or has(_TROUBLESHOOTS, sentence):
         return None
     if _describes_the_product(order):
@@ -85,13 +88,43 @@ def rule_in(sentence: str) -> Reading | None:
     # 「勝手に進めないで」 says enough with a verb alone.
     if has(_QUESTION, order) or len(substance) < (1 if has(UNASKED, order) else 2):
         return None
-    forbids = has(_FORBIDS, order)
-    ordered = forbids or has(_DIRECTS, order) or _resolves(order)
-    if not ((ordered and (reminder or is_standing(order))) or states_a_custom(order)):
+    if not ((_is_order(order) and (reminder or is_standing(order))) or states_a_custom(order)):
         return None
+    return _parts(reason, order)
+
+
+def parts_of(sentence: str) -> Reading:
+    """`sentence` taken apart as a rule, whether or not it is worded as a standing one."""
+    return _parts(*_reason_and_order(sentence))
+
+
+def is_directive(sentence: str) -> bool:
+    """Whether it orders, prefers or complains, as opposed to stating a fact."""
+    return _is_order(sentence) or bool(has(_PREFERS, sentence)) or not has(_STATES, sentence)
+
+
+def points_back(sentence: str) -> bool:
+    """Whether it means nothing without the conversation: 「二度とそれやらないで」."""
+    rest = re.sub(f"{_POINTS_BACK}|{_UNNAMED}|{HENCEFORTH}|{REGULARLY}", "", sentence)
+    return len(re.sub(f"{_EMPTY}|[触使]", "", rest)) < (1 if rest == sentence else 2)
+
+
+def _reason_and_order(sentence: str) -> tuple[str, str]:
+    because = has(_REASON, sentence)
+    order = sentence[because.end() :] if because else sentence
+    order = re.sub(f"{_FIRST_STEP}|{_POLITE_REQUEST}|{_AFTERTHOUGHT}", "", order)
+    return because[1] if because else "", order
+
+
+def _is_order(order: str) -> bool:
+    return bool(has(_FORBIDS, order) or has(_DIRECTS, order)) or _resolves(order)
+
+
+def _parts(reason: str, order: str) -> Reading:
+    forbids = has(_FORBIDS, order)
     split = forbids.end() if forbids else 0
     right = order[split:].strip("、, ") if has(_DIRECTS, order[split:]) else ""
-    return Reading("dont", order[:split], because[1] if because else "", right, *names_in(order))
+    return Reading("dont", order[:split], reason, right, *names_in(order))
 
 
 def _resolves(order: str) -> bool:
