@@ -9,7 +9,11 @@ def test_told_once_is_known_in_the_next_conversation(claude, brain, project, rea
     claude.run(RULE, "Understood.")
     eventually(lambda: brain.memories() and not brain.workspace.jobs.waiting(project))
 
-    (request,) = claude.run("Add a date library", "Done.").requests
+    later = claude.run("Add a date library", "Done.", arguments=["--verbose"])
+    (request,) = later.requests
+    (shown,) = (e["content"] for e in later.result if e.get("subtype") == "informational")
+    assert "Brain learned" in shown and f"`brain forget {brain.memories()[0].name}`" in shown
+    assert "Brain learned" not in request.text
     assert RULE.lower() in request.text.lower()
     assert len(brain.memories()) == 1
 

@@ -179,14 +179,18 @@ def test_the_editor_offers_to_restore_it(project, manual):
     assert questions == ["Uncommitted text has vanished from the store: port."]
 
 
-def test_an_agent_is_asked_once_to_tell_the_user(project, manual):
+@pytest.mark.parametrize("client", ["cli", "claude-vscode"])
+def test_the_user_is_told_once_by_the_host_or_the_agent(project, manual, monkeypatch, client):
+    monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", client)
     manual.create(PORT)
     git(project, "clean", "-fd")
     claude = Claude(project)
     claude.send("Stop", transcript_path="")
     drain()
-    assert NOTICE in claude.context("UserPromptSubmit", prompt="Carry on")
-    assert claude.context("UserPromptSubmit", prompt="And on") == ""
+    answer = claude.send("UserPromptSubmit", prompt="Carry on")
+    assert (NOTICE in answer.get("systemMessage", "")) == (client == "cli")
+    assert (NOTICE in claude.context_in(answer)) == (client != "cli")
+    assert claude.send("UserPromptSubmit", prompt="And on") is None
 
 
 @pytest.mark.parametrize("change", ["create", "update", "forget"])

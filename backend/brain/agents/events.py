@@ -48,6 +48,8 @@ class Event(NamedTuple):
     can_miss_start: bool = False
     # At a stop: false if the user interrupted, or a hook has already sent the agent back.
     may_continue: bool = True
+    # False where a host that can show the user a notice would drop this one.
+    shows_notice: bool = True
 
     @property
     def conversation(self) -> str:
@@ -56,12 +58,16 @@ class Event(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """`question` has the host ask the user about a call, and `go_on` sends the agent back."""
+    """`question` has the host ask the user about a call, and `go_on` sends the agent back.
+
+    `notice` is shown to the user, and never reaches the model.
+    """
 
     context: str = ""
     denial: str = ""
     question: str = ""
     go_on: str = ""
+    notice: str = ""
 
 
 def text_at(payload: Any, *keys: str) -> str:

@@ -47,3 +47,5 @@ class Host(NamedTuple):
     can_ask: bool = False
     # Whether a hook can send the agent back to work when it stops.
     can_continue: bool = False
+    # Whether a hook can show the user a line, without stopping anything or telling the model.
+    can_notify: bool = False

@@ -80,6 +80,14 @@ class Activity:
         sql = f"SELECT {', '.join(NotedEvent._fields)} FROM events WHERE project = ? ORDER BY rowid"
         return [NotedEvent(*row) for row in self.database.query(sql, self._project)]
 
+    def events_since(self, moment: float, types: tuple[str, ...]) -> list[NotedEvent]:
+        """The oldest first."""
+        sql = (
+            f"SELECT {', '.join(NotedEvent._fields)} FROM events WHERE project = ? "
+            f"AND type IN ({', '.join('?' * len(types))}) AND at > ? ORDER BY +rowid"
+        )
+        return [NotedEvent(*row) for row in self.database.query(sql, self._project, *types, moment)]
+
     def note_override(self, guard: str, conversation: str) -> None:
         sql = "REPLACE INTO overrides VALUES (?, ?, ?, ?)"
         self.database.execute(sql, self._project, guard, conversation, time.time())
@@ -144,6 +152,10 @@ class Conversation:
         """Set a mark. Of any number of callers, only the first gets True."""
         sql = "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)"
         return self._database.execute(sql, self._key, mark, value, time.time()) == 1
+
+    def set(self, mark: str, value: str = "") -> None:
+        sql = "REPLACE INTO marks VALUES (?, ?, ?, ?)"
+        self._database.execute(sql, self._key, mark, value, time.time())
 
     def get(self, mark: str) -> tuple[str, float] | None:
         """The mark's value and its age in seconds."""

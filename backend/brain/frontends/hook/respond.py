@@ -7,7 +7,7 @@ from brain.agents.events import Event, Reply
 from brain.database import DamagedDatabaseError
 from brain.environment import is_inside_task
 from brain.errors import StoreError
-from brain.frontends.hook import guarding
+from brain.frontends.hook import guarding, notices
 from brain.learn.noted_failures import note_failure
 from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.memory.origins import source_of
@@ -80,8 +80,7 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
         if is_correction:
             parts.append(nudge(conversation, event.prompt))
         note_failure(conversation, event)
-    if event.moment in ("start", "prompt") and not event.subagent:
-        parts.append(_vanished(workspace))
+    notice, for_the_agent = notices.take(workspace, event)
     go_on = guarding.at_stop(snapshot, event) if event.moment == "stop" else ""
     if event.moment == "start" and not event.subagent:
         workspace.request_pulls()
@@ -89,17 +88,9 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
         request_capture(workspace, event)
     elif needs_worker or found is None or event.moment == "stop":
         workspace.queue("commit")
-    return Reply(context="\n".join(filter(None, parts)), go_on=go_on)
-
-
-def _vanished(workspace: Workspace) -> str:
-    # A probe must not mark the notice as shown.
-    if not (workspace.jobs.accepting and workspace.has_journal):
-        return ""
-    from brain.state.journal import vanished_notice
-
-    notice = vanished_notice(workspace.journal.take_untold("agent"))
-    return notice and f"Brain: please tell the user this. {notice}"
+    return Reply(
+        context="\n".join(filter(None, [*parts, for_the_agent])), go_on=go_on, notice=notice
+    )
 
 
 def _inside_task(snapshot: Snapshot, event: Event) -> Reply:

@@ -48,7 +48,9 @@ def _respond(answer: Answer, usual_event: str) -> None:
     if usual_event == "Stop":
         _choose_llm_by_key(workspace)
     is_ready = _ensure_store(workspace)
-    reply = respond(event._replace(folders=(str(workspace.folder),)), is_probe=False)
+    # Plain output has no place for a notice.
+    event = event._replace(folders=(str(workspace.folder),), shows_notice=False)
+    reply = respond(event, is_probe=False)
     if not is_ready and event.moment == "start":
         reply = Reply(f"{reply.context}\n{_IMPORTING}")
     is_plain = event.host == "claude" and event.moment in ("start", "prompt")

@@ -38,11 +38,20 @@ def read_event(payload: Payload) -> Event:
         call_id=text_at(payload, "tool_use_id"),
         error="" if payload.get("is_interrupt") else text_at(payload, "error"),
         may_continue=not (payload.get("stop_hook_active") or payload.get("is_interrupt")),
+        shows_notice=_shows_notice(name),
     )
 
 
 def write_reply(event: Event, reply: Reply) -> Payload | None:
-    return nested_output(event, reply) or None
+    notice = {"systemMessage": reply.notice} if reply.notice else {}
+    return nested_output(event, reply) | notice or None
+
+
+def _shows_notice(event_name: str) -> bool:
+    """The VS Code panel and the desktop app drop all, and `claude -p` drops one at the start."""
+    client = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "")
+    is_early = client.startswith("sdk") and event_name == "SessionStart"
+    return not (is_early or client in ("claude-vscode", "claude-desktop"))
 
 
 def user_folder() -> Path:
@@ -111,4 +120,5 @@ HOST = Host(
     rule_files=_RULE_FILES,
     can_ask=True,  # Under `claude -p` there is nobody to ask, and the call is denied.
     can_continue=True,
+    can_notify=True,  # With `systemMessage`.
 )

@@ -120,4 +120,5 @@ HOST = Host(
     rule_files=_RULE_FILES,
     can_ask=False,  # Not confirmed on both engines, and a payload does not say which one sent it.
     can_continue=True,  # Except in a subagent.
+    can_notify=False,  # Only VS Code's engine documents `systemMessage`.
 )

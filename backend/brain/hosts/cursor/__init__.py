@@ -136,4 +136,5 @@ HOST = Host(
     rule_files=_RULE_FILES,
     can_ask=False,  # `preToolUse`, the event that we register, ignores "ask".
     can_continue=True,  # With `followup_message`.
+    can_notify=False,  # `user_message` is shown only with a refusal.
 )
