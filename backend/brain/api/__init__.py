@@ -18,11 +18,23 @@ if TYPE_CHECKING:
     from brain.api.history import Version
     from brain.api.project import Project
     from brain.api.reviewing import Review
+    from brain.api.suggested import Suggestion
     from brain.errors import BrainError
     from brain.memory.model import Memory
     from brain.service import Saved
 
-__all__ = ["BrainError", "By", "Found", "Memory", "Project", "Review", "Saved", "Version", "open"]
+__all__ = [
+    "BrainError",
+    "By",
+    "Found",
+    "Memory",
+    "Project",
+    "Review",
+    "Saved",
+    "Suggestion",
+    "Version",
+    "open",
+]
 
 
 def open(folder: str | PathLike[str] = ".") -> "Project":

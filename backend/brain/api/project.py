@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
-from brain.api import attaching, changing, finding, history, reviewing
+from brain.api import attaching, awaiting, changing, finding, history, reviewing
 from brain.api.actors import By
 from brain.api.finding import Found
 from brain.api.guarding import Given
 from brain.api.history import Version
 from brain.api.reviewing import Review
 from brain.api.rules import RuleRow, all_rules
+from brain.api.suggested import Suggestion
 from brain.errors import BrainError, NotFoundError
 from brain.memory.guard import read_guard
 from brain.memory.model import Memory, parse_kind, parse_tags
@@ -26,6 +27,7 @@ __all__ = [
     "Review",
     "RuleRow",
     "Saved",
+    "Suggestion",
     "Version",
 ]
 
@@ -83,7 +85,12 @@ class Project:
         return changing.change(self._brain, name, by=by, **fields | lists)
 
     def forget(self, name: str, *, by: By = "person") -> Saved:
-        """Move a memory to the archive. For one in the inbox, this rejects it."""
+        """Move a memory to the archive. For one in the inbox, this rejects it.
+
+        A person can also dismiss a suggestion.
+        """
+        if by == "person":
+            return awaiting.forget(self._brain, name)
         return changing.forget(self._brain, name, by=by)
 
     def restore(self, name: str, version: int | str | None = None) -> Saved:
@@ -95,7 +102,9 @@ class Project:
         return history.history(self._brain, name)
 
     def get(self, name: str) -> Memory:
-        return self._brain.consult(name)
+        """A memory, or what approving a suggestion would save."""
+        suggestion = awaiting.suggestion_named(self._brain.workspace, name)
+        return suggestion.memory if suggestion else self._brain.consult(name)
 
     def find(
         self, query: str, *, kind: str = "", tags: str | Iterable[str] = (), limit: int = 10
@@ -117,7 +126,7 @@ class Project:
         return reviewing.awaiting_review(self._brain.workspace)
 
     def approve(self, name: str) -> Saved:
-        """Accept a memory from the inbox. A proposal becomes the next version of its target."""
+        """Accept a lesson or a suggestion. A proposal becomes the next version of its target."""
         return reviewing.approve(self._brain, name)
 
     def confirm(self, name: str) -> Saved:

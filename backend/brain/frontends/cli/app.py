@@ -20,6 +20,7 @@ _MODULES = {
     "harmless": ("harmless",),
     "moving": ("move",),
     "learning": ("learn", "approve", "consolidate"),
+    "review": ("review",),
     "guarding": ("guard", "anchor", "confirm"),
     "rules": ("rules",),
     "check": ("check",),
@@ -106,7 +107,10 @@ def run() -> None:
     print_in_utf8()
     arguments = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(command_tree(arguments[0])(arguments, prog_name="brain", standalone_mode=False))
+        status = command_tree(arguments[0])(arguments, prog_name="brain", standalone_mode=False)
+        if not sys.argv[1:]:
+            import_module(f"{__package__}.review").say_what_waits()
+        sys.exit(status)
     except typer.Abort:
         sys.exit(1)
     except typer.TyperException as error:

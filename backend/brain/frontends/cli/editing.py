@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from brain.api import browsing, changing, history
+from brain.api import awaiting, browsing, changing, history
 from brain.api.core import Brain
 from brain.api.forgetting import UNUSED_DAYS, archive_unused, unused_memories
 from brain.errors import BrainError
@@ -29,6 +29,7 @@ from brain.frontends.cli.shared import (
     print_index,
     print_json,
     report,
+    report_forgotten,
     say,
 )
 from brain.memory.encoding import decode
@@ -105,12 +106,12 @@ def forget(
     unused: Annotated[bool, typer.Option("--unused", help="Propose the unused ones.")] = False,
     yes: Yes = False,
 ) -> None:
-    """Move a memory to the archive."""
+    """Move a memory to the archive, or dismiss a suggestion."""
     if unused == (name is not None):
         raise typer.BadParameter("give either a name or --unused.")
     with open_brain() as brain:
         if name is not None:
-            report(changing.forget(brain, name, by="person"), "Archived")
+            report_forgotten(awaiting.forget(brain, name))
         else:
             _forget_unused(brain, yes)
 

@@ -169,7 +169,11 @@ def confirm(name: Name) -> None:
 
 def describe_guard(memory: Memory) -> None:
     for guard in memory.guards:
-        say(f"An agent is {_HOW[guard.level]} before {in_plain_words(guard)}", dim=True)
+        say(guard_in_words(guard), dim=True)
+
+
+def guard_in_words(guard: Guard) -> str:
+    return f"An agent is {_HOW[guard.level]} before {in_plain_words(guard)}"
 
 
 def from_here(brain: Brain, anchors: list[str]) -> tuple[str, ...]:

@@ -79,10 +79,10 @@ def _as_json(filed: "Filed") -> dict[str, str]:
 @commands.command()
 def approve(
     names: Annotated[
-        list[str], typer.Argument(help="From `brain list --inbox`.", autocompletion=complete_name)
+        list[str], typer.Argument(help="From `brain review`.", autocompletion=complete_name)
     ],
 ) -> None:
-    """Accept memories from the inbox. To reject one, forget it."""
+    """Accept memories from the inbox, or suggestions. To reject one, forget it."""
     with open_brain() as brain:
         for name in dict.fromkeys(names):
             report(reviewing.approve(brain, name), "Approved")

@@ -7,7 +7,7 @@ from typer.core import TyperGroup
 _SECTIONS = {
     "Set up": ("init", "import", "doctor", "config", "uninstall"),
     "Find": ("search", "list", "show", "history", "context", "stats", "activity"),
-    "Save and review": ("add", "edit", "approve", "forget", "restore", "pin", "harmless"),
+    "Save and review": ("add", "edit", "review", "approve", "forget", "restore", "pin", "harmless"),
     "Learn": ("learn", "consolidate"),
     "Enforce and keep fresh": ("rules", "guard", "check", "anchor", "confirm"),
     "Share": ("sync", "export", "move"),

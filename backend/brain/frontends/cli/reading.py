@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from brain.api import finding
+from brain.api import awaiting, finding
 from brain.api.core import Filters, Related
 from brain.api.history import history as versions_of
 from brain.frontends import views
@@ -105,13 +105,14 @@ def show(
 ) -> None:
     """Print a memory and the ones related to it."""
     with open_brain() as brain:
-        memory, is_stale, related, evidence, problems = finding.read(brain, name, hops)
+        memory, is_stale, related, evidence, problems = awaiting.read(brain, name, hops)
     for problem in problems:
         warn(str(problem))
     if as_json:
         extra = {"path": memory.path, "related": views.related_tree(related)}
         heard = views.heard(evidence)
-        print_json(views.detail(memory, is_stale) | extra | views.present(evidence=heard))
+        optional = views.present(evidence=heard, suggestion=not memory.path)
+        print_json(views.detail(memory, is_stale) | extra | optional)
     else:
         _print_memory(memory, is_stale, evidence, related)
 
@@ -145,7 +146,9 @@ def _print_memory(
     memory: Memory, is_stale: bool, evidence: list[Evidence], related: list[Related]
 ) -> None:
     facts = [memory.name, memory.kind, f"version {memory.version}", memory.created[:10]]
-    if memory.status == "inbox":
+    if not memory.path:
+        facts[2:] = ["a suggestion: not saved, and told to no agent"]
+    elif memory.status == "inbox":
         facts.append("unreviewed")
     if memory.pinned:
         facts.append("pinned")

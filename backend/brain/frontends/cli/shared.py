@@ -100,6 +100,10 @@ def report(saved: Saved, verb: str) -> None:
         warn(notice)
 
 
+def report_forgotten(saved: Saved) -> None:
+    report(saved, "Archived" if saved.memory.path else "Dismissed")
+
+
 def warn_of_problems(problems: list[Problem]) -> None:
     for problem in problems[:3]:
         warn(str(problem))
