@@ -37,8 +37,20 @@ export interface AnchoredMemory extends MemorySummary {
   places: Place[];
 }
 
+export interface Evidence {
+  date: string;
+  host: string;
+  quote: string;
+}
+
+/** It is not saved, so it has no file. `guards` says what approving it would stop. */
+export interface Suggestion extends Pick<MemorySummary, "name" | "headline" | "kind"> {
+  guards: string[];
+  evidence: Evidence[];
+}
+
 export interface Lesson extends MemorySummary {
-  evidence: { date: string; host: string; quote: string }[];
+  evidence: Evidence[];
   replaces: MemorySummary | null;
   proposes: "" | "change" | "forget";
 }
@@ -49,6 +61,8 @@ export interface Review {
   stale: Page<AnchoredMemory>;
   unused: Page;
   overridden: Page;
+  suggested: Page<Suggestion>;
+  repeated: Page<Lesson>;
 }
 
 export interface StoreStatus {

@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from brain.learn.consent import WHAT_IS_SENT
 from support.commands import eventually, git, run, run_json
 from support.environment import isolated_environment
+from support.lessons import suggest
 from support.mcp_client import connect
 from support.programs import require_program
 from support.scripted_api import ToolCall
@@ -120,7 +121,7 @@ def test_an_agents_save_appears_and_stays_text(vscode, project):
     expect(hover.locator("img, b")).to_have_count(0)
 
 
-def test_approve_a_lesson(vscode, tmp_path):
+def test_approve_a_lesson(vscode, brain, tmp_path):
     correction = "We don't use npm here, use pnpm."
     talk = [user("Add lodash"), ran("npm install lodash"), user(correction), said("Understood.")]
     run("learn", write_claude(tmp_path / "talk.jsonl", *talk, cwd=Path.cwd()))
@@ -132,6 +133,10 @@ def test_approve_a_lesson(vscode, tmp_path):
     vscode.click_action(lesson, "Approve")
     expect(vscode.pane("Review")).to_contain_text("Nothing to review")
     assert [memory["status"] for memory in run_json("list")["results"]] == ["active"]
+
+    suggest(brain, "Never edit the schema by hand")
+    vscode.click_action(vscode.row("Never edit the schema", "Review").first, "Dismiss")
+    expect(vscode.pane("Review")).to_contain_text("Nothing to review")
 
 
 def test_a_guard_marks_unsaved_code_and_fixes_it(vscode, project):

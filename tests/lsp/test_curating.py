@@ -4,6 +4,7 @@ from brain.guards.tool_calls import guard_key
 from brain.memory.model import Guard, Memory
 from brain.state.learning import Evidence
 from lsp.client import RequestError
+from support.lessons import suggest
 
 
 def waiting(editor):
@@ -28,6 +29,8 @@ def test_review_lists_lessons_conflicts_and_stale_memories(project, brain, edito
         "stale": ["keep-it-safe"],
         "unused": [],
         "overridden": [],
+        "suggested": [],
+        "repeated": [],
     }
     review = editor.request("brain/review")
     assert review["learned"]["items"][0]["evidence"][0]["quote"] == "use pnpm!"
@@ -83,6 +86,25 @@ def test_evidence_is_announced_although_no_file_changes(brain, editor):
         assert editor.next_notification() == "brain/storeChanged"
         (lesson,) = editor.request("brain/review")["learned"]["items"]
         assert len(lesson["evidence"]) == count
+
+
+def test_suggestions_arrive_without_a_file_and_are_approved_or_dismissed(brain, editor):
+    brain.initialize()
+    for count in range(1, 7):  # more than starting announces
+        name = suggest(brain, f"Never edit file{count}.lock")
+        assert editor.next_notification() == "brain/storeChanged"
+        assert editor.request("brain/review")["suggested"]["total"] == count
+    row = editor.request("brain/review")["suggested"]["items"][0]
+    assert (row["name"], row["evidence"][0]["quote"]) == (name, "ugh. Never edit file6.lock")
+
+    def settle(command, name):
+        params = {"command": command, "arguments": [{"name": name}]}
+        return editor.request("workspace/executeCommand", **params)["message"]
+
+    assert settle("brain.approve", name).startswith("Approved never-edit-file6")
+    assert settle("brain.forget", waiting(editor)["suggested"][0]).startswith("Dismissed")
+    assert len(waiting(editor)["suggested"]) == 4
+    assert [(m.description, m.status) for m in brain.memories()] == [(row["headline"], "active")]
 
 
 def test_the_editor_is_told_which_llms_there_are(editor):

@@ -36,6 +36,7 @@ export function registerSettling(backends: Backends): vscode.Disposable {
     "brain.reanchor": reanchor,
     "brain.unanchor": unanchor,
     "brain.forget": forget,
+    "brain.dismiss": served("brain.forget"),
     "brain.keep": ({ client }, { name }) => client.sendRequest(keepMemory, { name }),
     "brain.keepGuard": ({ client }, { name }) => client.sendRequest(keepGuard, { name }),
     "brain.liftGuard": async ({ client }, { name, uri }) => {

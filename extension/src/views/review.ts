@@ -2,8 +2,8 @@
 
 import * as vscode from "vscode";
 import type { Backend, Backends } from "../backends";
-import { dotted, formatNumber, icon } from "../presentation";
-import { getReview, type Lesson, type Page, type Review } from "../protocol";
+import { dotted, formatNumber, icon, KINDS } from "../presentation";
+import { type Evidence, getReview, type Lesson, type Page, type Review, type Suggestion } from "../protocol";
 import { anchoredRow, memoryRow } from "./rows";
 import { byFolder, following, paged, type Row, View } from "./view";
 
@@ -11,6 +11,7 @@ const { t } = vscode.l10n;
 
 /** Up to this many in a section show their evidence at once. */
 const MOST_OPEN_AT_FIRST = 5;
+const MOST_QUOTES = 5;
 const FETCHED_AT_FIRST = 100;
 
 export function registerReview(backends: Backends): vscode.Disposable {
@@ -38,8 +39,8 @@ export function registerReview(backends: Backends): vscode.Disposable {
   return vscode.Disposable.from(view, following(update, backends.onDidChange));
 }
 
-function waitingIn({ learned, conflicting, stale, unused, overridden }: Review): number {
-  return learned.total + conflicting.total + stale.total + unused.total + overridden.total;
+function waitingIn(review: Record<keyof Review, Page<unknown>>): number {
+  return Object.values(review).reduce((sum, { total }) => sum + total, 0);
 }
 
 async function sections(backend: Backend, load: (limit: number) => Promise<Review>): Promise<Row[]> {
@@ -71,6 +72,18 @@ async function sections(backend: Backend, load: (limit: number) => Promise<Revie
       t("Approving one replaces the older memory"),
       ({ conflicting }) => conflicting,
       lessonRow,
+    ),
+    ...section(
+      t("Suggested"),
+      t("These may be rules. No agent hears one until you approve it"),
+      ({ suggested }) => suggested,
+      suggestionRow,
+    ),
+    ...section(
+      t("Said again"),
+      t("You had to repeat these rules, although they were saved"),
+      ({ repeated }) => repeated,
+      repeatedRow,
     ),
     ...section(
       t("Stale"),
@@ -115,13 +128,43 @@ function lessonRow(backend: Backend, lesson: Lesson): Row {
   return { ...row, children: grounds.length > 0 ? () => grounds : undefined };
 }
 
-function quoteRow({ quote, host, date }: Lesson["evidence"][number], index: number): Row {
-  const source = dotted([host, date.slice(0, 10)]);
+function suggestionRow({ folder }: Backend, { name, headline, kind, guards, evidence }: Suggestion): Row {
+  const stops = guards.map((guard) => t("Would stop: {0}", guard));
+  return {
+    key: name,
+    label: headline,
+    tooltip: [headline, ...stops, ...evidence.map(quoted)].join("\n\n"),
+    iconPath: KINDS[kind].icon,
+    contextValue: "suggestion",
+    target: { folder: folder.uri.toString(), name },
+    children: () => evidence.map(quoteRow),
+  };
+}
+
+function repeatedRow(backend: Backend, rule: Lesson): Row {
+  const row = memoryRow(backend, rule, "repeated");
+  const evidence = rule.evidence.slice(-MOST_QUOTES);
+  return {
+    ...row,
+    tooltip: [row.tooltip, ...evidence.map(quoted)].join("\n\n"),
+    children: evidence.length > 0 ? () => evidence.map(quoteRow) : undefined,
+  };
+}
+
+function quoteRow(evidence: Evidence, index: number): Row {
   return {
     key: String(index),
-    label: quote.replace(/\s+/g, " "),
-    description: source,
-    tooltip: `${quote}\n\n${source}`,
+    label: evidence.quote.replace(/\s+/g, " "),
+    description: sourceOf(evidence),
+    tooltip: quoted(evidence),
     iconPath: icon("quote"),
   };
+}
+
+function quoted(evidence: Evidence): string {
+  return `${evidence.quote}\n${sourceOf(evidence)}`;
+}
+
+function sourceOf({ host, date }: Evidence): string {
+  return dotted([host, date.slice(0, 10)]);
 }

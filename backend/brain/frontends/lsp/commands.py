@@ -10,7 +10,7 @@ from urllib.parse import quote
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from brain.api import browsing, changing, reviewing
+from brain.api import awaiting, browsing, changing, reviewing, suggested
 from brain.api.anchoring import add_anchors
 from brain.api.attaching import change_anchors, confirm, fingerprints_by_anchor, is_in_store
 from brain.api.core import Brain, Saved
@@ -68,6 +68,8 @@ async def _confirm(session: Session, target: Target) -> Target:
 
 
 async def _forget(session: Session, target: Target) -> Target:
+    if saved := await _settle_suggestion(session, target, awaiting.forget):
+        return _told(session, "Dismissed {}.", saved)
     saved = await change_memory(
         session, _chosen(target), lambda brain, m: changing.forget(brain, m.name, by="person")
     )
@@ -75,13 +77,25 @@ async def _forget(session: Session, target: Target) -> Target:
 
 
 async def _approve(session: Session, target: Target) -> Target:
-    saved = await change_memory(
+    saved = await _settle_suggestion(session, target, reviewing.approve) or await change_memory(
         session,
         _chosen(target),
         lambda brain, memory: reviewing.approve(brain, memory.name),
         overwrites=lambda brain, m: browsing.replaced_by(brain.workspace, m),
     )
     return _told(session, "Approved {}.", saved)
+
+
+async def _settle_suggestion(
+    session: Session, target: Target, settle: Callable[[Brain, str], Saved]
+) -> Saved | None:
+    """None if the target is no suggestion. A suggestion has no file that could be open."""
+    name = target["name"]
+    if target.get("uri") or not await session.peek(lambda w: suggested.is_suggestion(w, name)):
+        return None
+    saved = await session.ask(lambda brain: settle(brain, name))
+    session.announce_change()
+    return saved
 
 
 async def _restore(session: Session, target: Target) -> Target:

@@ -45,6 +45,7 @@ JAPANESE = {
     "Confirmed {}.": "{} を確認済みにしました。",
     "Approved {}.": "{} を承認しました。",
     "Archived {}.": "{} をアーカイブしました。",
+    "Dismissed {}.": "{} を却下しました。",
     "Restored {}.": "{} を復元しました。",
     "Anchored {}.": "{} のアンカーを更新しました。",
     KEPT_NOTICE: (

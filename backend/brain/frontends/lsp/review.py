@@ -7,11 +7,13 @@ from brain.api.anchoring import anchor_states
 from brain.api.core import Brain
 from brain.api.overridden import keep_guards
 from brain.api.reviewing import awaiting_review
+from brain.api.suggested import Suggestion
 from brain.frontends import views
 from brain.frontends.lsp import protocol
 from brain.frontends.lsp.open_files import Chosen, change_memory
 from brain.frontends.lsp.protocol import Json
 from brain.frontends.lsp.session import Session
+from brain.memory.guard import in_plain_words
 from brain.memory.model import Memory
 from brain.workspace import Workspace
 
@@ -37,14 +39,28 @@ async def lift_guard(session: Session, params: object) -> Json:
 
 def review(workspace: Workspace, params: object) -> Json:
     limit = protocol.limit_parameter(params)
-    learned, proposals, stale, unused, overridden = awaiting_review(workspace)
+    waiting = awaiting_review(workspace)
     lesson = partial(_lesson, workspace)
     return {
-        "learned": protocol.page(learned, limit, lesson),
-        "conflicting": protocol.page(proposals, limit, lesson),
-        "stale": protocol.page(stale, limit, partial(_stale, workspace)),
-        "unused": protocol.page(unused, limit, protocol.summarize),
-        "overridden": protocol.page(overridden, limit, protocol.summarize),
+        "learned": protocol.page(waiting.learned, limit, lesson),
+        "conflicting": protocol.page(waiting.proposals, limit, lesson),
+        "stale": protocol.page(waiting.stale, limit, partial(_stale, workspace)),
+        "unused": protocol.page(waiting.unused, limit, protocol.summarize),
+        "overridden": protocol.page(waiting.overridden, limit, protocol.summarize),
+        "suggested": protocol.page(waiting.suggestions, limit, _suggestion),
+        "repeated": protocol.page(waiting.repeated, limit, lesson),
+    }
+
+
+def _suggestion(suggestion: Suggestion) -> Json:
+    """It has no file, and so no `uri`."""
+    memory = suggestion.memory
+    return {
+        "name": memory.name,
+        "headline": memory.headline,
+        "kind": memory.kind,
+        "guards": list(map(in_plain_words, memory.guards)),
+        "evidence": views.heard([suggestion.evidence]),
     }
 
 

@@ -85,4 +85,5 @@ def _visible_state(brain: Brain) -> tuple[object, ...]:
     """Differs whenever the client has something new to show."""
     if not brain.exists:
         return ()
-    return store_version(brain), syncing.status(brain.workspace, None)
+    workspace = brain.workspace
+    return store_version(brain), syncing.status(workspace, None), workspace.suggestions.current()
