@@ -93,7 +93,7 @@ def test_what_was_lifted_is_announced_with_its_way_back(brain, project):
     brain.forget(name)
     brain.create(Memory("yarn", "No yarn", kind="dont", guard=Guard("^yarn", level="block")))
     proposal = changing.forget(brain, "yarn", by="agent").memory
-    for lifted in (name, proposal.name):
+    for lifted in (name, "yarn"):
         brain.workspace.activity.note_event("lifted", lifted, "claude")
     assert shown(project).splitlines() == [
         f"Brain lifted “{RULE}”. To undo: `brain restore {name}`",

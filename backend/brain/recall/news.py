@@ -45,7 +45,7 @@ def _lines(workspace: Workspace, marks: Conversation, events: list[NotedEvent]) 
     """The marks keep two conversations that ask at once from both being told."""
     latest = {event.name: event for event in events}.values()
     lifts = (e for e in latest if e.type == "lifted" and marks.claim(f"lifted {e.name} {e.at}"))
-    lifted = list(dict.fromkeys(filter(None, (_lifted(workspace, e.name) for e in lifts))))
+    lifted = list(dict.fromkeys(filter(None, (_lifted(workspace, marks, e.name) for e in lifts))))
     memories = (workspace.catalog.named(e.name) for e in latest if e.type == "learned")
     # One that is approved or forgotten is no news, nor is one that was only said again.
     learned = [
@@ -64,25 +64,26 @@ def _learned(workspace: Workspace, memory: Memory) -> str:
     facts += ["in all your projects"] * memory.personal
     facts += [f"in place of {memory.replaces}"] * bool(memory.replaces)
     undo = _command("forget", memory)
-    return f"Brain learned {_quoted(memory)} ({', '.join(facts)}). To undo: {undo}"
+    return f"Brain learned {_quoted(memory.headline)} ({', '.join(facts)}). To undo: {undo}"
 
 
-def _lifted(workspace: Workspace, name: str) -> str:
+def _lifted(workspace: Workspace, marks: Conversation, name: str) -> str:
     """An unreviewed rule is archived. A reviewed one stays, with a proposal against it."""
     catalog = workspace.catalog
-    if not (memory := catalog.named(name)):
-        if not (memory := catalog.named(name, archived=True)) or memory.proposes:
+    if not (rule := catalog.named(name)):
+        if not (rule := catalog.named(name, archived=True)):
             return ""
-        return f"Brain lifted {_quoted(memory)}. To undo: {_command('restore', memory)}"
-    rule = (memory.replaces and catalog.named(memory.replaces)) or memory
-    proposal = next(
-        (m for m in catalog.select("status = 'inbox'") if m.replaces == rule.name), None
-    )
-    if not proposal:
+        marks.remove(f"learned {rule.headline}")  # It is news if it is learned again.
+        return f"Brain lifted {_quoted(rule.headline)}. To undo: {_command('restore', rule)}"
+    inbox = catalog.select("status = 'inbox'")
+    if not (proposal := next((memory for memory in inbox if memory.replaces == rule.name), None)):
         return ""
-    if _is_enforced(workspace, rule):
-        return f"Brain still enforces {_quoted(rule)}. To lift it: {_command('approve', proposal)}"
-    return f"Brain lifted {_quoted(rule)}. To undo: {_command('forget', proposal)}"
+    # The proposal names the one rule that is meant, where an imported section holds many.
+    text = proposal.description.partition(f"{rule.name}: ")[2] or rule.headline
+    guards = (guard for guard in rule.guards if guard.get("rule") in ("", text))
+    if any(guard.level == "block" for guard in guards):
+        return f"Brain still enforces {_quoted(text)}. To lift it: {_command('approve', proposal)}"
+    return f"Brain lifted {_quoted(text)}. To undo: {_command('forget', proposal)}"
 
 
 def _reminder(workspace: Workspace, marks: Conversation) -> list[str]:
@@ -106,8 +107,8 @@ def _is_enforced(workspace: Workspace, memory: Memory) -> bool:
     )
 
 
-def _quoted(memory: Memory) -> str:
-    return f"“{shortened(one_line(memory.headline), _HEADLINE_CHARACTERS)}”"
+def _quoted(text: str) -> str:
+    return f"“{shortened(one_line(text), _HEADLINE_CHARACTERS)}”"
 
 
 def _command(verb: str, memory: Memory) -> str:

@@ -9,6 +9,7 @@ from brain.frontends import views
 from brain.frontends.cli.guarding import describe_guard, guard_in_words
 from brain.frontends.cli.shared import say
 from brain.memory.model import Memory
+from brain.memory.origins import source_of
 from brain.text import one_line
 
 _BODY_LINES = 12
@@ -51,16 +52,18 @@ def print_item(item: Item) -> None:
     say(f"\n{look.one.capitalize()}: {look.why}", fg="cyan")
     say(one_line(memory.headline), bold=True)
     say(" · ".join([memory.name, memory.kind, *["personal"] * memory.personal]), dim=True)
-    if item.target:
-        _print_change(item.target, memory)
-    else:
+    is_forgetting = memory.proposes == "forget"
+    if is_forgetting or not item.target:
         _print_body(memory)
+    # Lifting takes one rule from an imported section, and the headline says which.
+    if item.target and not (is_forgetting and source_of(item.target)):
+        _print_change(item.target, memory)
     for _, date, host, quote, _ in item.evidence[-_QUOTES:]:
         say(f"  You said ({', '.join(filter(None, [date[:10], host]))}): {one_line(quote)}")
     if item.stale_anchors:
         say(f"  Changed or gone: {', '.join(item.stale_anchors)}")
     describe_guard(memory)
-    if memory.kind == "dont" and not (memory.guard or memory.proposes == "forget"):
+    if memory.kind == "dont" and not (memory.guard or is_forgetting):
         say("It has no guard.", dim=True)
 
 
