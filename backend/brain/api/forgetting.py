@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from brain.memory.model import Memory
 from brain.service import Brain
 from brain.state.activity import Usage
+from brain.state.lifts import Lifts
 from brain.workspace import Workspace
 
 UNUSED_DAYS = 90
@@ -44,7 +45,9 @@ def unused_in(workspace: Workspace) -> list[Memory]:
 def expire_unused(brain: Brain) -> list[Memory]:
     """Archive unused logs and unreviewed lessons. Other memories wait for a person's word."""
     expired = [m for m in unused_memories(brain) if m.kind == "log" or m.status == "inbox"]
-    expired = [memory for memory in expired if not brain.is_teams(memory)]
+    # A lifted rule would come back with the end of its proposal.
+    lifting = {lift.proposal for lift in Lifts(brain.workspace.records).all()}
+    expired = [m for m in expired if not (brain.is_teams(m) or m.name in lifting)]
     for memory in expired:
         archive_unused(brain, memory)
     return expired

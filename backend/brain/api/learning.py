@@ -11,12 +11,19 @@ from filelock import FileLock
 
 from brain.agents.transcripts.reader import read_batches
 from brain.agents.transcripts.turns import Turn
-from brain.api import suggested
+from brain.api import lifts, suggested
 from brain.api.lessons import Filed, file_lesson, is_known
+from brain.api.taking_back import take_back
 from brain.errors import BrainError, InvalidInputError
 from brain.learn.advice import write_lessons
 from brain.learn.comparison import is_covered_by
 from brain.learn.consent import chosen_llm
+from brain.learn.language.everywhere import (
+    is_for_all_projects,
+    lessons_with_reach,
+    without_everywhere,
+)
+from brain.learn.language.retraction import Retraction, retractions_in, without
 from brain.learn.lesson import Lesson, Signal
 from brain.learn.noted_failures import with_noted_failures
 from brain.learn.passage import Passage, dump_turns, load_turns, redacted
@@ -40,6 +47,7 @@ class Learned:
     signals: list[Signal] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     suggestions: list[Filed] = field(default_factory=list)
+    lifted: list[Filed] = field(default_factory=list)
 
 
 class Capture:
@@ -61,6 +69,8 @@ class Capture:
         transcript = transcript.resolve()
         # The worker and `brain learn` may come for the same lines.
         with FileLock(data_folder() / "capture.lock"):
+            if not self._dry_run:
+                lifts.settle(self._brain)
             cursor = self._workspace.learning.cursor(str(transcript))
             if self._dry_run or cursor.checksum != _checksum(transcript, cursor.position):
                 cursor = Cursor()
@@ -94,10 +104,10 @@ class Capture:
     def _learn(self, passage: Passage, conversation: str, source: str) -> None:
         _, turns, first_new = passage
         heard = [
-            lesson._replace(turn=index)
+            lesson
             for index in range(first_new, len(turns))
             if turns[index].role == "user"
-            for lesson in lessons_stated(passage.exchange(index), self._workspace)
+            for lesson in self._stated(passage, index)
         ]
         stated = [lesson for lesson in heard if lesson.certainty == "sure"]
         unsure = [lesson for lesson in heard if lesson.certainty != "sure"]
@@ -113,8 +123,36 @@ class Capture:
                 if isinstance(error, LlmUnavailableError):
                     self._postpone(passage, signals, lessons, error.retry_after)
             else:
-                lessons, unsure = _with_guards_of(stated, written), []
-        self._file(passage, [*lessons, *unsure], conversation, source)
+                lessons, unsure = _completed(written, stated, heard), []
+        self._file_in_order(passage, [*lessons, *unsure], conversation, source)
+
+    def _stated(self, passage: Passage, index: int, message: str | None = None) -> list[Lesson]:
+        exchange = passage.exchange(index)
+        lessons = lessons_with_reach(
+            exchange.message if message is None else message,
+            lambda text: lessons_stated(exchange._replace(message=text), self._workspace),
+        )
+        return [lesson._replace(turn=index) for lesson in lessons]
+
+    def _file_in_order(
+        self, passage: Passage, lessons: list[Lesson], conversation: str, source: str
+    ) -> None:
+        """A message may take back a rule that the one before it has only just given."""
+        for index, retractions in _retractions(passage).items():
+            self._file(passage, [one for one in lessons if one.turn < index], conversation, source)
+            lessons = [lesson for lesson in lessons if lesson.turn >= index]
+            lifted = take_back(
+                *(self._brain, passage, index, retractions),
+                date=passage.turns[index].at or _now(),
+                conversation=conversation,
+                dry_run=self._dry_run,
+            )
+            if lifted is not None:
+                self.learned.lifted += lifted
+                rest = without(passage.exchange(index).message, retractions)
+                lessons = [lesson for lesson in lessons if lesson.turn > index]
+                lessons += self._stated(passage, index, rest)
+        self._file(passage, lessons, conversation, source)
 
     def _file(
         self, passage: Passage, lessons: list[Lesson], conversation: str = "", source: str = ""
@@ -146,8 +184,10 @@ class Capture:
             if held := suggested.hold(workspace, lesson, hearing, earlier, dry_run=dry_run):
                 self.learned.suggestions.append(held)
             return
-        date, host, _ = hearing
-        filed = file_lesson(brain, lesson, host=host, date=date, llm=self._llm, dry_run=dry_run)
+        date, host, source = hearing
+        filed = file_lesson(
+            brain, lesson, host=host, date=date, llm=self._llm, dry_run=dry_run, source=source
+        )
         self.learned.lessons.append(filed)
         if not dry_run and filed.action not in ("rejected", "outdated"):
             for unsure in earlier:
@@ -159,7 +199,7 @@ class Capture:
         self, passage: Passage, signals: list[Signal], saved: list[Lesson], delay: float
     ) -> None:
         """Keep for the LLM what the extractor could make nothing of."""
-        settled = sorted({lesson.turn for lesson in saved})
+        settled = sorted({lesson.turn for lesson in saved} | _retractions(passage).keys())
         open_signals = [s for s in signals if is_telling(s) and s.turn not in settled]
         if open_signals and not self._dry_run:
             kept = {
@@ -183,13 +223,28 @@ class Capture:
             log_failure("learning", error)
 
 
-def _with_guards_of(stated: list[Lesson], written: list[Lesson]) -> list[Lesson]:
-    """The LLM's wording of a correction keeps the guard that was made from the corrected step."""
+def _retractions(passage: Passage) -> dict[int, list[Retraction]]:
+    """By the index of the new message that has them."""
+    new = range(passage.first_new, len(passage.turns))
+    messages = (index for index in new if passage.turns[index].role == "user")
+    found = {index: retractions_in(passage.exchange(index).message) for index in messages}
+    return {index: retractions for index, retractions in found.items() if retractions}
+
+
+def _completed(written: list[Lesson], stated: list[Lesson], heard: list[Lesson]) -> list[Lesson]:
+    """The LLM's wording keeps the guard that was made from the step, and where the rule holds."""
     guards = {lesson.turn: lesson.guard for lesson in stated if lesson.guard}
-    return [
-        lesson._replace(guard=guards.pop(lesson.turn, None)) if lesson.kind == "dont" else lesson
-        for lesson in written
-    ]
+    local = {lesson.turn for lesson in heard if not lesson.personal}
+    personal = {lesson.turn for lesson in heard} - local
+    lessons = []
+    for lesson in written:
+        if lesson.turn in personal or is_for_all_projects(lesson.quote):
+            description = without_everywhere(lesson.description)
+            lesson = lesson._replace(personal=True, description=description)
+        if lesson.kind == "dont":
+            lesson = lesson._replace(guard=guards.pop(lesson.turn, None))
+        lessons.append(lesson)
+    return lessons
 
 
 def _now() -> str:

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-from brain.api import changing, proposals, repeated, suggested
+from brain.api import changing, lifts, proposals, repeated, suggested
 from brain.api.actors import actor
 from brain.api.anchoring import anchor_states
 from brain.api.changing import renamed_to_fit
@@ -86,7 +86,7 @@ def _accept(brain: Brain, name: str) -> Saved:
                 brain.update(proposal.name, replaces="", proposes="")
             return brain.move(proposal.name, "active", "approve")
         if proposal.proposes == "forget":
-            saved = brain.forget(target.name)
+            saved = lifts.approve(brain, proposal, target)
         else:
             base = base_of_proposal(brain, proposal, target)
             saved = brain.revise(target.name, lambda old: _replaced(old, proposal), base=base)

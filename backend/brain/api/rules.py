@@ -10,7 +10,7 @@ from brain.memory.model import Guard, Memory
 from brain.memory.origins import is_for_some_files, is_told_unasked
 from brain.memory.reminders import guards_of
 from brain.memory.rule_lines import rule_lines
-from brain.recall.reminders import foremost
+from brain.recall.reminders import foremost, repeated
 from brain.recall.snapshot import Snapshot
 from brain.service import Brain
 
@@ -39,11 +39,14 @@ def all_rules(brain: Brain) -> list[RuleRow]:
     standing = {
         (r.memory.path, r.guard) for r in in_force if not suspended_by(workspace, r, in_force)
     }
-    reminded = _activities_by_rule(Snapshot(workspace))
+    snapshot = Snapshot(workspace)
+    reminded = _activities_by_rule(snapshot)
     rows = []
     for memory in memories:
         is_told_with_files = is_for_some_files(memory) and is_told_unasked(memory)
         for text, heading in () if workspace.overrules(memory) else rule_lines(memory):
+            if text in snapshot.lifted.of(memory):
+                continue
             row = RuleRow(memory, text, heading, "told", guards_of(memory, text))
             activities = reminded[text] or ([FILES] if is_told_with_files else [])
             if any((memory.path, guard) in standing for guard in row.guards):
@@ -60,4 +63,6 @@ def _activities_by_rule(snapshot: Snapshot) -> defaultdict[str, list[str]]:
     for activity in snapshot.catalog.values("activity"):
         for _, reminder in foremost(snapshot, activity):
             found[reminder.text].append(activity)
+    for _, reminder in repeated(snapshot):
+        found[reminder.text].append(reminder.activity)
     return found

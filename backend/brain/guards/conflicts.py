@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from brain.guards.commands import may_match
 from brain.guards.engine import Guards
+from brain.guards.lifted import LiftedRules
 from brain.guards.rules import Rule, Violation
 from brain.memory.guard_language import TAKES_FILES
 from brain.memory.model import Guard, Memory
@@ -145,8 +146,10 @@ def _always_bans(rule: Rule, other: Rule) -> bool:
 
 def _unguarded_rules(workspace: Workspace) -> Iterator[Rule]:
     condition = "kind = 'dont' AND NOT personal AND status != 'archived'"
+    lifted = LiftedRules(workspace)
     for memory in workspace.catalog.select(condition, limit=_MAX_UNGUARDED_RULES):
-        if not (memory.guard or memory.proposes) and workspace.filters.accepts(memory):
+        is_left_out = memory.guard or memory.proposes or memory.headline in lifted.of(memory)
+        if not is_left_out and workspace.filters.accepts(memory):
             yield Rule(memory._replace(content=""), Guard())
 
 

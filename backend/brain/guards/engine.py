@@ -6,6 +6,7 @@ from types import ModuleType
 
 from brain.agents.tools import Edit, ToolCall
 from brain.guards.code_changes import applies_to
+from brain.guards.lifted import LiftedRules
 from brain.guards.project_facts import ProjectFacts
 from brain.guards.rules import Rule, Violation
 from brain.guards.steps import Step
@@ -63,8 +64,9 @@ class Guards:
     def __init__(self, workspace: Workspace) -> None:
         catalog, project = workspace.catalog, workspace.filters.project
         replaced = set(catalog.values("replaces"))
+        lifted = LiftedRules(workspace)
         self._facts = ProjectFacts(workspace)
-        self.rules = rules_of(
+        rules = rules_of(
             memory
             for memory in catalog.having("guard")
             # A reminder is skipped while its replacement awaits review. A block is not.
@@ -73,6 +75,7 @@ class Guards:
             if not project or memory.guard_project in ("", project)
             if not workspace.overrules(memory)
         )
+        self.rules = [rule for rule in rules if not lifted.covers(*rule)]
 
     def __bool__(self) -> bool:
         return bool(self.rules)

@@ -7,9 +7,12 @@ So anything unclear is different.
 import re
 from typing import Literal, NamedTuple
 
+from brain.guards.engine import rules_of
+from brain.guards.examples import play
 from brain.learn.language.extract import lessons_in, listed_with
 from brain.learn.lesson import Lesson
-from brain.memory.model import Memory
+from brain.memory.model import Guard, Memory
+from brain.memory.stance import are_opposite, stance_of
 from brain.search.analysis import content_terms, normalise
 
 Verdict = Literal["same", "replaces", "different"]
@@ -47,18 +50,20 @@ class _Gist(NamedTuple):
 
 
 def judge(lesson: Lesson, candidates: list[Memory]) -> tuple[Verdict, Memory | None]:
+    opposed = [memory for memory in candidates if _is_opposed(lesson, memory)]
     new = _gist(lesson.description, lesson.avoid, lesson.prefer)
     gists = [(memory, _gist_of_memory(memory)) for memory in candidates]
     for memory, old in gists:
-        if _bans_more(new, memory):
+        if _bans_more(new, memory) or memory in opposed:
             continue
-        if _is_same(new, old) or _spells_out(memory, new):
+        if _is_same(new, old) or _spells_out(memory, new) or _bans_the_same(lesson, memory):
             return "same", memory
     has_changed = _CHANGE.search(lesson.quote) is not None
     replaced = [
         memory
         for memory, old in gists
-        if _is_reversal(new, old)
+        if memory in opposed
+        or _is_reversal(new, old)
         or _widens(new, old)
         or (lesson.kind == "config" and _revalues(new, old, has_changed))
     ]
@@ -85,6 +90,43 @@ def is_covered_by(lesson: Lesson, memory: Memory) -> bool:
     wanted = gist.subject | set(content_terms(" ".join(gist.values)))
     held = wanted.intersection(content_terms(f"{memory.description} {memory.content}"))
     return len(held) > len(wanted) / 2
+
+
+def _is_opposed(lesson: Lesson, memory: Memory) -> bool:
+    """In its words, or in that each one's guard stops the step that the other's asks for."""
+    if memory.kind not in ("dont", "config", "decision"):
+        return False
+    new, old = stance_of(lesson.description), stance_of(memory.headline)
+    if are_opposite(new, old):
+        return True
+    ours, theirs = lesson.guard, memory.guard
+    if not (ours and theirs) or new.occasion != old.occasion:
+        return False
+    return any(_stopped(ours, theirs, "allows")) and any(_stopped(theirs, ours, "allows"))
+
+
+def _bans_the_same(lesson: Lesson, memory: Memory) -> bool:
+    """The wording of a correction varies with the step, but what it forbids does not."""
+    if lesson.kind != "dont":
+        return False
+    new, old = stance_of(lesson.description), stance_of(memory.headline)
+    if new.banned and (new.banned, new.occasion) == (old.banned, old.occasion):
+        return new.wanted <= old.wanted
+    ours, theirs = lesson.guard, memory.guard
+    if not (ours and theirs) or any(_stopped(theirs, ours, "allows")):
+        return False
+    stopped = _stopped(theirs, ours, "stops")
+    return bool(stopped) and all(stopped) and any(_stopped(ours, theirs, "stops"))
+
+
+def _stopped(guard: Guard, other: Guard, examples: Literal["stops", "allows"]) -> list[bool]:
+    """For each of these examples of `other`, whether `guard` stops it."""
+    rules = rules_of([Memory("", guard=guard)])
+    return [
+        play(rules, one, example).violation is not None
+        for one in other.each
+        for example in getattr(one, examples)
+    ]
 
 
 def _is_same(new: _Gist, old: _Gist) -> bool:

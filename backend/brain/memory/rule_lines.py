@@ -68,6 +68,19 @@ def rule_lines(memory: Memory) -> list[RuleLine]:
     return list(lines.values())
 
 
+def without_rules(memory: Memory, texts: list[str]) -> Memory | None:
+    """An imported section as it reads without these rules. None if no rule is left."""
+    if all(line.text in texts for line in rule_lines(memory)):
+        return None
+    description, content = memory.description, memory.content
+    for text in texts:
+        words = r"[\s>]+".join(map(re.escape, text.split()))
+        content = re.sub(rf"(?m)^[ >]*(?:{_ITEM})?{words} *$\n?|{words}", "", content, count=1)
+        if re.sub("[*`]", "", text).rstrip(".。")[:20] in re.sub("[*`]", "", description):
+            description = _title(memory, _blocks(memory.content))
+    return memory._replace(description=description, content=content)
+
+
 def _title(memory: Memory, blocks: list[_Block]) -> str:
     """The heading above the section's own text, which only its description has kept."""
     title, colon, _ = memory.description.partition(": ")

@@ -16,6 +16,7 @@ from brain.recall.frame import (
 )
 from brain.recall.snapshot import Snapshot
 from brain.state.activity import Conversation
+from brain.state.repeats import Repeats
 from brain.text import one_line
 
 _IN_EVERY_FOLDER = {"index", "__init__", "main", "mod", "utils", "types", "page", "readme"}
@@ -80,7 +81,7 @@ class Recall:
     def _reminders(self, beside: str) -> list[str]:
         """Leaves out a rule that the same reply already has in `beside`."""
         snapshot = self._snapshot
-        if not snapshot.catalog.values("activity"):
+        if not (snapshot.catalog.values("activity") or Repeats(snapshot.workspace.records).all()):
             return []
         from brain.recall.reminders import claim_due
 

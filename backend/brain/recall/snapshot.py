@@ -5,8 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from brain.guards.lifted import LiftedRules
 from brain.memory.model import GLOBAL, Memory, is_before
-from brain.memory.origins import is_for_some_files, is_told_unasked
+from brain.memory.origins import is_for_some_files, is_told_unasked, source_of
 from brain.store.scan import scan
 from brain.workspace import Workspace
 
@@ -68,13 +69,46 @@ class Snapshot:
         return current, self.catalog.count(condition, *projects) - len(found) + len(current)
 
     def current(self, memories: Iterable[Memory]) -> list[Memory]:
+        """Those to tell, without the rules that were lifted or that lose to their opposite."""
+        new = (memory for memory in self.standing(memories) if memory not in self._already_loaded)
+        return list(filter(None, map(self._as_told, new)))
+
+    def standing(self, memories: Iterable[Memory]) -> list[Memory]:
         """Those that apply here, each in its newest form, the project's before the personal."""
-        newest = map(self._newest, memories)
-        found = {m.path: m for m in newest if self._applies(m) and m not in self._already_loaded}
+        found = {m.path: m for m in map(self._newest, memories) if self._applies(m)}
         return sorted(found.values(), key=lambda memory: memory.personal)
 
-    def is_in_force(self, memory: Memory) -> bool:
-        """Whether it applies here as it stands, even if the host loads it by itself."""
+    def is_in_force(self, memory: Memory, rule: str = "") -> bool:
+        """Whether it, or that rule of it, applies here, even if the host loads it by itself."""
+        silenced = self.silenced(memory)
+        is_silenced = rule in silenced if source_of(memory) else bool(silenced)
+        return not is_silenced and self._is_standing(memory)
+
+    def silenced(self, memory: Memory) -> list[str]:
+        """Its rules that were lifted, or that lose to their opposite."""
+        return [*self.lifted.of(memory), *self._losing_rules.get(memory.path, ())]
+
+    @cached_property
+    def lifted(self) -> LiftedRules:
+        return LiftedRules(self.workspace)
+
+    @cached_property
+    def _losing_rules(self) -> dict[str, list[str]]:
+        from brain.recall.opposites import losing_rules  # Most tool calls never need it.
+
+        def can_win(memory: Memory, rule: str) -> bool:
+            return self._is_standing(memory) and rule not in self.lifted.of(memory)
+
+        return losing_rules(self.workspace, can_win, f"{self.lifted} {sorted(self.outdated)}")
+
+    def _as_told(self, memory: Memory) -> Memory | None:
+        if not (silenced := self.silenced(memory)):
+            return memory
+        from brain.memory.rule_lines import without_rules
+
+        return without_rules(memory, silenced)
+
+    def _is_standing(self, memory: Memory) -> bool:
         return self._applies(memory) and self._newest(memory).path == memory.path
 
     def _applies(self, memory: Memory) -> bool:

@@ -1,5 +1,7 @@
 """Small facts that Brain notes for itself, such as wiring receipts and finished imports."""
 
+from contextlib import AbstractContextManager
+
 from brain.database import Database
 
 
@@ -10,6 +12,10 @@ class Records:
         self._database = database
         self._scope = scope
         self.has_changed = False  # Whether a value was stored through this object.
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """For changing a value that another process may be changing too."""
+        return self._database.transaction()
 
     def get(self, key: str) -> str | None:
         sql = "SELECT value FROM records WHERE scope = ? AND key = ?"

@@ -29,6 +29,9 @@ class Repeats:
         others = [r for r in self.all() if (r.name, r.text) != (name, text)]
         self._save([Repeat(name, text), *others])
 
+    def remove(self, name: str, text: str) -> None:
+        self._save([r for r in self.all() if (r.name, r.text) != (name, text)])
+
     def mark_reviewed(self, name: str) -> None:
         repeats = self.all()
         if any(repeat.name == name for repeat in repeats):

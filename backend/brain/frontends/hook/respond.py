@@ -7,7 +7,7 @@ from brain.agents.events import Event, Reply
 from brain.database import DamagedDatabaseError
 from brain.environment import is_inside_task
 from brain.errors import StoreError
-from brain.frontends.hook import guarding, notices
+from brain.frontends.hook import guarding, lifting, notices
 from brain.learn.noted_failures import note_failure
 from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.memory.origins import source_of
@@ -65,8 +65,9 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     recall = Recall(snapshot, event, conversation)
     needs_worker = event.moment == "start" and not event.subagent and snapshot.catch_up()
     _follow_rule_files(snapshot)
+    lifted = lifting.take_back(workspace, event, conversation)
     found = candidates(snapshot, event)
-    is_correction = event.moment == "prompt" and wants_nudge(workspace, event.prompt)
+    is_correction = event.moment == "prompt" and not lifted and wants_nudge(workspace, event.prompt)
 
     parts = []
     with activity.database.transaction():
@@ -89,7 +90,7 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     elif needs_worker or found is None or event.moment == "stop":
         workspace.queue("commit")
     return Reply(
-        context="\n".join(filter(None, [*parts, for_the_agent])), go_on=go_on, notice=notice
+        context="\n".join(filter(None, [*parts, lifted, for_the_agent])), go_on=go_on, notice=notice
     )
 
 

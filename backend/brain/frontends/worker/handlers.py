@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from brain.api import enforcing, upkeep
+from brain.api import enforcing, lifts, upkeep
 from brain.api.core import Brain
 from brain.api.learning import Capture
 from brain.api.syncing import SyncError, sync_in_background
@@ -50,6 +50,7 @@ HANDLERS: dict[str, Callable[[Brain, str], None]] = {
     "commit": lambda brain, _: upkeep.catch_up(brain),
     enforcing.JOB: lambda brain, _: enforcing.write_guards(brain),
     "import": _import,
+    lifts.JOB: lambda brain, _: lifts.settle(brain),
     "sync": _sync,
     "tidy": lambda brain, _: upkeep.tidy(brain),
     "model": lambda brain, _: upkeep.fetch_model(brain),

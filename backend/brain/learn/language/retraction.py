@@ -1,0 +1,166 @@
+"""The clauses in which the user takes a rule back. Which rule they mean is decided elsewhere."""
+
+import re
+from typing import Literal, NamedTuple
+
+from brain.learn.language.everywhere import without_everywhere
+from brain.learn.language.own_words import own_words
+from brain.learn.language.reading import has
+from brain.learn.language.sentences import is_japanese, sentences, without_quotations
+
+# `rule` speaks of a rule, `permission` allows a thing, and `release` ends a duty. A `remark`, such
+# as "npm is fine now", may only report that something works again.
+Form = Literal["rule", "permission", "release", "remark"]
+
+_MAX_SENTENCES, _MAX_CHARACTERS = 12, 300
+
+_LEAD = (
+    r"(?:(?:ok|okay|oh|so|and|but|also|actually|just|please|now|yeah|yes|no|well|btw|then|let'?s"
+    r"|i think|from now on|going forward|(?:you|we) can|(?:can|could) you|i want (?:you )?to) )*"
+)
+_RULE = r"(?:rule|restriction|ban|guard)"
+_THE = r"(?:the|that|this|my|our|your)(?: (?:last|previous|earlier|old|whole|stupid|silly))?"
+_ABOUT = r"(?:about|on|against|for|regarding|that says|saying|that|to)"
+_A_RULE = rf"{_THE} (?:(?P<x>.{{1,40}}?) )?{_RULE}(?: {_ABOUT} (?P<y>.+?))?"
+_DROP = (
+    r"(?:forget(?: about)?|drop|remove|delete|lift|scrap|scratch|cancel|revoke|retire|ditch|unlearn"
+    r"|disregard|get rid of|never ?mind|i take back|i'?m (?:lifting|dropping|taking back))"
+)
+_FINE = r"(?:totally |perfectly |actually |all )?(?:fine|ok|okay|alright)"
+_ALLOWED = r"(?:allowed|permitted|fair game|acceptable)"
+_IS = r"(?: is| are|'s)"
+_END = r"(?: (?:now|again|here|any ?more|from now on|going forward|after all|please|too|then))*"
+_JA_RULE = r"(?:ルール|規則|制限|決まり|縛り|ガード)"
+_JA_LEAD = r"(?:(?:もう|やっぱり?|今後は?|これからは|今は|じゃあ|あと) ?)*"
+_JA_FINE = r"(?:いい|良い|よい|OK|オッケー|大丈夫|構わない|かまわない|構いません|問題ない)"
+_JA_END = r"(?:です|だ|ことにする|ことにします|ことになった|になった|になりました)?[よねわ]*"
+
+# Each matches a whole clause. The groups `x` and `y` hold what it is about.
+_ENGLISH: tuple[tuple[Form, str], ...] = (
+    ("rule", rf"{_DROP} {_A_RULE}(?: (?:i|you) (?:just )?(?:gave|made|added|saved|set)\b.*)?"),
+    ("rule", rf"{_DROP} what i (?:just )?(?:said|told you)(?: earlier| before)? about (?P<x>.+?)"),
+    ("rule", rf"(?:we|i) (?:don'?t|no longer) (?:need|want|have) {_A_RULE}"),
+    (
+        "rule",
+        rf"{_A_RULE} (?:no longer (?:applies|holds)|(?:doesn'?t|does not) apply any ?more|can go"
+        r"|is (?:obsolete|outdated|lifted|gone|no longer (?:needed|valid|true|relevant)))",
+    ),
+    (
+        "permission",
+        r"(?:(?:you|we) (?:can|may)|(?:you're|you are|we're) (?:now )?(?:allowed|free) to"
+        rf"|feel free to|(?:it's|its|it is) (?:now )?(?:{_FINE}|{_ALLOWED}) to) (?P<x>.+?)",
+    ),
+    ("permission", rf"(?P<x>.+?){_IS} (?:now )?{_ALLOWED}"),
+    ("permission", rf"(?P<x>.+?){_IS} (?:now )?{_FINE} to (?P<y>\w+)"),
+    ("permission", rf"(?P<x>.+?){_IS} no longer (?:banned|forbidden|off[ -]limits|protected)"),
+    (
+        "release",
+        r"(?:(?:you|we) (?:don'?t|do not|no longer) (?:need|have)|(?:there's )?no (?:more )?need)"
+        r" to (?P<x>.+?)",
+    ),
+    ("release", rf"(?P<x>.+?){_IS} (?:no longer (?:required|mandatory)|(?:now )?optional)"),
+    ("remark", rf"(?P<x>.+?){_IS} (?:now )?{_FINE}"),
+)
+_JAPANESE: tuple[tuple[Form, str], ...] = (
+    (
+        "rule",
+        rf"(?P<x>.*?){_JA_RULE}(?:は|を|も)? ?{_JA_LEAD}(?:忘れて|消して|外して"
+        r"|やめて|やめ(?:よう|る|ます)"
+        r"|取り消し(?:て|ます)?|取り消す|(?:撤回|解除|廃止|削除)(?:して|する|します|で)?"
+        r"|(?:なし|無し|ナシ)(?:で|にして)?"
+        rf"|不要|いらない|要らない)(?:ください|下さい|おいて|お願いします|{_JA_FINE})?",
+    ),
+    ("rule", r"(?P<x>.+?)禁止(?:は|を)?(?:もう)?(?:解除|撤回|なし)(?:して|する|します|で)?"),
+    ("release", rf"(?P<x>.+?)(?:なくても?{_JA_FINE}|ないで{_JA_FINE}|必要は?(?:ない|ありません))"),
+    ("permission", rf"(?P<x>.+?)(?:(?:て|んで|いで)も?{_JA_FINE}|解禁(?:する|します)?)"),
+    ("remark", rf"(?P<x>.+?)(?:でも?|は|も)(?:もう)?{_JA_FINE}"),
+)
+
+_CLAUSE_END = (
+    r"[,;!。！]|\.(?: |$)|(?<![はも])、| [-–—]+ |—| (?=(?:so|and|but|because|since) )"
+    r"|(?<=から)(?<!これから)|(?<=ので)"
+)
+_CHANGED = r"\b(?:now|again|after all|changed my mind)\b|もう|やっぱ|今は|になった|になりました"
+_FOR_GOOD = (
+    r"\b(?:from now on|going forward|any ?more|no longer|for good|permanently)\b"
+    r"|今後|これから|解禁|ことにし|ことにす"
+)
+_LIMITED = (
+    r"\b(?:(?<!at )once|this (?:one )?time|for (?:now|today|the moment)|today|temporar\w+|go ahead"
+    r"|(?:for|in) this (?!project|repo)\w+|just (?:this|for)|right now"
+    r"|one[- ]off|as an exception)\b"
+    r"|今回|今だけ|今日|一度だけ|[一1]回だけ|一時的|一旦|いったん|とりあえず|この(?:タスク|作業|PR)"
+)
+_NOT_ASSERTED = (
+    r"[?？]|\b(?:if|unless|until|when|whether|maybe|says?|said(?! (?:\w+ )?about)"
+    r"|suppose|imagine)\b"
+    r"|(?:たら|なら|れば|場合)(?!ない)|[すの]か[。]?$|かな|かも|と言っ|って言っ"
+)
+# Rules of a linter or a firewall are the project's code, and not ours.
+_OTHER_RULES = (
+    r"\b(?:\w*lint\w*|ruff|biome|css|firewall|iptables|ingress|nginx|rewrite|redirect|routing|route"
+    r"|validation|makefile|grammar|alert\w*|udev|type|auth|null|include|clause)\b"
+    r"|リント|バリデーション|ファイアウォール|文字数|レート"
+)
+_POINTER = (
+    r"\b(?:that|this|those|these|it|them|there)\b"
+    r"|さっき(?:の|言った)?|先ほどの|今の|その|この|あの|それ|そこ|直前の"
+)
+
+
+class Retraction(NamedTuple):
+    """`subject` is what the `clause` names, and `points_back` tells "that file" from a name."""
+
+    form: Form
+    subject: str
+    clause: str
+    points_back: bool = False
+    is_for_good: bool = False
+    sentence: str = ""
+
+
+def retractions_in(message: str) -> list[Retraction]:
+    """A permission for one occasion, a question and a paste take nothing back."""
+    text = own_words(message).replace("’", "'")
+    said = sentences(text)
+    if len(said) > _MAX_SENTENCES or has(_LIMITED, text):
+        return []
+    found = []
+    for sentence in map(without_quotations, said):
+        if len(sentence) <= _MAX_CHARACTERS and not has(_NOT_ASSERTED, sentence):
+            clauses = (
+                clause.strip() for clause in re.split(_CLAUSE_END, without_everywhere(sentence))
+            )
+            found += [(one, sentence) for clause in clauses if (one := _read(clause))]
+    speaks_of_a_rule = any(one.form == "rule" for one, _ in found)
+    return [
+        one._replace(
+            is_for_good=speaks_of_a_rule or bool(has(_FOR_GOOD, sentence)), sentence=sentence
+        )
+        for one, sentence in found
+        if speaks_of_a_rule or has(f"{_CHANGED}|{_FOR_GOOD}", sentence)
+    ]
+
+
+def without(message: str, retractions: list[Retraction]) -> str:
+    """What else the message says: "forget that rule, use yarn from now on"."""
+    message = message.replace("’", "'")
+    for retraction in retractions:
+        clause = r"\s+".join(map(re.escape, retraction.clause.split()))
+        message = re.sub(rf"{clause}[ ,;.!、。！—]*", "", message, count=1)
+    return message
+
+
+def _read(clause: str) -> Retraction | None:
+    forms, lead, end = _ENGLISH, _LEAD, _END
+    if is_japanese(clause):
+        forms, lead, end = _JAPANESE, _JA_LEAD, f"{_JA_END}(?:から|ので)?"
+    for form, pattern in forms:
+        if found := has(f"^{lead}(?:{pattern}){end}$", clause):
+            subject = " ".join(filter(None, found.groupdict().values()))
+            if form == "rule" and has(_OTHER_RULES, found["x"] or ""):
+                return None
+            points_back = bool(has(_POINTER, subject)) or not subject
+            subject = re.sub(f"(?ai){_POINTER}|に関する|について", " ", subject)
+            return Retraction(form, subject.strip(), clause, points_back)
+    return None
