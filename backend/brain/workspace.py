@@ -19,6 +19,7 @@ from brain.state.paths import cache_folder, folder_label, mirrors_folder, person
 from brain.state.records import Records
 from brain.state.schema import activity_database, history_database, state_database
 from brain.state.settings import Settings
+from brain.store.carried import Carried
 from brain.store.catalog import Catalog
 from brain.store.layout import Layout
 from brain.store.location import locate
@@ -162,7 +163,21 @@ class Workspace:
     @property
     def areas(self) -> list[Area]:
         """The folders whose notes this project can recall."""
-        return [*self.layout.areas, *self.personal_layout.areas]
+        reviewed, *others = self.layout.areas
+        copies = [self.carried.area] if self.carried else []
+        return [reviewed, *copies, *others, *self.personal_layout.areas]
+
+    @cached_property
+    def carried(self) -> Carried | None:
+        """None where the project's git could not hold the store."""
+        checkout = self.location.checkout
+        is_inside = checkout and self.layout.root.parent.is_relative_to(checkout.top)
+        return Carried(self.layout, checkout) if checkout and is_inside else None
+
+    def review_carried(self) -> None:
+        """Call before cataloguing: a merge can end a rule without changing any file here."""
+        if self.carried:
+            self.carried.review()
 
     def overrules(self, memory: Memory) -> bool:
         """Whether it is a personal memory that a project memory overrides."""

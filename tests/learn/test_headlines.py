@@ -62,7 +62,7 @@ def test_a_long_rule_has_a_short_headline_and_loses_nothing():
 
 def test_the_users_words_stay_as_the_quote():
     (lesson,) = lessons_in("no, NEVER use fucking npm!!")
-    assert (lesson.description, lesson.content) == ("Never use npm", "❌ never use npm")
+    assert (lesson.description, lesson.content) == ("Never use npm", "❌ npm")
     assert lesson.quote == "no, NEVER use fucking npm!!"
 
 

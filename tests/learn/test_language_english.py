@@ -243,12 +243,13 @@ def test_only_an_outright_ban_names_what_to_avoid(message, avoid, prefer):
 @pytest.mark.parametrize(
     ("message", "last_command", "content"),
     [
-        ("we don't use npm here, use pnpm", "pnpm i", "❌ we don't use npm here\n✅ use pnpm"),
-        ("never use npm", "npm i zod", "❌ never use npm (`npm i zod`)"),
-        ("never use npm because CI breaks", "", "❌ never use npm\n💡 CI breaks"),
-        ("Never use npm. It breaks CI.", "", "❌ Never use npm\n💡 It breaks CI."),
-        ("Never use npm. This is the next task.", "", "❌ Never use npm"),
-        ("always run the linter", "ls", "✅ always run the linter"),
+        ("we don't use npm here, use pnpm", "pnpm i", "❌ npm\n✅ pnpm"),
+        ("never use npm", "npm i zod", "❌ npm (`npm i zod`)"),
+        ("never use npm because CI breaks", "", "❌ npm\n💡 CI breaks"),
+        ("Never use npm. It breaks CI.", "", "❌ npm\n💡 It breaks CI."),
+        ("Never use npm. This is the next task.", "", "❌ npm"),
+        ("always run the linter", "ls", ""),
+        ("never push to main", "", "❌ push to main"),
     ],
 )
 def test_a_rule_says_only_what_the_user_said(message, last_command, content):

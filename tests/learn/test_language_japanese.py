@@ -180,7 +180,7 @@ def test_only_an_outright_ban_names_what_to_avoid(message, avoid, prefer):
 
 def test_a_reason_is_kept_when_one_is_given():
     (lesson,) = lessons_in("CIが壊れるので、npmは使わないで、pnpmを使って")
-    assert lesson.content == "❌ npmは使わないで\n💡 CIが壊れるので\n✅ pnpmを使って"
+    assert lesson.content == "❌ npm\n💡 CIが壊れるので\n✅ pnpm"
 
 
 @pytest.mark.parametrize("prompt", ["テストを直して", "なぜ必ず落ちるの？", "非常に良いです"])

@@ -38,6 +38,8 @@ def test_rules_that_outgrow_the_briefing_become_principles(brain):
     text, _, omitted = briefing(Snapshot(brain.workspace))
     assert length(text) <= 4000 and omitted == 0
     assert all(topic in text for topic in TOPICS) and len(brain.memories()) == 150
+    assert all(text.count(f"[{rule.name}]") <= 1 for rule in rules)
+    assert all(line.startswith("- [") for line in text.splitlines() if line.startswith("- "))
 
     first = next(iter(principles[0].sources))
     assert f"[{first}]" in text

@@ -100,6 +100,8 @@ def renamed_to_fit(brain: Brain, before: Memory, after: Memory) -> Memory:
     wanted = slugify(after.description)
     if before.name != slugify(before.description) or brain.catalog.is_taken(wanted):
         return after
+    if (carried := brain.workspace.carried) and carried.holds(Path(after.path)):
+        return after  # Its name belongs to the branch that it was saved on.
     brain.workspace.learning.move_evidence(after.name, wanted)
     return brain.rename(after.name, wanted).memory
 

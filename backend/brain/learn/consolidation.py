@@ -11,12 +11,13 @@ from brain.memory.model import Memory
 from brain.recall.briefing import rules_overflow
 from brain.recall.principles import MAX_PRINCIPLES, checksum, condensable_rules
 from brain.recall.snapshot import Snapshot
-from brain.search.analysis import content_terms, words
+from brain.search.analysis import content_terms
 from brain.service import Brain
 from brain.state.log import log_failure
 from brain.state.principles import Principle
 
 _ROUNDS = 20
+_OTHERS = "Other rules"
 # A few new rules are told in full beside the principles, which saves an LLM call for each.
 _NEW_RULES_TOLERATED = 3
 
@@ -54,13 +55,13 @@ def _written_by_llm(brain: Brain, rules: list[Memory]) -> list[Principle]:
     ]
     covered = {name for principle in principles for name in principle.sources}
     rest = {name: value for name, value in checksums.items() if name not in covered}
-    return [*principles, Principle("Other rules", "", rest)] if principles and rest else principles
+    return [*principles, Principle(_OTHERS, "", rest)] if principles and rest else principles
 
 
 def _clustered(rules: list[Memory]) -> list[Principle]:
     """Spherical k-means over the rules' terms. Each group lists its most typical rules first."""
     texts = [" ".join([rule.description, *rule.tags, rule.content[:1000]]) for rule in rules]
-    vocabulary, points = _term_vectors(texts)
+    points = _term_vectors(texts)
     # A rule that shares no term is far from everything, itself included. The first centre takes
     # all such rules, and none may seed another.
     is_loner = ~points.any(axis=1)
@@ -73,29 +74,22 @@ def _clustered(rules: list[Memory]) -> list[Principle]:
         groups = [np.flatnonzero(nearest == number) for number in np.unique(nearest)]
         centres = _unit(np.array([points[group].sum(axis=0) for group in groups]))
 
-    spellings = {
-        terms[0]: word.lower()
-        for text in texts
-        for word in words(text)
-        if word.isalpha() and len(terms := content_terms(word)) == 1 and word.isascii()
-    }
     principles = []
     for group, centre in zip(groups, centres, strict=True):
         order = sorted(group, key=lambda i: (-rules[i].weight, -float(points[i] @ centre)))
-        top_terms = [vocabulary[index] for index in np.argsort(-centre)[:3] if centre[index]]
-        theme = ", ".join(spellings.get(term, term) for term in top_terms) or "Other rules"
+        theme = rules[order[0]].headline if centre.any() else _OTHERS
         principles.append(Principle(theme, "", {rules[i].name: checksum(rules[i]) for i in order}))
     return sorted(principles, key=lambda principle: -len(principle.sources))
 
 
-def _term_vectors(texts: list[str]) -> tuple[list[str], np.ndarray]:
+def _term_vectors(texts: list[str]) -> np.ndarray:
     """TF-IDF rows, over the terms that at least two texts share."""
     terms = [{term for term in content_terms(text) if term.isalpha()} for text in texts]
     counts = Counter(term for found in terms for term in found)
     vocabulary = sorted(term for term, count in counts.items() if count > 1) or [""]
     weights = np.log([len(texts) / max(counts[term], 1) for term in vocabulary])
     present = np.array([[term in found for term in vocabulary] for found in terms])
-    return vocabulary, _unit(present * weights)
+    return _unit(present * weights)
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from brain.recall.principles import (
     MAX_PRINCIPLES,
     condensable_rules,
     current_principles,
+    listed_rules,
     principle_entry,
 )
 from brain.recall.snapshot import Snapshot
@@ -99,7 +100,9 @@ def _rule_items(snapshot: Snapshot, rules: list[Memory]) -> list[_Item]:
         _Item(principle_entry(principle, room), covers=tuple(r.name for r in principle.rules))
         for principle in principles
     ]
-    rest = [rule for rule in rules if rule not in newer]
+    listed = [rule for principle in principles for rule in listed_rules(principle, room)]
+    told = {rule.name for rule in (*newer, *listed)}
+    rest = [rule for rule in rules if rule.name not in told]
     return [*_items(snapshot, newer), *summaries, *_items(snapshot, rest)]
 
 

@@ -4,7 +4,7 @@ import zlib
 from typing import NamedTuple
 
 from brain.memory.model import Memory
-from brain.recall.frame import length
+from brain.recall.frame import length, reminder_entry
 from brain.recall.snapshot import Snapshot
 from brain.state.principles import Principle
 
@@ -29,31 +29,49 @@ def condensable_rules(snapshot: Snapshot) -> tuple[list[Memory], int]:
 
 
 def current_principles(saved: list[Principle], rules: list[Memory]) -> list[CurrentPrinciple]:
-    """The saved principles without the rules that have since been forgotten or changed."""
-    by_name = {rule.name: rule for rule in rules}
+    """The saved principles without the rules that have since been forgotten or changed.
+
+    A rule that several of them draw on stands under the first.
+    """
+    checksums = {rule.name: checksum(rule) for rule in rules}
+    unplaced = {rule.name: rule for rule in rules}
     principles = []
     for theme, text, sources in saved:
-        standing = [
-            rule
-            for name, condensed in sources.items()
-            if (rule := by_name.get(name)) and checksum(rule) == condensed
-        ]
+        standing = [name for name, condensed in sources.items() if checksums.get(name) == condensed]
         if len(standing) < len(sources):
-            # Its wording may still say what the missing rule said.
-            theme, text = "Related rules", ""
-        if standing:
-            principles.append(CurrentPrinciple(theme, text, standing))
+            text = ""  # It may still say what the missing rule said.
+        if own := [unplaced.pop(name) for name in standing if name in unplaced]:
+            principles.append(CurrentPrinciple(theme, text, own))
     return principles
 
 
 def principle_entry(principle: CurrentPrinciple, room: int) -> str:
-    """The principle with as many of its sources as fit: by name, or in full if it has no text."""
+    """The principle with as many of its sources as fit.
+
+    One that has no text is a mere group of like rules: it gets no heading, only their headlines.
+    """
     theme, text, rules = principle
-    line = f"- {theme}: {text} From:" if text else f"- {theme}:"
-    named = 0
+    listed = listed_rules(principle, room)
+    left = len(rules) - len(listed)
+    if text:
+        more = f" and {left} more" if left else ""
+        return f"- {theme}: {text} From:{''.join(f' [{rule.name}]' for rule in listed)}{more}"
+    more = f" ({left} more like this)" if left else ""
+    return "\n".join(map(_headline_entry, listed)) + more
+
+
+def listed_rules(principle: CurrentPrinciple, room: int) -> list[Memory]:
+    """The sources that the principle's entry has room for. A group always shows one."""
+    theme, text, rules = principle
+    room -= length(f"- {theme}: {text} From: and 999 more" if text else " (999 more like this)")
+    listed = []
     for rule in rules:
-        source = f" [{rule.name}]" if text else f"\n  [{rule.name}] {rule.headline}"
-        if length(line + source) + len(" and 999 more") <= room:
-            line += source
-            named += 1
-    return line if named == len(rules) else f"{line} and {len(rules) - named} more"
+        cost = 1 + length(f"[{rule.name}]" if text else _headline_entry(rule))
+        if cost <= room:
+            listed.append(rule)
+            room -= cost
+    return listed if listed or text else rules[:1]
+
+
+def _headline_entry(rule: Memory) -> str:
+    return reminder_entry(rule, rule.headline)

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Concatenate, NamedTuple, ParamSpec, Self, Type
 from brain.database import DamagedDatabaseError
 from brain.errors import InvalidInputError, NotFoundError, StoreError
 from brain.memory.model import Memory, Problem
-from brain.memory.names import check_name, name_key
+from brain.memory.names import check_name, name_key, slugify
 from brain.memory.origins import source_file
+from brain.memory.restating import has_stale_lines
 from brain.search.query import Filters, Hit
 from brain.service import safekeeping
 from brain.service.committing import is_commit_due
@@ -225,6 +226,7 @@ class Reader:
 
     def _catalogue(self, progress: Progress | None = None, *, thorough: bool = False) -> None:
         self.workspace.reopen_if_replaced()
+        self.workspace.review_carried()
         asks = self._long_running and not thorough
         paths = self._feed.take(self._cataloguer.file_count) if asks else None
         try:
@@ -234,12 +236,25 @@ class Reader:
             if not isinstance(error, DamagedDatabaseError):
                 raise
             changed = self._cataloguer.refresh(None, progress)
+        if changed:
+            self._notice_earlier_corrections(changed)
         if self._is_following:
             self._follow_rule_files()
         safekeeping.inspect_if_changed(self.workspace, self.store)
         is_first, self._has_refreshed = not self._has_refreshed, True
         if (changed or (is_first and is_commit_due(self.workspace))) and self.exists:
             self._owes_commit = True
+
+    def _notice_earlier_corrections(self, paths: list[str]) -> None:
+        """A new catalog knows no former description, but a learned memory's evidence does."""
+        if not self.workspace.state.path.exists():
+            return
+        learned = {slugify(text): text for text in self.workspace.learning.descriptions()}
+        for path in paths if learned else ():
+            description = learned.get(Path(path).stem)
+            memory = self.catalog.at(path) if description else None
+            if memory and description and has_stale_lines(memory, description):
+                self._cataloguer.note_former_wording(memory, description)
 
     def _follow_rule_files(self) -> None:
         state = Overlay(self.catalog).current_state()

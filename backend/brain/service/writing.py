@@ -5,13 +5,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from brain.errors import AlreadyExistsError, BrainError, InvalidInputError
+from brain.errors import AlreadyExistsError, BrainError, InvalidInputError, NotFoundError
 from brain.files import move, read_if_present, remove, write_if_unchanged
 from brain.memory.markdown import parse, renamed, render
 from brain.memory.model import GLOBAL, Memory, Status
 from brain.memory.names import check_name, free_name, name_key, slugify
+from brain.memory.restating import without_stale_lines
 from brain.memory.sanitize import check_size, redact_note
-from brain.service import committing, safekeeping
+from brain.service import carrying, committing, safekeeping
 from brain.service.drafts import Draft, Saved, admit, as_new, as_successor
 from brain.service.hand_edits import commit_hand_edits
 from brain.service.reading import Reader
@@ -101,6 +102,9 @@ class Brain(Reader):
             if self.catalog.is_taken(check_name(new_name), personal=current.personal):
                 raise AlreadyExistsError(f"a memory named {new_name!r} exists")
             source = Path(current.path)
+            if (carried := self.workspace.carried) and carried.holds(source):
+                branch = carried.branch_of(source) or "the branch that has it"
+                raise InvalidInputError(f"{name!r} is not merged yet; rename it on {branch}")
             target = source.with_name(f"{new_name}.md")
             commit_hand_edits(self.store_of(current), [source])
             move(source, target)
@@ -171,6 +175,7 @@ class Brain(Reader):
 
     def commit_pending(self, *, in_background: bool = False) -> None:
         """Commit hand edits and what had to wait. Raises GitError if something still has to."""
+        self._remove_stale_lines()
         for store in reversed(self.stores):
             if store.exists:
                 with self.writing(store), suppress(GitMissingError):
@@ -211,6 +216,14 @@ class Brain(Reader):
     def default_project(self) -> str:
         """What a new memory belongs to: this project, where others share the store."""
         return self.workspace.project_name if self.workspace.location.is_shared else GLOBAL
+
+    def _remove_stale_lines(self) -> None:
+        """Save what the catalog already serves. A team's file waits for a person's next save."""
+        self.refresh()
+        for memory in self.catalog.having("reworded"):
+            if memory.status != "archived" and not self.is_teams(memory):
+                with suppress(InvalidInputError, NotFoundError):
+                    self.revise(memory.name, lambda served: served)
 
     def _read_afresh(self, memory: Memory) -> Draft:
         """The memory with the very text that it was parsed from."""
@@ -260,7 +273,8 @@ class Brain(Reader):
 
     def _rewrite(self, current: Memory, draft: Draft, verb: str, base: str | None = None) -> Saved:
         read = self._read[current.path].text
-        memory, secrets = admit(draft.memory._replace(name=""))
+        wanted = without_stale_lines(draft.memory, current.description, current.content)
+        memory, secrets = admit(wanted._replace(name=""))
         try:
             text, more_secrets = redact_note(draft.text or read)
             if more_secrets and not draft.text and memory.content == current.content:
@@ -283,7 +297,7 @@ class Brain(Reader):
 
     def _move(self, memory: Memory, status: Status, verb: str) -> Saved:
         store, source = self.store_of(memory), Path(memory.path)
-        is_rejection = store.is_team and status == "archived" and store.layout.is_local(source)
+        is_rejection = store.is_team and status == "archived" and not store.is_shared(source)
         folder = store.layout.rejected if is_rejection else store.folder(status)
         target = store.moved(source, folder)
         commit_hand_edits(store, [source])
@@ -313,16 +327,19 @@ class Brain(Reader):
         """Commit and index files that are already safe on disk. A failure here loses nothing."""
         warning = ""
         try:
-            files = [Path(path) for path in paths]
-            warning = committing.commit(self.workspace, self.store_of(memory), files, message)
-            self.workspace.request_sync(self.store_of(memory).layout)
-            self._cataloguer.refresh(paths)
+            store, files, notice = self.store_of(memory), [Path(path) for path in paths], ""
+            if store.is_team and (carried := self.workspace.carried):
+                files, notice = carrying.follow_save(carried, store, files)
+            warning = committing.commit(self.workspace, store, files, message) or notice
+            self.workspace.request_sync(store.layout)
+            self._cataloguer.refresh(map(str, files))
             safekeeping.inspect_if_changed(self.workspace, self.store)
             self.index.sync()
             self._ask_for_model()
             if self._may_need_tidying(memory, len(paths)):
                 self.workspace.queue("tidy")
-            memory = self.catalog.at(memory.path) or memory
+            served = (self.catalog.at(str(path)) for path in files if path.stem == memory.name)
+            memory = self.catalog.at(memory.path) or next(filter(None, served), memory)
         except (BrainError, OSError) as error:
             log_failure("indexing a save", error)
             warning = warning or f"Saved, but not yet indexed: {error}."

@@ -53,6 +53,14 @@ class LearningState:
         rows = self._database.query(sql, self._project, *values)
         return [Evidence(*row) for row in rows]
 
+    def descriptions(self) -> list[str]:
+        """What each lesson was first described as. Format 1 wrote a lesson as a list."""
+        sql = (
+            "SELECT coalesce(json_extract(lesson, '$.description'), json_extract(lesson, '$[0]')) "
+            "FROM evidence WHERE project = ? AND json_valid(lesson) ORDER BY rowid"
+        )
+        return [text for (text,) in self._database.query(sql, self._project) if text]
+
     def evidence_count(self) -> int:
         sql = "SELECT count(*) FROM evidence WHERE project = ?"
         return int(self._database.value(sql, self._project))

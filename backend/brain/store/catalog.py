@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Lookup = Literal[
     "activity", "alias", "anchor", "file", "guard", "link", "mention", "origin", "reminder",
-    "replaces", "stem", "tag",
+    "replaces", "reworded", "stem", "tag",
 ]  # fmt: skip
 
 # A change to the schema or to how notes are parsed takes a new file name, not a migration.

@@ -13,6 +13,7 @@ from brain.memory.links import file_names, find_links
 from brain.memory.model import PERSONAL_PREFIX, Memory
 from brain.memory.names import free_name, name_key
 from brain.memory.reminders import reminders_of
+from brain.memory.restating import without_stale_lines
 from brain.store.catalog import Catalog, Lookup, encode_memory, link_key
 from brain.store.notes import name_of, read_note
 from brain.store.scan import Area, scan, signature_of
@@ -83,6 +84,7 @@ class Cataloguer:
         signature = signature_of(path) if area else None
         stem = name_of(Path(path), area.folder) if area else ""
         row = {"path": path, "revision": self._catalog.revision().number + 1}
+        former = self._former_wording(path)
         self._database.execute("DELETE FROM lookups WHERE path = ?", path)
         if area and signature is not None:
             memory, problems = read_note(Path(path), area)
@@ -95,7 +97,7 @@ class Cataloguer:
                 "problems": json.dumps(problems) if problems else None,
             }
             if memory:
-                memory = memory._replace(name=name or stem)
+                memory = self._true_to_description(memory._replace(name=name or stem), former)
                 memory = memory._replace(overruled=area.personal and memory.name != stem)
                 row |= {
                     key: getattr(memory, key) for key in ("kind", "project", "pinned", "weight")
@@ -109,19 +111,64 @@ class Cataloguer:
         self._database.execute(sql, *row.values())
         return name_key(stem)
 
+    def note_former_wording(self, memory: Memory, description: str) -> None:
+        """For a memory whose description was corrected before this catalog first read it."""
+        with self._database.transaction():
+            self._note_wording(memory.path, [description, memory.content])
+            self._record(memory.path, memory.name)
+
+    def _former_wording(self, path: str) -> list[str]:
+        """The description and the body that the file had when they last agreed, if known."""
+        sql = "SELECT value FROM lookups WHERE path = ? AND sort = 'reworded'"
+        if noted := self._database.value(sql, path):
+            return list(json.loads(noted))
+        known = self._catalog.at(path)
+        return [known.description, known.content] if known else []
+
+    def _true_to_description(self, memory: Memory, former: list[str]) -> Memory:
+        """A hand edit may correct the description, and leave its old copy in the body."""
+        served = without_stale_lines(memory, *former) if former else memory
+        if served != memory:
+            self._note_wording(memory.path, former)
+        return served
+
+    def _note_wording(self, path: str, wording: list[str]) -> None:
+        sql = "REPLACE INTO lookups VALUES ('reworded', ?, ?)"
+        self._database.execute(sql, json.dumps(wording), path)
+
+    def _superseded(self, paths: list[str]) -> Iterator[str]:
+        """Of each note and its copy, the earlier version. In a tie, that is the copy."""
+        for copy in paths:
+            if (area := self._area_of(copy)) and area.copy_of:
+                original = str(area.copy_of / Path(copy).relative_to(area.folder))
+                if original in paths:
+                    ours, theirs = (read_note(Path(p), area).memory for p in (copy, original))
+                    yield original if ours and theirs and ours.version > theirs.version else copy
+
+    def _hide(self, path: str) -> None:
+        self._database.execute(
+            "UPDATE files SET revision = ?, name_key = NULL, status = NULL, kind = NULL, "
+            "problems = NULL, memory = NULL WHERE path = ? AND name_key IS NOT NULL",
+            *(self._catalog.revision().number + 1, path),
+        )
+        self._database.execute("DELETE FROM lookups WHERE path = ?", path)
+
     def _keep_names_distinct(self, stem_key: str) -> None:
         """Where files share a name, the foremost keeps it and the others add their folder's."""
         sql = "SELECT path, name_key, status FROM files WHERE stem_key = ?"
         rows = self._database.query(sql, stem_key)
         if len(rows) == 1 and rows[0][1] == stem_key:
             return
+        for hidden in list(self._superseded([row[0] for row in rows])):
+            self._hide(hidden)
+            rows = [row for row in rows if row[0] != hidden]
         claimed: set[tuple[bool, str]] = set()
         for path, key, status in sorted(rows, key=lambda row: self._precedence(row[0])):
             archived, file = status == "archived", Path(path)
             area = self._area_of(path)
             name = name_of(file, area.folder if area else file.parent)
             if (archived, stem_key) in claimed:
-                if key != stem_key:
+                if key not in (stem_key, None):
                     continue
                 is_personal = area and area.personal
                 prefix = PERSONAL_PREFIX if is_personal else f"{file.parent.name.lstrip('.')}-"

@@ -91,8 +91,11 @@ class Store:
 
     def with_history(self, paths: Collection[Path]) -> list[Path]:
         """Those of `paths` that belong in git."""
-        is_team = self.is_team
-        return [path for path in paths if not (is_team and self.layout.is_local(path))]
+        return [path for path in paths if self.is_shared(path)] if self.is_team else list(paths)
+
+    def is_shared(self, path: Path) -> bool:
+        """Whether a team would have this file in its git."""
+        return path.is_relative_to(self.root) and not self.layout.is_local(path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -12,11 +12,15 @@ NOTE_SUFFIXES = (".md", ".markdown")
 
 
 class Area(NamedTuple):
-    """A folder whose notes all have one status."""
+    """A folder whose notes all have one status.
+
+    If it is a `copy_of` another, only the later version of a note that is in both is served.
+    """
 
     folder: Path
     status: Status
     personal: bool = False
+    copy_of: Path | None = None
 
 
 def scan(folder: Path) -> Iterator[tuple[str, int]]:

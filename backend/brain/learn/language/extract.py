@@ -14,18 +14,16 @@ from brain.learn.language import (
     japanese_rules,
     japanese_wording,
 )
-from brain.learn.language.headline import MAX_HEADLINE, calmed, headline, rewritten
-from brain.learn.language.own_words import own_words, without_wrappers
+from brain.learn.language.composing import lesson_from
+from brain.learn.language.headline import calmed, headline, rewritten
+from brain.learn.language.own_words import own_words
 from brain.learn.language.reading import TOOLS, Reading, has
 from brain.learn.language.sentences import is_japanese, sentences, without_quotations
-from brain.learn.lesson import Lesson, marked_lines
-from brain.memory.secrets import REDACTED
+from brain.learn.lesson import Lesson
 
 _MAX_SENTENCE = 300
 # A longer message is the brief for one task, and its "never" and "always" end with that task.
 _MAX_SENTENCES = 20
-_MAX_COMMAND = 200
-_MAX_SNIPPET = 4000
 _MAX_STATEMENT = 600
 _MAX_ITEMS = 5
 # An answer that starts like this means nothing without its question.
@@ -49,8 +47,11 @@ def lessons_in(message: str, last_command: str = "") -> list[Lesson]:
     while said:
         sentence = said.pop(0)
         if reading := _read(sentence):
-            draft = _Draft(reading, _statement(sentence) or sentence, sentence)
-            if lesson := _lesson(_extended(draft, said), message, last_command):
+            text = _statement(sentence) or sentence
+            if reading.kind == "dont" and text != sentence:  # Swearing can hide a name.
+                reading = _grammar(text).parts_of(text)
+            draft = _Draft(reading, text, sentence)
+            if lesson := lesson_from(*_extended(draft, said), message, last_command):
                 lessons[lesson.description] = lesson
     return list(lessons.values())
 
@@ -74,7 +75,7 @@ def lesson_at(
             text = f"{text} {'; '.join(map(calmed, items))}"
             draft = _Draft(reading_of(text), text, _joined(sentence, *items))
             following = []
-        return _lesson(_extended(draft, following), message, last_command)
+        return lesson_from(*_extended(draft, following), message, last_command)
     return None
 
 
@@ -85,7 +86,8 @@ def reading_of(statement: str) -> Reading:
     facts = japanese_facts if is_japanese(statement) else english_facts
     if not grammar.rule_in(statement) and (fact := facts.fact_in(statement)):
         return fact
-    return grammar.parts_of(statement) if grammar.is_directive(statement) else Reading("knowledge")
+    parts: Reading = grammar.parts_of(statement)
+    return parts if grammar.is_directive(statement) else Reading("knowledge")
 
 
 def listed_with(name: str, sentence: str) -> list[str]:
@@ -181,38 +183,3 @@ def _continued(rule: Reading, sentence: str) -> Reading | None:
     if rule.wrong and not rule.right and (instead := grammar.alternative_in(sentence)):
         return rule._replace(right=instead.right, prefer=instead.prefer)
     return None
-
-
-def _lesson(draft: _Draft, message: str, last_command: str) -> Lesson | None:
-    reading, text, quote = draft
-    description = headline(text) or text[:MAX_HEADLINE]
-    whole = text if len(text) > MAX_HEADLINE else description
-    if reading.kind == "dont":
-        content = _rule_lines(reading, text, last_command)
-        content = f"{content}\n\n{whole}" if whole != description and reading.wrong else content
-    elif reading.kind == "snippet" and "`" not in quote and not re.search(r"[:：] ?\S", quote):
-        after = without_wrappers(message).partition(quote)[2]
-        code = re.match(r"(?s)\s*(```.+?\n```|`[^`\n]+`)", after[:_MAX_SNIPPET])
-        if not code:
-            return None
-        content = f"{whole}\n\n{code[1]}"
-    else:
-        content = whole
-    # No real command matches a name with a secret blanked out of it.
-    avoid, prefer = ("" if REDACTED in name else name for name in (reading.avoid, reading.prefer))
-    return Lesson(description, content, reading.kind, quote, (), avoid, prefer)
-
-
-def _rule_lines(rule: Reading, sentence: str, last_command: str) -> str:
-    wrong = calmed(rule.wrong) or rule.avoid
-    if _ran(rule.avoid, last_command):
-        wrong += f" (`{last_command}`)"
-    # Only a ban is taken apart: a clause of any other rule would lose its "when" and "where".
-    right = calmed(rule.right) if rule.wrong else sentence
-    return marked_lines(wrong, calmed(rule.reason), right)
-
-
-def _ran(name: str, command: str) -> bool:
-    if not name or len(command) > _MAX_COMMAND or "\n" in command or "`" in command:
-        return False
-    return bool(re.search(rf"(?<![\w./-]){re.escape(name)}(?![\w./-])", command))

@@ -36,6 +36,12 @@ def find_checkout(start: Path) -> Checkout | None:
     return None
 
 
+def current_branch(checkout: Checkout) -> str:
+    """Such as "refs/heads/main". Empty when HEAD is detached, or is not kept in a file."""
+    _, _, ref = small_text(checkout.git_dir / "HEAD").strip().partition("ref: ")
+    return "" if ref.endswith("/.invalid") else ref
+
+
 def origin_url(git_dir: Path) -> str:
     """The address of a repository's `origin`, or nothing."""
     return _setting(git_dir, 'remote "origin"', "url")
