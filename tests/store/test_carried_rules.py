@@ -98,6 +98,12 @@ def test_the_copy_follows_what_is_done_by_hand_on_its_branch(project, approved):
     assert rules(approved) == []
 
 
+def test_a_read_in_the_middle_of_a_checkout_does_not_end_it(project, approved):
+    (project / ".git/index.lock").touch()
+    (project / FILE).unlink()
+    assert rules(approved) == ["Never use npm"]
+
+
 def test_an_edit_elsewhere_touches_no_file_and_reaches_its_branch_with_the_next(project, approved):
     git(project, "switch", "other")
     assert "branch feature" in approved.update("no-npm", description="Never use yarn").warning

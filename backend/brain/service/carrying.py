@@ -26,8 +26,8 @@ def follow_save(carried: Carried, store: Store, changed: list[Path]) -> tuple[li
             move(note, archived)
             paths += [note, archived]
     for note in list(paths):
-        if copy := carried.follow_save(note):
-            paths.append(copy)
+        if its_copy := carried.follow_save(note):
+            paths.append(its_copy)
     return paths, notice
 
 

@@ -6,6 +6,7 @@ every worktree sees it, and no checkout, clean or merge does. Hooks import this 
 
 import json
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from brain.store.git.checkout import Checkout, current_branch
 from brain.store.layout import Layout
 from brain.store.overlay import signatures
 from brain.store.scan import Area, scan
+
+_CHECKOUT_SECONDS = 0.05
 
 
 class Label(NamedTuple):
@@ -90,6 +93,8 @@ class Carried:
         note, refs_seen = self.original_of(copy), self._refs_signature(label)
         is_home = bool(label.branch) and label.branch == current_branch(self._checkout)
         text = _text_of(note) if is_home else label.text
+        if text != label.text and self._is_leaving(label.branch):
+            return
         if refs_seen != label.refs_seen:
             from brain.store.git import branches
 
@@ -107,6 +112,13 @@ class Carried:
             self._keep(copy, label._replace(text=text))
         elif text != label.text and "<<<<<<< " not in text:
             self._drop(copy)
+
+    def _is_leaving(self, branch: str) -> bool:
+        """A checkout changes the files first, and HEAD a moment after it unlocks the index."""
+        if (self._checkout.git_dir / "index.lock").exists():
+            return True
+        time.sleep(_CHECKOUT_SECONDS)
+        return current_branch(self._checkout) != branch
 
     def _refs_signature(self, label: Label) -> int:
         """Git moves a branch by renaming a file, which changes its folder."""
