@@ -9,6 +9,7 @@ from brain.recall.briefing import briefing
 from brain.recall.snapshot import Snapshot
 from brain.service import Brain
 from support.commands import git, run
+from support.hooks import Claude
 from support.teams import status
 
 RULE = Memory("no-npm", "Never use npm", kind="dont", guard=Guard(command="^npm "))
@@ -35,7 +36,9 @@ def test_it_is_told_listed_and_enforced_on_a_branch_that_lacks_it(project, appro
     snapshot = Snapshot(approved.workspace)
     snapshot.catch_up()  # As a hook does.
     assert briefing(snapshot).text.count("Never use npm") == 1
-    assert [memory.name for memory in snapshot.catalog.having("guard")] == ["no-npm"]
+    call = {"tool_name": "Bash", "tool_input": {"command": "npm install"}}
+    answer = Claude(project).send("PreToolUse", **call)
+    assert answer["hookSpecificOutput"]["permissionDecision"] == "deny"
     for command in (["list"], ["show", "no-npm"], ["rules"], ["search", "npm"]):
         assert "Never use npm" in run(*command).stdout
     run("history", "no-npm")

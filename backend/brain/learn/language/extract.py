@@ -83,8 +83,8 @@ def reading_of(statement: str) -> Reading:
     """The kind and the parts of a statement, without asking whether it lasts."""
     statement = statement[:_MAX_STATEMENT]
     grammar = _grammar(statement)
-    facts = japanese_facts if is_japanese(statement) else english_facts
-    if not grammar.rule_in(statement) and (fact := facts.fact_in(statement)):
+    fact_in = japanese_facts.fact_in if is_japanese(statement) else english_facts.fact_in
+    if not grammar.rule_in(statement) and (fact := fact_in(statement)):
         return fact
     parts: Reading = grammar.parts_of(statement)
     return parts if grammar.is_directive(statement) else Reading("knowledge")
