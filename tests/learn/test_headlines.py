@@ -2,9 +2,11 @@
 
 import pytest
 
+from brain.learn.comparison import judge
 from brain.learn.language.extract import lesson_at, lessons_in
 from brain.learn.language.headline import MAX_HEADLINE, headline
 from brain.learn.language.sentences import sentences
+from brain.memory.model import Memory
 
 CALMED = {
     "no, dont use npm pls": "Don't use npm",
@@ -105,3 +107,9 @@ def test_a_sentence_that_lasts_is_taken_apart(message, index, expected):
 )
 def test_what_cannot_stand_by_itself_is_no_lesson(message):
     assert lesson_at(sentences(message), 0, message) is None
+
+
+def test_a_rule_is_known_again_under_its_headline():
+    (saved,) = lessons_in("I told you I don't want to use yarn")
+    memory = Memory("no-yarn", saved.description, saved.content, saved.kind)
+    assert judge(lessons_in("never use yarn")[0], [memory]) == ("same", memory)

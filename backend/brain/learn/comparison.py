@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from brain.guards.engine import rules_of
 from brain.guards.examples import play
-from brain.learn.language.extract import lessons_in, listed_with
+from brain.learn.language.extract import lessons_in, listed_with, reading_of
 from brain.learn.lesson import Lesson
 from brain.memory.model import Guard, Memory
 from brain.memory.stance import are_opposite, stance_of
@@ -200,7 +200,11 @@ def _gist_of_memory(memory: Memory) -> _Gist:
     text = memory.description or memory.headline
     if memory.kind != "dont" and len(memory.content) <= _MAX_SETTING_CHARACTERS:
         text += f"\n{memory.content}"
-    stated = next(iter(lessons_in(memory.description)), None)
+    # A headline has lost the "I told you" that marked its sentence as lasting.
+    is_rule = memory.kind == "dont"
+    stated = next(iter(lessons_in(memory.description)), None) or (
+        reading_of(memory.description) if is_rule else None
+    )
     return _gist(text, stated.avoid, stated.prefer) if stated else _gist(text, "", "")
 
 
