@@ -99,7 +99,7 @@ def _choices(walk: Walk) -> dict[str, str]:
         choices = {
             "a": LOOKS[group].approving,
             "f": LOOKS[group].forgetting,
-            "e": "edit wording",
+            "e": "" if memory.proposes == "forget" else "edit wording",
             "g": "lift guard" if memory.guard and memory.path else "",
             "s": "skip",
             "A": f"approve all lessons ({len(walk.lessons)})" if walk.lessons else "",
