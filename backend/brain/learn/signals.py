@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from brain.agents.transcripts.turns import Turn
 from brain.learn.language.mood import frustration_in, is_positive
-from brain.learn.language.nudge import deserves_nudge
 from brain.learn.language.own_words import own_words
 from brain.learn.lesson import Lesson, Signal
 from brain.learn.retries import retry_signals
+from brain.learn.scoring import shipped_scorer
 
 _RECENT_MESSAGES = 5
 _SUDDEN_DROP = 0.5
@@ -21,11 +21,12 @@ _NO_PRAISE = f"{_LONG_STRETCH} messages without a positive reaction"
 def find_signals(turns: list[Turn], first_new: int, stated: list[Lesson]) -> list[Signal]:
     """The signals at `turns[first_new:]`, given the lessons that the user `stated` there."""
     signals = [_signal_of(lesson) for lesson in stated]
+    is_plausible = shipped_scorer().is_plausible
     with_lessons = {lesson.turn for lesson in stated}
     for index, turn in enumerate(turns[first_new:], first_new):
         if turn.role == "interrupt":
             signals.append(Signal("interrupt", "the user stopped the agent", index))
-        elif turn.role == "user" and index not in with_lessons and deserves_nudge(turn.text):
+        elif turn.role == "user" and index not in with_lessons and is_plausible(turn.text):
             signals.append(Signal("instruction", "this may be a correction", index))
     signals += [signal for signal in _frustration(turns) if signal.turn >= first_new]
     return sorted([*signals, *retry_signals(turns, first_new)], key=lambda signal: signal.turn)

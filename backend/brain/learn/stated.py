@@ -1,17 +1,59 @@
 """What one message teaches with no LLM, and how sure that is."""
 
-from brain.learn.corrections import correction_in
-from brain.learn.language.extract import lessons_in
-from brain.learn.lesson import Lesson
+from brain.learn.corrections import Correction, correction_in
+from brain.learn.language.extract import lesson_at, lessons_in
+from brain.learn.language.own_words import own_words
+from brain.learn.language.sentences import sentences
+from brain.learn.lesson import Certainty, Lesson
 from brain.learn.passage import Exchange
+from brain.learn.scoring import MAX_SENTENCES, Bars, Scorer, shipped_scorer
 from brain.workspace import Workspace
 
 
-def lessons_stated(exchange: Exchange, workspace: Workspace | None = None) -> list[Lesson]:
-    lessons = lessons_in(exchange.message, exchange.last_command)
+def lessons_stated(
+    exchange: Exchange, workspace: Workspace | None = None, scorer: Scorer | None = None
+) -> list[Lesson]:
+    scorer = scorer or shipped_scorer()
+    said = sentences(own_words(exchange.message))
+    if not 0 < len(said) <= MAX_SENTENCES:
+        return []
+    parsed = parsed_by_sentence(said, lessons_in(exchange.message, exchange.last_command))
+    scores = scorer.scores(said, [lesson.kind if lesson else "" for lesson in parsed])
+    lessons: list[Lesson] = []
     if correction := correction_in(exchange, workspace):
-        quote = correction.lesson.quote
-        others = [o for o in lessons if o.quote not in quote and quote not in o.quote]
-        is_sure = correction.lasts or len(others) < len(lessons)
-        return [correction.lesson._replace(certainty="sure" if is_sure else "likely"), *others]
+        lessons.append(_rated(correction, max(scores), scorer.bars))
+    for index, (sentence, score) in enumerate(zip(said, scores, strict=True)):
+        certainty = _certainty(score, scorer.bars, is_parsed=parsed[index] is not None)
+        if certainty is None or any(_overlap(sentence, other.quote) for other in lessons):
+            continue
+        lesson = parsed[index]
+        # A message's score rubs off on all its sentences, of which most are about the task.
+        if lesson is None and score == max(scores):
+            lesson = lesson_at(said, index, exchange.message, exchange.last_command)
+        if lesson and all(lesson.description != other.description for other in lessons):
+            lessons.append(lesson._replace(certainty=certainty))
     return lessons
+
+
+def parsed_by_sentence(said: list[str], parsed: list[Lesson]) -> list[Lesson | None]:
+    """For each sentence, the grammar's lesson that starts there."""
+    return [next((p for p in parsed if p.quote.startswith(s)), None) for s in said]
+
+
+def _certainty(score: float, bars: Bars, *, is_parsed: bool) -> Certainty | None:
+    """Nine in ten of the sentences that the grammar accepts do last, so their bar is lower."""
+    if score >= (bars.nudge if is_parsed else bars.sure):
+        return "sure"
+    if score >= bars.likely:
+        return "likely"
+    return "plausible" if score >= bars.plausible else None
+
+
+def _rated(correction: Correction, score: float, bars: Bars) -> Lesson:
+    """Words that fit the step before them need less to be believed."""
+    is_sure = correction.lasts or score >= bars.likely
+    return correction.lesson._replace(certainty="sure" if is_sure else "likely")
+
+
+def _overlap(sentence: str, quote: str) -> bool:
+    return sentence in quote or quote in sentence

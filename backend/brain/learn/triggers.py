@@ -10,8 +10,11 @@ from brain.workspace import Workspace
 _MAX_NUDGES = 3
 _NUDGE = (
     "<project-notes>If that message holds a lasting rule, setting or decision, and not just this "
-    "task, save it once with the brain `create` tool (a rule as kind dont: ❌ 💡 ✅), in the "
-    "user's language. Otherwise ignore this.</project-notes>"
+    "task, save it once with the brain `create` tool. A complaint, a question or a wish to add it "
+    "to a rule file counts too. Write it in the user's language, so that it makes sense alone: "
+    'name the file or command, not "that". Give a rule kind dont and, if a machine can check it, '
+    "a `guard` with the wrong step in `stops` and the right one in `allows`. "
+    "Otherwise ignore this.</project-notes>"
 )
 
 
@@ -31,9 +34,9 @@ def request_capture(workspace: Workspace, event: Event) -> None:
 
 def wants_nudge(workspace: Workspace, prompt: str) -> bool:
     """With no LLM of our own, the agent is the best judge of a correction that we have."""
-    from brain.learn.language.nudge import deserves_nudge
+    from brain.learn.scoring import shipped_scorer
 
-    return deserves_nudge(prompt) and workspace.settings.text("llm") == "off"
+    return shipped_scorer().is_plausible(prompt) and workspace.settings.text("llm") == "off"
 
 
 def nudge(conversation: Conversation, prompt: str) -> str:

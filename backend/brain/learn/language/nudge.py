@@ -1,4 +1,4 @@
-"""Whether a prompt may hold something lasting. The agent judges, so this errs towards yes.
+"""Phrases that often come with something lasting. They are features of the scorer, and frozen.
 
 A hook runs this on every prompt. Phrases are looked up as plain text, because compiling
 them into patterns would take longer than the rest of the hook.
@@ -72,19 +72,26 @@ _JAPANESE_INSTRUCTS = (
 def deserves_nudge(prompt: str) -> bool:
     """Whether `prompt` looks like a correction, or like something meant for good."""
     text = own_words(prompt).lower()
-    return _in_japanese(text) if is_japanese(text) else _in_english(text)
-
-
-def _in_japanese(text: str) -> bool:
-    if any(phrase in text for phrase in _JAPANESE_LASTING.split("|")):
+    if has_lasting_phrase(text):
         return True
+    return (
+        _instructs_in_japanese(text)
+        if is_japanese(text)
+        else any(map(_instructs, _statements(text)))
+    )
+
+
+def has_lasting_phrase(text: str) -> bool:
+    """Whether it has one of the strongest phrases, such as "from now on"."""
+    if is_japanese(text):
+        return any(phrase in text.lower() for phrase in _JAPANESE_LASTING.split("|"))
+    return _LASTING.occur_in(text)
+
+
+def _instructs_in_japanese(text: str) -> bool:
     stated = "\n".join(_statements(text.replace("？", "? ").replace("。", "\n")))
     stated = stated.replace("非常に", "").replace("正常に", "")
     return any(phrase in stated for phrase in _JAPANESE_INSTRUCTS.split("|"))
-
-
-def _in_english(text: str) -> bool:
-    return _LASTING.occur_in(text) or any(map(_instructs, _statements(text)))
 
 
 def _instructs(statement: str) -> bool:
