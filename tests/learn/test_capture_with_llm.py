@@ -50,3 +50,12 @@ def test_what_only_the_llm_can_settle_is_asked_again_later(brain, gemini, hear):
     brain.workspace.state.execute("UPDATE jobs SET not_before = 0")
     drain()
     assert [memory.description for memory in brain.memories()] == ["Reuse the fixtures"]
+
+
+def test_the_llm_neither_confines_a_personal_rule_nor_saves_a_retraction(brain, gemini, hear):
+    rule, retraction = "Never use npm in any of my projects", "Forget the npm rule in all my repos"
+    gemini.play(lesson(rule, "Never use npm"), lesson(retraction, "npm is allowed"))
+    hear(rule)
+    assert [memory.personal for memory in brain.memories()] == [True]
+    hear(f"{retraction}. I told you, that's wrong!")
+    assert (brain.memories(), len(gemini.requests)) == ([], 2)

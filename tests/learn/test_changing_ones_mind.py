@@ -245,7 +245,8 @@ def test_a_stop_is_lifted_before_the_next_tool_call(brain, hook, project, words)
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        (NPM, "actually, from now on use npm, not pnpm"),
+        (NPM, "actually use npm, not pnpm"),
+        (NPM, "やっぱりpnpmじゃなくてnpmを使って"),
         ("Never add comments", "from now on do add comments"),
         ("今後はコメントを書かないで", "今後は必ずコメントを書いて"),
     ],
@@ -311,6 +312,10 @@ def test_a_rule_for_all_projects_is_personal(brain, hear, words):
     assert stops(brain, "npm install")
     assert hear("npm is fine now in all my projects") == ["lifted"]
     assert brain.memories() == []
+
+
+def test_a_task_in_many_projects_is_no_rule(hear):
+    assert hear("commit and open a PR in every repo") == []
 
 
 def test_widening_a_lesson_leaves_one_copy(brain, hear):

@@ -59,11 +59,12 @@ def learn(
             {
                 "lessons": list(map(_as_json, kept)),
                 "suggestions": list(map(_as_json, learned.suggestions)),
+                "lifted": list(map(_as_json, learned.lifted)),
                 "signals": [signal._asdict() for signal in learned.signals],
             }
         )
         return
-    for lesson, action, name in (*learned.lessons, *learned.suggestions):
+    for lesson, action, name in (*learned.lessons, *learned.suggestions, *learned.lifted):
         say(f"{action:9} {lesson.kind:9} {lesson.description}" + (f"  [{name}]" if name else ""))
     signals = ", ".join(f"{n} {t}" for t, n in Counter(s.type for s in learned.signals).items())
     read = f"Conversations: {len(found)}. " if past else ""

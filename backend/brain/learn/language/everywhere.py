@@ -12,7 +12,7 @@ _PLACE = r"(?:project|repo|repository|repositorie|codebase)"
 _JA_PLACE = r"(?:プロジェクト|リポジトリ|レポジトリ|案件)"
 _EVERYWHERE = (
     r"\b(?:in|for|across|on|(?<=applies )to|(?<=apply )to) "
-    rf"(?:(?:all|any|each|every one)(?: of)?(?: (?:my|our))?(?: other)? {_PLACE}s?"
+    rf"(?:(?:all|any|every one)(?: of)?(?: (?:my|our))?(?: other)? {_PLACE}s?"
     rf"|every(?: single)? {_PLACE})\b(?: of mine| (?:that )?(?:i|we) (?:work on|have|own))?"
     # "Every project in this workspace" is a part of one project.
     r"(?! (?:in|under|of|inside|within|here|that|files?|folders?|directory|settings?)\b)"
@@ -27,6 +27,7 @@ _ONLY_WIDENS = (
     r"|(?:do|remember) (?:that|this))?\W*(?:too|please)?\W*$"
     r"|^(?:これは|それは)?、?(?:同じ|同様|そう|共通|お願い)?(?:です|だよ|ね|して|します)?[。！]?$"
 )
+_CHOICE = r"^(?:please )?(?:use|prefer|avoid|write|keep|do not|don'?t)\b|使|書いて|ないで"
 # To say where something holds is a sign that it is meant to last.
 _SURER: dict[Certainty, Certainty] = {"plausible": "likely", "likely": "sure", "sure": "sure"}
 
@@ -61,8 +62,8 @@ def lessons_with_reach(message: str, read: Callable[[str], list[Lesson]]) -> lis
             widened[bare] = sentence
     lessons = read("\n".join(kept))
     for bare in widened:
-        if not any(_overlap(lesson.quote, bare) for lesson in lessons):
-            # "Use tabs" is a task, until it is said to hold everywhere.
+        if has(_CHOICE, bare) and not any(_overlap(lesson.quote, bare) for lesson in lessons):
+            # "Use tabs" may be for one task, until it is said to hold everywhere.
             lessons += read(f"今後は{bare}" if is_japanese(bare) else f"From now on, {bare}")
     return [_widened(lesson, widened) for lesson in lessons]
 
