@@ -23,6 +23,7 @@ from brain.memory.model import Memory
 from brain.memory.stance import are_opposite, stance_of
 from brain.recall.briefing import briefing
 from brain.recall.snapshot import Snapshot
+from brain.service import Brain
 from support.commands import run
 from support.transcripts import claude_line, said, write_claude
 
@@ -344,3 +345,18 @@ def test_a_repeated_rule_that_has_no_guard_is_said_at_the_first_prompt(brain, he
     assert [row.status for row in all_rules(brain)] == ["reminded"]
     assert rule in hook("Rename the button").context
     assert rule not in hook("And the link").context
+
+
+def test_a_teams_rule_changes_only_by_proposal(shop, tmp_path):
+    run("init", "--team", "--agents", "claude", "--yes")
+    with Brain.open(shop) as brain:
+        rule = Memory("wipe", "Never wipe the database", kind="dont")
+        changing.remember(brain, rule, by="person")
+        assert corrected(brain, rule.description, "dropdb", "psql", "one") == "repeated"
+        review = reviewing.awaiting_review(brain.workspace)
+        assert [memory.name for memory in review.repeated] == ["wipe"]
+        assert review.proposals[0].guard.command == "^dropdb" and not stops(brain, "dropdb")
+
+        line = claude_line("user", "drop the rule about the database", timestamp=moment())
+        Capture(brain).read(write_claude(tmp_path / "two.jsonl", line))
+        assert "database" not in told(brain) and brain.get("wipe").version == 1

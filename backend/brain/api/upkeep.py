@@ -6,6 +6,7 @@ from brain.api.forgetting import expire_unused
 from brain.api.syncing import send_unsent
 from brain.learn.consolidation import consolidate
 from brain.learn.precedence import note_overruled
+from brain.recall.snapshot import Snapshot
 from brain.service import Brain
 from brain.service.committing import AWAIT_HOOKS, update_mirror, wait_for_hooks
 
@@ -31,6 +32,7 @@ def tidy(brain: Brain) -> None:
     brain.workspace.suggestions.drop_expired()
     anchor_states(brain.workspace)  # Hooks have no time to look for moved code, and read these.
     note_overruled(brain)
+    _ = Snapshot(brain.workspace).losing_rules  # Cached, so that the next hook need not compare.
     if brain.store.exists:
         with brain.writing():
             update_mirror(brain.workspace, brain.store)

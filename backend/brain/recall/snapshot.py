@@ -86,14 +86,15 @@ class Snapshot:
 
     def silenced(self, memory: Memory) -> list[str]:
         """Its rules that were lifted, or that lose to their opposite."""
-        return [*self.lifted.of(memory), *self._losing_rules.get(memory.path, ())]
+        return [*self.lifted.of(memory), *self.losing_rules.get(memory.path, ())]
 
     @cached_property
     def lifted(self) -> LiftedRules:
         return LiftedRules(self.workspace)
 
     @cached_property
-    def _losing_rules(self) -> dict[str, list[str]]:
+    def losing_rules(self) -> dict[str, list[str]]:
+        """The rules that lose to their opposite, by their memories' paths."""
         from brain.recall.opposites import losing_rules  # Most tool calls never need it.
 
         def can_win(memory: Memory, rule: str) -> bool:
