@@ -229,4 +229,4 @@ def test_never_push_to_main_holds_in_the_next_conversation(project, tmp_path, ho
     else:
         run("add", "never push to main", "--kind", "dont")
     assert not denial(project, "Bash", command="git push origin topic")
-    assert "never push to main" in denial(project, "Bash", command="git push origin main")
+    assert "never push to main" in denial(project, "Bash", command="git push origin main").lower()
