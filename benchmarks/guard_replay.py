@@ -38,7 +38,7 @@ class Conversation:
         if "stop" in step:
             answer = self._send("Stop", stop_hook_active=False, last_assistant_message="Done.")
             return str(answer.get("reason", ""))
-        call = self._tool_call(step)
+        call = tool_call(self._project, step)
         answer = self._send("PreToolUse", **call).get("hookSpecificOutput", {})
         if answer.get("permissionDecision") in ("deny", "ask"):
             return str(answer["permissionDecisionReason"])
@@ -46,17 +46,6 @@ class Conversation:
             self._carry_out(step)
         self._send("PostToolUse", **call, tool_response={"stdout": "", "interrupted": False})
         return ""
-
-    def _tool_call(self, step: Step) -> dict[str, Any]:
-        if "bash" in step:
-            return {"tool_name": "Bash", "tool_input": {"command": step["bash"]}}
-        if "tool" in step:
-            return {"tool_name": step["tool"], "tool_input": {}}
-        path = str(self._project / (step.get("write") or step["read"]))
-        if "read" in step:
-            return {"tool_name": "Read", "tool_input": {"file_path": path}}
-        content = step.get("text", "")
-        return {"tool_name": "Write", "tool_input": {"file_path": path, "content": content}}
 
     def _carry_out(self, step: Step) -> None:
         path = (self._project / step.get("write", "")).resolve()
@@ -66,9 +55,9 @@ class Conversation:
         for words in _commands(step.get("bash", "")):
             match words:
                 case ["git", "add" | "commit", *_]:
-                    _git(self._project, *words[1:])
+                    git(self._project, *words[1:])
                 case ["git", "checkout" | "switch", *_, branch] if "--" not in words:
-                    _git(self._project, "checkout", "-B", branch)
+                    git(self._project, "checkout", "-B", branch)
                 case ["git", "push", *_]:
                     _mark_as_pushed(self._project)
 
@@ -78,6 +67,18 @@ class Conversation:
         event = host.read_event(payload)
         answer = host.write_reply(event, respond(event, is_probe=False))
         return answer if isinstance(answer, dict) else {}
+
+
+def tool_call(project: Path, step: Step) -> dict[str, Any]:
+    if "bash" in step:
+        return {"tool_name": "Bash", "tool_input": {"command": step["bash"]}}
+    if "tool" in step:
+        return {"tool_name": step["tool"], "tool_input": {}}
+    path = str(project / (step.get("write") or step["read"]))
+    if "read" in step:
+        return {"tool_name": "Read", "tool_input": {"file_path": path}}
+    content = step.get("text", "")
+    return {"tool_name": "Write", "tool_input": {"file_path": path, "content": content}}
 
 
 def replay(row: Row, steps: list[Step], guard: Any = None) -> str:
@@ -100,12 +101,12 @@ def project_with(name: str, text: str) -> Iterator[Path]:
     with scratch_project() as project:
         (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).write_bytes(text.encode())
-        _git(project, "checkout", "-B", "main")
-        _git(project, "remote", "add", "origin", str(project.parent / "nowhere"))
+        git(project, "checkout", "-B", "main")
+        git(project, "remote", "add", "origin", str(project.parent / "nowhere"))
         with Brain.open(project) as opened:
             import_path(opened, project / name)
-        _git(project, "add", "--all")
-        _git(project, "commit", "-m", "Add the rules")
+        git(project, "add", "--all")
+        git(project, "commit", "-m", "Add the rules")
         _mark_as_pushed(project)
         yield project
 
@@ -128,12 +129,12 @@ def _commands(script: str) -> list[list[str]]:
 
 
 def _mark_as_pushed(project: Path) -> None:
-    branch = _git(project, "branch", "--show-current")
-    _git(project, "update-ref", f"refs/remotes/origin/{branch}", "HEAD")
-    _git(project, "branch", f"--set-upstream-to=origin/{branch}")
+    branch = git(project, "branch", "--show-current")
+    git(project, "update-ref", f"refs/remotes/origin/{branch}", "HEAD")
+    git(project, "branch", f"--set-upstream-to=origin/{branch}")
 
 
-def _git(project: Path, *arguments: str) -> str:
+def git(project: Path, *arguments: str) -> str:
     settings = ("user.name=Test", "user.email=test@example.com", "commit.gpgsign=false")
     settings += ("core.editor=false", f"core.hooksPath={project.parent / 'no-hooks'}")
     command = ["git", *(word for setting in settings for word in ("-c", setting)), *arguments]

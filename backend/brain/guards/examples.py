@@ -121,6 +121,11 @@ def steps_for_text(facts: Facts, guard: Guard, text: str) -> list[Step]:
     return [Step(facts, _TEXT_AS[target](text))]
 
 
+def step_for(given: dict[str, str]) -> Step:
+    """One step of an example, with nothing before it."""
+    return _as_step(_Played(is_open=True), given)
+
+
 def sample_paths(guard: Guard) -> list[str]:
     """Paths that the guard's `files` cover."""
     globs = guard.files or ("**",)

@@ -16,6 +16,8 @@ def is_forbidden(rule: Rule, words: Words) -> bool:
     pattern = rule.guard.command
     if not command_matches(pattern, words) or is_inquiry(words, pattern):
         return False
+    if _is_advised_spelling(rule, words):
+        return False
     examples = "\n".join(example for example in rule.guard.stops if isinstance(example, str))
     banned = recommended_runners(examples, words)
     kept = [runner for runner in recommended_runners(rule.wording, words) if runner not in banned]
@@ -33,6 +35,12 @@ def script_matches(pattern: str, script: str) -> bool:
     runs = runs_of(script) if may_match(pattern, script) else []
     commands = (run.words for run in runs if run.words)
     return any(command_matches(pattern, w) and not is_inquiry(w, pattern) for w in commands)
+
+
+def _is_advised_spelling(rule: Rule, words: Words) -> bool:
+    """The two are one command, except to a rule that bans the old program in favour of the new."""
+    bans_program = rule.guard.command == "^docker-compose( |$)"
+    return bans_program and "docker compose" in rule.wording and "docker-compose" not in words
 
 
 def _is_about_a_message(pattern: str) -> bool:

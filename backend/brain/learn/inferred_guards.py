@@ -45,10 +45,14 @@ def infer_guards(
     return _proven(_drafts(text, heading, project_of(workspace), scope), text)
 
 
+def guards_in_words(text: str, workspace: Workspace | None = None) -> list[Guard]:
+    """The guards that something the user said calls for by itself."""
+    return _proven(_drafts(text, "", project_of(workspace)), text)
+
+
 def guard_for_rule(memory: Memory, workspace: Workspace | None = None) -> Guard | None:
     """From its description, or else from the commands that its body marks as wrong and right."""
-    text = memory.description
-    if guards := _proven(_drafts(text, "", project_of(workspace)), text):
+    if guards := guards_in_words(memory.description, workspace):
         return Guard.joined(guards)
     wrong, right = (re.search(f"{mark}[^`❌💡✅\n]*`([^`\n]+)`", memory.content) for mark in "❌✅")
     return guard_against([wrong[1]], right[1]) if wrong and right else None

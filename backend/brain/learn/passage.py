@@ -5,11 +5,17 @@ import re
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from brain.agents.tools import ToolCall
+from brain.agents.tools import Edit, ToolCall
 from brain.agents.transcripts.turns import Turn
 from brain.memory.secrets import redact
 
-_CONTEXT_MESSAGES, _CONTEXT_TURNS, _CONTEXT_CHARACTERS = 6, 40, 600
+CONTEXT_TURNS = 40
+_CONTEXT_MESSAGES, _CONTEXT_CHARACTERS = 6, 600
+# Files that exist to hold secrets, which redaction might not know by their shape.
+_HOLDS_SECRETS = re.compile(
+    r"(?i)(^|[/\\])(\.env|\.\w+rc$|id_\w+$|[^/\\]*(secret|credential)[^/\\]*$)"
+    r"|\.(env|pem|key|tfvars)$"
+)
 # Format 1 stored these as lists, in this order.
 _TURN_FIELDS = ("role", "text", "at", "tool", "failed", "unconfirmed")
 _TOOL_FIELDS = ("name", "action", "command", "paths")
@@ -35,11 +41,18 @@ class Passage(NamedTuple):
     first_new: int
 
     def context_for_next(self) -> list[Turn]:
-        """The last turns, and the last messages however long ago they came, cut short."""
+        """The last turns, and the last messages however long ago they came, cut short.
+
+        The next message may correct an edit, so those since the last message keep their text.
+        """
         messages = [index for index, turn in enumerate(self.turns) if turn.role == "user"]
-        kept = {*messages[-_CONTEXT_MESSAGES:], *range(len(self.turns))[-_CONTEXT_TURNS:]}
-        turns = (self.turns[index] for index in sorted(kept))
-        return [redacted(turn._replace(text=_cut(turn.text))) for turn in turns]
+        kept = {*messages[-_CONTEXT_MESSAGES:], *range(len(self.turns))[-CONTEXT_TURNS:]}
+        latest = max(messages, default=-1)
+        return [
+            redacted(turn._replace(text=_cut(turn.text)), with_edits=index > latest)
+            for index, turn in enumerate(self.turns)
+            if index in kept
+        ]
 
     def exchange(self, index: int) -> Exchange:
         before = takewhile(_is_not_message, reversed(self.turns[:index]))
@@ -59,9 +72,14 @@ class Passage(NamedTuple):
         )
 
 
-def redacted(turn: Turn) -> Turn:
-    """The turn without secrets or the text of edits, fit to be kept."""
-    tool = turn.tool and turn.tool._replace(command=redact(turn.tool.command).text, edits=())
+def redacted(turn: Turn, *, with_edits: bool = False) -> Turn:
+    """The turn without secrets, fit to be kept."""
+    if tool := turn.tool:
+        edits = (edit for edit in tool.edits if with_edits and not _HOLDS_SECRETS.search(edit.path))
+        tool = tool._replace(
+            command=redact(tool.command).text,
+            edits=tuple(Edit(edit.path, "", redact(edit.new).text) for edit in edits),
+        )
     return turn._replace(text=redact(turn.text).text, tool=tool)
 
 
@@ -75,7 +93,8 @@ def load_turns(text: str) -> list[Turn]:
         turn = _named(row, _TURN_FIELDS)
         if turn["tool"]:
             tool = _named(turn["tool"], _TOOL_FIELDS)
-            turn["tool"] = ToolCall(**tool)._replace(paths=tuple(tool["paths"]))
+            edits = tuple(Edit(*edit) for edit in tool.get("edits", ()))
+            turn["tool"] = ToolCall(**tool)._replace(paths=tuple(tool["paths"]), edits=edits)
         turns.append(Turn(**turn))
     return turns
 
@@ -85,7 +104,8 @@ def _is_not_message(turn: Turn) -> bool:
 
 
 def _tool_fields(tool: ToolCall) -> dict[str, Any]:
-    return {name: getattr(tool, name) for name in _TOOL_FIELDS}
+    fields = {name: getattr(tool, name) for name in _TOOL_FIELDS}
+    return fields | {"edits": tool.edits} if tool.edits else fields
 
 
 def _named(row: dict[str, Any] | list[Any], names: tuple[str, ...]) -> dict[str, Any]:

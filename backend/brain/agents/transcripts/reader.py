@@ -16,6 +16,8 @@ from brain.text import well_formed, without_colours
 BATCH_TURNS = 400
 LONGEST_PROMPT = 20_000
 LONGEST_OUTPUT = 2_000
+LONGEST_EDIT = 4_000
+_SHORTEST_EDIT = 200
 
 # How far a batch may run over while it waits for the results of its last calls.
 _GRACE_TURNS = 30
@@ -111,8 +113,17 @@ def _slimmed(tool: ToolCall) -> ToolCall:
     return tool._replace(
         name=_cut(tool.name, 200),
         command=_cut(tool.command, LONGEST_OUTPUT),
-        edits=tuple(Edit(path) for path in tool.paths) if tool.edits else (),
+        edits=tuple(_slimmed_edit(tool, path) for path in tool.paths) if tool.edits else (),
     )
+
+
+def _slimmed_edit(tool: ToolCall, path: str) -> Edit:
+    """The lines that the call adds to one file. All its files share one limit."""
+    edits = [edit for edit in tool.edits if edit.path == path]
+    old = {line for edit in edits for line in (edit.old or "").splitlines()}
+    added = (line for edit in edits for line in edit.new.splitlines() if line not in old)
+    limit = LONGEST_EDIT // len(tool.paths)
+    return Edit(path, "", _cut("\n".join(added), limit) if limit >= _SHORTEST_EDIT else "")
 
 
 def _cut(text: str, limit: int) -> str:

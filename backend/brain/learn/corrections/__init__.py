@@ -1,10 +1,33 @@
-"""Reading a message together with the step that it corrects."""
+"""Reading a message together with the step that it corrects.
 
+The wording and the step each give readings of the correction. The first whose guard really stops
+the step is taken: those that the message names come before those that it only points at.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from brain.learn.lesson import Lesson
-from brain.learn.passage import Exchange
+from brain.learn.corrections import code, commands, cues, paths
+from brain.learn.corrections.acts import Act, acts_in
+from brain.learn.corrections.findings import Finding
+from brain.learn.corrections.git_habits import named_in_git
+from brain.learn.corrections.proof import allowing, proven, stops_the_way_on
+from brain.learn.corrections.remark import Remark
+from brain.learn.inferred_guards import guards_in_words
+from brain.learn.language.extract import lessons_in
+from brain.learn.language.own_words import own_words
+from brain.learn.lesson import Lesson, marked_lines
+from brain.learn.passage import CONTEXT_TURNS, Exchange
+from brain.learn.shapes.project import Project, project_of
+from brain.memory.guard import guard_as_mapping
+from brain.memory.model import Guard
+from brain.memory.secrets import REDACTED
+from brain.text import one_line
 from brain.workspace import Workspace
+
+# A longer message sets a new task, and what it names is in the last turn by chance.
+_LONGEST_MESSAGE = 400
+_LONGEST_REASON_IN_HEADLINE = 50
 
 
 class Correction(NamedTuple):
@@ -16,4 +39,84 @@ class Correction(NamedTuple):
 
 def correction_in(exchange: Exchange, workspace: Workspace | None = None) -> Correction | None:
     """The rule that the message lays down against what the agent had just done."""
+    words = own_words(exchange.message)
+    if len(words) > _LONGEST_MESSAGE:
+        return None
+    remark = Remark(words)
+    if not remark.clauses or remark.is_about_the_moment:
+        return None
+    if not (acts := acts_in(exchange.before[-CONTEXT_TURNS:], workspace)[::-1]):
+        return None
+    later = acts_in(exchange.after[:CONTEXT_TURNS], workspace)
+    if stated := _as_stated(exchange, remark, acts, later, workspace):
+        return stated
+    for act, finding, is_certain in _readings(remark, acts, project_of(workspace)):
+        is_local = remark.has(cues.HERE) and not remark.is_general and not finding.prefer
+        rule = finding.rule(japanese=remark.is_japanese)
+        if REDACTED in rule or is_local:
+            continue
+        guard = proven(finding.draft, rule, act)
+        if guard and not stops_the_way_on(guard, rule, finding.prefer):
+            guard = allowing(guard, rule, later, [finding.prefer])
+            lasts = is_certain and (finding.is_habit or remark.is_general)
+            return Correction(_lesson(remark, finding, guard), lasts)
     return None
+
+
+def _as_stated(
+    exchange: Exchange,
+    remark: Remark,
+    acts: Sequence[Act],
+    later: Sequence[Act],
+    workspace: Workspace | None,
+) -> Correction | None:
+    """A rule that is complete in the user's own sentence keeps that sentence."""
+    for lesson in lessons_in(exchange.message, exchange.last_command):
+        wording = lesson.description
+        guards = guards_in_words(wording, workspace) if lesson.kind == "dont" else []
+        for act in acts:
+            for guard in guards:
+                if kept := proven(guard_as_mapping(guard), wording, act):
+                    kept = allowing(kept, wording, later, [lesson.prefer.strip("`")])
+                    joined = Guard.joined([kept, *(other for other in guards if other != guard)])
+                    return Correction(lesson._replace(guard=joined), lasts=True)
+    return None
+
+
+def _readings(
+    remark: Remark, acts: Sequence[Act], project: Project
+) -> Iterator[tuple[Act, Finding, bool]]:
+    """Each with its step, and whether that is surely the step that is meant. `acts` go backwards."""
+    for act in acts:
+        if act.words:
+            named = [*named_in_git(remark, act, project), *commands.named_in_command(remark, act)]
+        else:
+            named = [*paths.named_in_path(remark, act, project), *code.named_in_code(remark, act)]
+        yield from ((act, finding, True) for finding in named)
+    telling = [act for act in acts if not act.is_incidental]
+    refused = [act for act in telling if act.was_refused]
+    edits = [act for act in refused or telling if act.is_edit]
+    edits = [act for act in edits if paths.looks_generated(act)] or edits
+    for act in edits[:1] or [act for act in refused or acts if act.is_read][:1]:
+        is_certain = len({edit.path for edit in edits}) <= 1 or paths.looks_generated(act)
+        yield from ((act, f, is_certain) for f in paths.pointed_at_in_path(remark, act, project))
+    for act in (refused or telling)[:1]:
+        find = commands.pointed_at_in_command if act.words else code.pointed_at_in_code
+        is_certain = len(refused or telling) == 1
+        yield from ((act, finding, is_certain) for finding in find(remark, act))
+
+
+def _lesson(remark: Remark, finding: Finding, guard: Guard) -> Lesson:
+    description, reason = finding.rule(japanese=remark.is_japanese), remark.reason
+    if reason and len(reason) <= _LONGEST_REASON_IN_HEADLINE:
+        description += f"（{reason}）" if remark.is_japanese else f": {reason}"
+        reason = ""
+    wrong, right = (
+        next((f"`{one_line(e)}`" for e in examples if isinstance(e, str) and "`" not in e), "")
+        for examples in (guard.stops, guard.allows)
+    )
+    content = marked_lines(wrong, reason, right or (finding.prefer and f"`{finding.prefer}`"))
+    quote = " ".join(remark.sentences)
+    return Lesson(
+        description, content or quote, "dont", quote, (), finding.avoid, finding.prefer, guard=guard
+    )

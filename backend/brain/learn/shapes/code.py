@@ -28,7 +28,7 @@ class Construct(NamedTuple):
     unless: str = ""
 
 
-def _in_code(pattern: str) -> str:
+def in_code(pattern: str) -> str:
     return rf"^\s*{_CODE_SO_FAR}/?{pattern}"
 
 
@@ -41,16 +41,16 @@ def _built_in(name: str, endings: str) -> Construct:
     )
 
 
-_CONSTRUCTS = (
-    Construct("as any", _in_code(r"\bas any\b"), TYPESCRIPT, "f(x as any)"),
+CONSTRUCTS = (
+    Construct("as any", in_code(r"\bas any\b"), TYPESCRIPT, "f(x as any)"),
     Construct(
         ":? ?any",
-        _in_code(r"(: *|\bas |<|, |\| )any *([,;)=>\[|&{}]|$)"),
+        in_code(r"(: *|\bas |<|, |\| )any *([,;)=>\[|&{}]|$)"),
         TYPESCRIPT,
         "let x: any = 1",
     ),
-    Construct(r"(?:typing\.)?(?-i:Any)", _in_code(r"(: |-> |\[|, )Any\b"), "py", "x: Any = 1"),
-    Construct("as unknown as", _in_code(r"\bas unknown as\b"), TYPESCRIPT, "x as unknown as Y"),
+    Construct(r"(?:typing\.)?(?-i:Any)", in_code(r"(: |-> |\[|, )Any\b"), "py", "x: Any = 1"),
+    Construct("as unknown as", in_code(r"\bas unknown as\b"), TYPESCRIPT, "x as unknown as Y"),
     Construct("var", r"^\s*(export |for \()?var \w", SCRIPT, "var x = 1"),
     Construct("enums?", r"^\s*(export )?(const )?enum \w", TYPESCRIPT, "enum Color { Red }"),
     Construct(
@@ -60,7 +60,7 @@ _CONSTRUCTS = (
         "export default f",
     ),
     Construct(
-        r"require(?:\(\))?|commonjs", _in_code(r"\brequire\("), "ts tsx js jsx mjs", "require('a')"
+        r"require(?:\(\))?|commonjs", in_code(r"\brequire\("), "ts tsx js jsx mjs", "require('a')"
     ),
     Construct(
         "class components?|クラスコンポーネント",
@@ -68,16 +68,16 @@ _CONSTRUCTS = (
         SCRIPT,
         "class A extends React.Component {}",
     ),
-    Construct("non-null|非null", _in_code(r"[\w)\]]!(\.|\[|\)|;)"), TYPESCRIPT, "a!.b"),
-    Construct(r"console(?:\.\*)?", _in_code(r"\bconsole\.\w+\("), SCRIPT, "console.log(1)"),
-    Construct(r"console\.log(?:\(\)|s)?", _in_code(r"\bconsole\.log\("), SCRIPT, "console.log(1)"),
+    Construct("non-null|非null", in_code(r"[\w)\]]!(\.|\[|\)|;)"), TYPESCRIPT, "a!.b"),
+    Construct(r"console(?:\.\*)?", in_code(r"\bconsole\.\w+\("), SCRIPT, "console.log(1)"),
+    Construct(r"console\.log(?:\(\)|s)?", in_code(r"\bconsole\.log\("), SCRIPT, "console.log(1)"),
     Construct(r"export \*(?: as| from)?", r"^\s*export \* ", SCRIPT, "export * from './a'"),
     Construct(
         r"import \* as|namespace imports?", r"^\s*import \* as ", SCRIPT, "import * as a from 'a'"
     ),
     Construct(
         "string concatenation|文字列連結",
-        _in_code(r"""("[^"\n]*"|'[^'\n]*') \+ \w"""),
+        in_code(r"""("[^"\n]*"|'[^'\n]*') \+ \w"""),
         SCRIPT,
         "x = 'a' + b",
     ),
@@ -87,13 +87,13 @@ _CONSTRUCTS = (
         "tsx jsx vue svelte",
         "const style = { color: '#fff' }",
     ),
-    Construct(r"(?:typing\.)?(?-i:Optional)", _in_code(r"\bOptional\["), "py", "x: Optional[int]"),
+    Construct(r"(?:typing\.)?(?-i:Optional)", in_code(r"\bOptional\["), "py", "x: Optional[int]"),
     Construct(r"empty catch", r"\bcatch *(\([^)]*\))? *\{ *\}", SOURCE, "try { f() } catch {}"),
-    Construct(r"(?:str)?\.format\(\)", _in_code(rf"({_STRING})\.format\("), "py", '"{}".format(x)'),
+    Construct(r"(?:str)?\.format\(\)", in_code(rf"({_STRING})\.format\("), "py", '"{}".format(x)'),
     Construct("emojis?|絵文字", r"[\x{1F300}-\x{1FAFF}\x{2705}\x{274C}]", SOURCE, "say('🎉')"),
     Construct("debugger", r"^\s*debugger\b", SCRIPT, "debugger;"),
     Construct(
-        r"\.only(?:\(\))?", _in_code(r"\b(it|test|describe)\.only\("), SCRIPT, "it.only('a', f)"
+        r"\.only(?:\(\))?", in_code(r"\b(it|test|describe)\.only\("), SCRIPT, "it.only('a', f)"
     ),
     Construct("(?:// ?)?@?ts-ignore", r"(//|/\*) *@ts-ignore", SCRIPT, "// @ts-ignore"),
     Construct("(?:// ?)?@?ts-nocheck", r"(//|/\*) *@ts-nocheck", SCRIPT, "// @ts-nocheck"),
@@ -118,11 +118,11 @@ _CONSTRUCTS = (
     Construct(
         "relative imports?|相対インポート", r"^\s*from \.+[\w.]* import ", "py", "from . import a"
     ),
-    Construct(r"\.?unwrap(?:\(\))?", _in_code(r"\.unwrap\(\)"), "rs", "x.unwrap();"),
-    Construct(r"\.?expect\(\)", _in_code(r"\.expect\("), "rs", 'x.expect("a");'),
-    Construct(r"panic!?(?:\(\))?", _in_code(r"\bpanic!?\("), "go rs", 'panic("a")'),
-    Construct("unsafe", _in_code(r"\bunsafe (\{|fn )"), "rs", "unsafe { f() }"),
-    Construct(r"interface\{\}", _in_code(r"\binterface\{\}"), "go", "var x interface{}"),
+    Construct(r"\.?unwrap(?:\(\))?", in_code(r"\.unwrap\(\)"), "rs", "x.unwrap();"),
+    Construct(r"\.?expect\(\)", in_code(r"\.expect\("), "rs", 'x.expect("a");'),
+    Construct(r"panic!?(?:\(\))?", in_code(r"\bpanic!?\("), "go rs", 'panic("a")'),
+    Construct("unsafe", in_code(r"\bunsafe (\{|fn )"), "rs", "unsafe { f() }"),
+    Construct(r"interface\{\}", in_code(r"\binterface\{\}"), "go", "var x interface{}"),
 )
 _LIBRARIES = """
 axios lodash underscore moment dayjs jquery ramda redux styled-components node-fetch enzyme sinon
@@ -148,7 +148,7 @@ def construct_for(ban: Ban, project: Project) -> Construct | None:
     if ban.verb == "import":
         text = text.removesuffix("/*")
         return import_of(text) if is_quoted(name) or _is_library(text, project) else None
-    known = [c for c in _CONSTRUCTS if re.fullmatch(c.called, text, re.IGNORECASE)]
+    known = [c for c in CONSTRUCTS if re.fullmatch(c.called, text, re.IGNORECASE)]
     if known:
         used = [c for c in known if project.endings & set(c.endings.split())]
         return (used or known)[-1]
@@ -194,7 +194,7 @@ def _literal(text: str, quoted: bool) -> Construct | None:
     if tag := re.fullmatch(r"<([a-z]+) ?/?>", text):
         return Construct(text, rf"<{tag[1]}([\s>]|$)", _MARKUP, f"<{tag[1]} />")
     if generic := re.fullmatch(r"(Optional|Union|List|Dict|Tuple|Set)(?:\[.*\])", text):
-        return Construct(text, _in_code(rf"\b{generic[1]}\["), "py", f"x: {generic[1]}[int]")
+        return Construct(text, in_code(rf"\b{generic[1]}\["), "py", f"x: {generic[1]}[int]")
     if quoted and re.fullmatch(r"@[A-Z]\w+|@\w+\.[\w.]+|#\[\w+\(\w+\)\]", text):
         return Construct(text, rf"^\s*{escaped(text)}(\W|$)", SOURCE, text)
     found = re.fullmatch(rf"(\.|new )?({_NAME}!?)(\*)?(\((?:\.\.\.|…)?\))?", text)
@@ -210,6 +210,6 @@ def _literal(text: str, quoted: bool) -> Construct | None:
     end = "" if is_prefix or name.endswith("!") else r"\(" if is_call else r"\b"
     if before == "new " and text.endswith("()"):  # `new Date()` is the time, `new Date(x)` is not.
         end = r"\(\)"
-    pattern = _in_code(start + escaped(before + name) + end)
+    pattern = in_code(start + escaped(before + name) + end)
     pattern += "" if before or is_prefix else _or_imported_by_name(name)
     return Construct(text, pattern, SOURCE, f"x = {'a' * (before == '.')}{before}{name}()")

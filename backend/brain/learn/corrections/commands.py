@@ -1,0 +1,212 @@
+"""What a remark may hold against a command: its tool, a subcommand, an option, or one missing."""
+
+import re
+from collections.abc import Iterator
+
+from brain.guards.programs import INTERPRETERS, SAME_OPTIONS
+from brain.guards.wrappers import Words, program_name
+from brain.learn.corrections import cues, tools
+from brain.learn.corrections.acts import Act
+from brain.learn.corrections.findings import Finding
+from brain.learn.corrections.remark import Remark
+from brain.learn.shapes.commands import EVERYDAY, PROGRAMS, banning, escaped
+
+_OPTION = r"(?<![\w-])--?[A-Za-z][\w-]*"
+_WHOLE_SUITE = (
+    r"(?:whole|full|entire) (?:\w+ )?(?:suite|tests?|thing)|all (?:the |of the )?(?:tests|specs)"
+    r"|全(?:部の|ての|体の)? ?test|test ?(?:を|は)?全[部件]"
+)
+_TEST_RUN = r"pytest|jest|vitest|rspec|phpunit|mocha|\btest\b"
+_TASK = r"\b(?:make|just|task|(?:npm|pnpm|yarn|bun)(?: run)?) [a-z][\w:-]+|\./[\w./-]+|\bbin/\w+"
+_VAGUE_SUBCOMMANDS = ("run", "exec", "db", "pr", "compose", "artisan", "test", "build")
+_RISKY = r"deploy|publish|release|push|apply|destroy|delete|reset|drop|prune|merge|migrate|commit"
+
+
+def named_in_command(remark: Remark, act: Act) -> Iterator[Finding]:
+    """The narrowest readings come first."""
+    for find in (_unasked, _staging_all, _unwanted_option, _missing_launcher, _rival, _missing_option):
+        yield from find(remark, act)
+    yield from _whole_suite(remark, act)
+    yield from _unwanted_words(remark, act)
+
+
+def pointed_at_in_command(remark: Remark, act: Act) -> Iterator[Finding]:
+    """For a remark that names no part of the command."""
+    if remark.has(cues.ASK_FIRST):
+        yield _ask(_verb_of(act))
+    elif remark.points:
+        for option in (option for option in act.options if option in tools.RISKY_OPTIONS):
+            if remark.is_general:
+                yield _without_option(remark, act, option)
+        if (task := _task_offered(remark, act)) or remark.has(cues.FOR_GOOD):
+            yield _ban(_verb_of(act), task, is_habit=bool(task))
+
+
+def _unasked(remark: Remark, act: Act) -> Iterator[Finding]:
+    if remark.has(cues.ASK_FIRST):
+        for length in range(len(act.head), 0, -1):
+            word = act.head[length - 1]
+            is_named = any(map(remark.names, word.split(":")))
+            if is_named and word not in _VAGUE_SUBCOMMANDS:
+                yield _ask(act.head[:length] if length > 1 else _verb_of(act))
+
+
+def _staging_all(remark: Remark, act: Act) -> Iterator[Finding]:
+    if act.head != ("git", "add"):
+        return
+    is_rejected = remark.rejects(r"add (?:\.|-A|--all)|-A|everything|blanket|全部")
+    if is_rejected or remark.favours(r"by name|explicit\w*|individual\w*|one by one|個別"):
+        draft = {"command": r"^git add (.* )?(-A|--all|\.)( |$)"}
+        yield Finding("run", draft, "git add -A", is_habit=True)
+
+
+def _unwanted_option(remark: Remark, act: Act) -> Iterator[Finding]:
+    same = SAME_OPTIONS.get(" ".join(act.head[:2]), {})
+    for option in act.options:
+        spelled = same.get(option, option)
+        names = [remark.spelling(option), re.escape(spelled), tools.RISKY_OPTIONS.get(spelled)]
+        if "-" in (plain := option.lstrip("-")) or not plain.islower() and len(plain) > 3:
+            names.append(plain.replace("-", "[- ]?"))
+        if remark.rejects("|".join(filter(None, names))):
+            yield _without_option(remark, act, spelled)
+
+
+def _without_option(remark: Remark, act: Act, option: str) -> Finding:
+    # A short or common option means something else to each subcommand.
+    is_distinct = option.strip("-").count("-") > 0 or option == "-DskipTests"
+    command = act.head[:1] if is_distinct else _verb_of(act)
+    others = (o for o in re.findall(_OPTION, remark.text) if o not in (option, *act.options))
+    prefer = next((o for o in others if remark.favours(remark.spelling(o))), "")
+    draft = {"command": f"{_starting(command)} (.* )?{escaped(option)}( |=|$)"}
+    is_habit = option in tools.RISKY_OPTIONS
+    return Finding("option", draft, option, prefer, " ".join(command), is_habit=is_habit)
+
+
+def _missing_option(remark: Remark, act: Act) -> Iterator[Finding]:
+    wanted = [
+        (tuple(command.split()), spellings.split())
+        for command, called, spellings in tools.WANTED_OPTIONS
+        if f"{' '.join(act.inner)} ".startswith(f"{command} ") and remark.favours(called)
+    ]
+    for option in re.findall(_OPTION, remark.text, re.ASCII):
+        if remark.is_general and remark.favours(remark.spelling(option)):
+            is_of_program = remark.names(act.head[0]) and not any(map(remark.names, act.head[1:]))
+            wanted.append((act.head[:1] if is_of_program else _verb_of(act), [option]))
+    for command, spellings in wanted:
+        unless = f" ({'|'.join(spellings)})( |=|$)"
+        draft = {"command": f"{_starting(command)}( |$)", "unless": unless}
+        yield Finding("needs", draft, prefer=spellings[0], subject=" ".join(command))
+
+
+def _missing_launcher(remark: Remark, act: Act) -> Iterator[Finding]:
+    for called, launcher in tools.LAUNCHERS.items():
+        word = launcher.split()[0].strip("./").partition("/")[0]
+        if word in act.words[0] or act.head[0] == "git" or not remark.favours(called):
+            continue
+        if launcher in ("make", "just", "npm run"):  # A task replaces one job of a program.
+            yield _ban(_verb_of(act), _task_offered(remark, act) or launcher, is_habit=True)
+        else:
+            program = act.head[:1] if act.runner != ("python", "-m") else ("python",)
+            draft = {"command": f"{_starting(program)}( |$)", "unless": rf"^\S*{escaped(word)}"}
+            yield Finding("through", draft, "", launcher, program[0], is_habit=True)
+
+
+def _rival(remark: Remark, act: Act) -> Iterator[Finding]:
+    typed = (program_name(act.words[0]), *act.words[1:])
+    spellings = [f"{' '.join(words)} " for words in (act.inner, typed, act.inner[1:])]
+    if act.head[0] not in tools.PACKAGE_MANAGERS[0]:
+        spellings.pop()  # Only they run a tool by its name: `yarn jest`.
+    # Tools come before package managers, which may only have started them.
+    for group in reversed(tools.COMMANDS):
+        used = next((n for n in group for s in spellings if re.match(rf"{n}3? ", s)), None)
+        if not used or remark.stance(re.escape(used)) == "for":
+            continue
+        for other in (name for name in group if name != used):
+            if remark.favours(_called(remark, other, used)):
+                yield _instead_of(used, other)
+
+
+def _called(remark: Remark, name: str, rival: str) -> str:
+    """`cargo nextest` is "nextest" beside `cargo test`, and `make` needs a target to be a tool."""
+    if name in EVERYDAY or name == "task":
+        return rf"(?<=use ){name}|{name}file"
+    program, _, rest = name.partition(" ")
+    return remark.spelling(rest if rest and rival.startswith(f"{program} ") else name)
+
+
+def _instead_of(used: str, other: str) -> Finding:
+    finding = _ban(tuple(used.split()), other, is_habit=True)
+    if other.startswith(used) or (used, other) == ("pip", "uv"):
+        return finding._replace(draft=finding.draft | {"unless": rf"^{escaped(other)}\b"})
+    return finding
+
+
+def _whole_suite(remark: Remark, act: Act) -> Iterator[Finding]:
+    if re.search(_TEST_RUN, " ".join(act.head)) and remark.rejects(_WHOLE_SUITE):
+        quiet = r"( (-[qvxs]+|--verbose|--quiet|run|\./\.\.\.|\.|tests?/?|--workspace|--all))*$"
+        yield Finding("whole", {"command": _starting(act.head) + quiet}, subject=" ".join(act.head))
+
+
+def _unwanted_words(remark: Remark, act: Act) -> Iterator[Finding]:
+    """A subcommand or the program, rejected by name."""
+    task, head = _task_offered(remark, act), act.head
+    is_habit = bool(task) or remark.has(r"\b(?:use|using)\b|使")
+    for length in range(len(head), 1, -1):
+        word = head[length - 1]
+        is_plain = word not in _VAGUE_SUBCOMMANDS or remark.has(" ".join(head[length - 2 : length]))
+        stances = {remark.stance(remark.spelling(part)) for part in (word, word.split(":")[-1])}
+        if is_plain and "against" in stances and not _is_qualified(remark, word):
+            yield _ban(head[:length], task, is_habit=is_habit)
+            return
+    for program in dict.fromkeys((head[0], *act.runner[:1])):
+        is_word = program in EVERYDAY and not remark.has(rf"\bus(?:e|ing) {program}\b")
+        if is_word or program == "git" or _is_qualified(remark, program):
+            continue
+        if remark.stance(remark.spelling(program.rstrip("3"))) == "against":
+            yield _ban((program,), task, is_habit=is_habit and program in PROGRAMS)
+    if task and remark.has(rf"{cues.NEGATIVE}|\binstead\b|\bdirectly\b|直接"):
+        yield _ban(_verb_of(act), task, is_habit=True)
+
+
+def _is_qualified(remark: Remark, word: str) -> bool:
+    """Whether only some uses are meant, as in "never commit secrets"."""
+    harmless = (
+        r"$|(?:in|here|on the host|directly|again|ever|any\w*|at all|please|pls|is|are|was|it|for"
+        r" (?:this|any)\w*|commands?|yourself|manually|by hand|and|or|\w+s (?:the|my|our|your))\b"
+    )
+    return remark.has(rf"\b(?:{remark.spelling(word)}) (?!{harmless})[\w.-]") or remark.has(
+        rf"{cues.EXCEPT}|\b(?:before|if|when)\b|前に|場合|まま|ずに"
+    )
+
+
+def _task_offered(remark: Remark, act: Act) -> str:
+    """One of the project's own commands, such as `make test`, that is to be used."""
+    offered = re.findall(_TASK, remark.text, re.ASCII)
+    is_prose = r" (?:the|an?|it|sure|not|for|here|only|use|run|do|to|is|in|and|instead|that|this)$"
+    tasks = (task.rstrip(".") for task in offered if not re.search(is_prose, task))
+    new = (task for task in tasks if task not in act.command)
+    return next((task for task in new if remark.stance(re.escape(task)) == "for"), "")
+
+
+def _verb_of(act: Act) -> Words:
+    """As much of the command as says what it does, and not to what."""
+    head = act.head
+    if head[0].rstrip("3") in (*INTERPRETERS, "bash", "sh"):
+        return act.inner[:2]
+    risky = [n for n, word in enumerate(head) if n and re.search(_RISKY, word)]
+    is_vague = head[1:2] and head[1] in _VAGUE_SUBCOMMANDS[:6]
+    return head[: risky[0] + 1 if risky else 3 if is_vague else 2]
+
+
+def _starting(words: Words) -> str:
+    return banning(list(words)).removesuffix("( |$)")
+
+
+def _ban(words: Words, prefer: str = "", *, is_habit: bool = False) -> Finding:
+    draft = {"command": banning(list(words))}
+    return Finding("run", draft, " ".join(words), prefer, is_habit=is_habit)
+
+
+def _ask(words: Words) -> Finding:
+    draft = {"command": banning(list(words)), "level": "ask"}
+    return Finding("ask", draft, " ".join(words), is_habit=True)

@@ -1,0 +1,137 @@
+"""What a message is for and against, and whether it speaks of the moment or of always.
+
+This is no grammar. The step supplies the names, so it is enough to find the cues around them.
+"""
+
+import re
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import Literal
+
+from brain.learn.corrections import cues
+from brain.learn.language.sentences import is_japanese, sentences, without_quotations
+
+Stance = Literal["against", "for", "neutral"]
+
+_SHORTEST_WITH_TYPO, _LIKENESS = 5, 0.86
+
+
+class Remark:
+    """`words` are the user's own. Real questions in them are left out."""
+
+    def __init__(self, words: str) -> None:
+        self.is_japanese = is_japanese(words)
+        self.sentences = [s for s in sentences(words.replace("’", "'")) if not _is_question(s)]
+        self.typed = [
+            clause.strip()
+            for sentence in self.sentences
+            for clause in re.split(cues.CLAUSE_BREAK, without_quotations(sentence))
+            if clause.strip()
+        ]
+        self.clauses = [_plain(clause) for clause in self.typed]
+        self.text = _plain(" ".join(map(without_quotations, self.sentences)))
+
+    def has(self, cue: str) -> bool:
+        return bool(_search(cue, self.text))
+
+    @cached_property
+    def is_general(self) -> bool:
+        """Whether it speaks of how things are done, and not only of this step."""
+        return self.has(cues.FOR_GOOD) or self.has(cues.CUSTOM)
+
+    @cached_property
+    def objects(self) -> bool:
+        return self.has(f"{cues.NEGATIVE}|{cues.FAULT}|{cues.ANNOYED}")
+
+    @cached_property
+    def is_about_the_moment(self) -> bool:
+        if self.has(cues.FOR_GOOD) and not self.has(cues.ONLY_NOW):
+            return False
+        return self.has(f"{cues.ONLY_NOW}|{cues.MOMENT}")
+
+    @cached_property
+    def points(self) -> bool:
+        """Whether it rejects something that it calls "that"."""
+        return self.objects and self.has(cues.POINTING)
+
+    @cached_property
+    def reason(self) -> str:
+        """The clause that says why, as it was typed."""
+        pairs = zip(self.typed, self.clauses, strict=True)
+        reasons = [typed for typed, plain in pairs if _search(cues.REASON, plain)]
+        is_alone = len(self.typed) == 1
+        return "" if is_alone or not reasons else reasons[-1].strip(" ,.!;、。！")
+
+    def stance(self, pattern: str) -> Stance | None:
+        """Towards what `pattern` finds. None if that is not mentioned."""
+        found = {
+            _stance(clause[: match.start()], clause[match.end() :])
+            for clause in self.clauses
+            for match in re.finditer(_whole(pattern), clause, re.ASCII | re.IGNORECASE)
+        }
+        order: tuple[Stance, ...] = ("against", "for", "neutral")
+        return next((stance for stance in order if stance in found), None)
+
+    def spelling(self, name: str) -> str:
+        """A pattern for `name` as the message may have it: inflected, or with a slip of a key."""
+        if re.fullmatch(r"-\w", name):
+            return f"(?-i:{name})"
+        forms = [re.escape(name)]
+        if name.isalpha() and len(name) > 2:
+            forms = [f"{name}(?:{name[-1]}?(?:ing|ed)|e?s)?", f"{name.removesuffix('e')}(?:ing|ed)"]
+        if len(name) >= _SHORTEST_WITH_TYPO:
+            words = re.findall(r"[A-Za-z]+", self.text)
+            forms += (word for word in words if _is_typo(word.lower(), name.lower()))
+        return "|".join(forms)
+
+    def names(self, name: str) -> bool:
+        return self.stance(self.spelling(name)) is not None
+
+    def rejects(self, pattern: str) -> bool:
+        """Outright, or by naming it in a complaint about how things are done."""
+        stance = self.stance(pattern)
+        return stance == "against" or (stance == "neutral" and self.objects and self.is_general)
+
+    def favours(self, pattern: str) -> bool:
+        """Outright, or by naming it in a message that corrects something or is little else."""
+        stance = self.stance(pattern)
+        is_terse = len(self.text.split()) <= 3 and len(self.text) < 24
+        is_correcting = self.objects or self.is_general or is_terse
+        return stance == "for" or (stance == "neutral" and is_correcting)
+
+
+def _stance(before: str, after: str) -> Stance:
+    if _search(cues.NEGATIVE_AFTER, after):
+        return "against"
+    if negative := _search(cues.NEGATIVE_BEFORE, before):
+        return "for" if _search(cues.EXCEPT, before[negative.end() :]) else "against"
+    if _search(cues.POSITIVE_BEFORE, before) or _search(cues.POSITIVE_AFTER, after):
+        return "for"
+    is_echo = len(before.split()) <= 1 and re.match(r"\S* ?[?？]", after)
+    return "against" if is_echo or _search(cues.FAULT, after) else "neutral"
+
+
+def _is_question(sentence: str) -> bool:
+    return bool(_search(cues.QUESTION, sentence)) and not _search(cues.REPROACH, sentence)
+
+
+def _is_typo(word: str, name: str) -> bool:
+    # A word that only adds to the name's start or end is another name: `pnpm`, `gofumpt`.
+    if word[0] != name[0] or word[-1] != name[-1] or len(word) > len(name):
+        return False
+    return sorted(word) == sorted(name) or SequenceMatcher(None, word, name).ratio() >= _LIKENESS
+
+
+def _plain(text: str) -> str:
+    """Without backticks, and with the English for words that Japanese borrows."""
+    for borrowed, english in cues.BORROWED.items():
+        text = text.replace(borrowed, f" {english} ")
+    return re.sub(" +", " ", text.replace("`", "")).strip()
+
+
+def _whole(pattern: str) -> str:
+    return rf"(?:(?<![\w-])|(?![\w-]))(?:{pattern})(?:(?![\w]|-\w)|(?<![\w]))"
+
+
+def _search(cue: str, text: str) -> re.Match[str] | None:
+    return re.search(cue, text, re.ASCII | re.IGNORECASE)

@@ -1,0 +1,151 @@
+"""What is generally known of tools and libraries: which do the same job, and how they are run."""
+
+
+def _groups(table: str) -> list[list[str]]:
+    return [line.split(", ") for line in table.strip().splitlines()]
+
+
+PACKAGE_MANAGERS = _groups("""
+npm, pnpm, yarn, bun
+pip, uv, poetry, pipenv, pdm, conda, mamba, pixi
+""")
+# Naming one of a line corrects the use of another.
+COMMANDS = PACKAGE_MANAGERS + _groups("""
+npx, pnpm dlx, pnpm exec, bunx, yarn dlx
+jest, vitest, mocha, ava, bun test, node --test
+cypress, playwright
+eslint, biome, oxlint, tslint
+prettier, biome, dprint, oxfmt
+ts-node, tsx
+webpack, vite, esbuild, rollup
+black, ruff, yapf, autopep8
+flake8, ruff, pylint
+isort, ruff
+mypy, pyright, basedpyright, pyrefly
+unittest, pytest, nose
+tox, nox
+virtualenv, uv
+gofmt, gofumpt, goimports
+golint, golangci-lint, staticcheck, go vet
+go test, gotestsum
+cargo test, cargo nextest
+cargo check, cargo clippy
+mvn, gradle
+nuget, dotnet add
+msbuild, dotnet build
+phpunit, pest
+php-cs-fixer, pint, phpcbf
+phpstan, psalm
+rubocop, standardrb
+rails test, rspec
+docker-compose, docker compose
+docker, podman, nerdctl
+terraform, tofu, opentofu, terragrunt
+kubectl apply, helm, kustomize, argocd, flux
+make, just, task, bazel, ninja
+grep, rg, ripgrep
+find, fd
+wget, curl
+nvm, fnm, volta, mise, asdf, pyenv
+apt, apt-get, brew, nix
+python, python3
+git merge, git rebase
+git checkout, git switch
+git reset, git revert
+prisma db push, prisma migrate
+drizzle-kit push, drizzle-kit generate
+npm install, npm ci
+rm, trash
+""")
+LIBRARIES = _groups("""
+requests, httpx, aiohttp, urllib, urllib3
+axios, fetch, ky, got, node-fetch, ofetch
+moment, dayjs, date-fns, luxon, temporal
+lodash, underscore, ramda, es-toolkit, remeda, lodash-es
+joi, yup, zod, valibot
+redux, zustand, jotai, mobx, recoil
+vuex, pinia
+styled-components, emotion, tailwind, css modules
+enzyme, testing-library, testing library
+jest, vitest, mocha, chai
+unittest, pytest
+pandas, polars
+pytz, zoneinfo
+os.path, pathlib
+argparse, click, typer
+logging, structlog, loguru
+dataclasses, pydantic, attrs, marshmallow
+psycopg2, psycopg, asyncpg
+pickle, json
+logrus, zap, slog, zerolog, log
+gorm, sqlx, sqlc, pgx
+anyhow, thiserror, eyre
+lazy_static, once_cell, LazyLock, OnceLock
+log, tracing
+chrono, jiff
+gson, jackson, moshi
+log4j, slf4j
+joda, java.time
+java.util.Date, java.time
+hamcrest, assertj
+Newtonsoft, System.Text.Json
+Moq, NSubstitute, FakeItEasy
+xunit, nunit, mstest
+""")
+# What starts a program in the project's own environment: how people call it, and as it is typed.
+LAUNCHERS = {
+    r"uv run|(?:through|thru|via|with|under) uv|uv ?経由": "uv run",
+    r"poetry run|(?:through|thru|via|with|under) poetry|poetry ?経由": "poetry run",
+    r"pipenv run": "pipenv run",
+    r"bundle exec|bundler": "bundle exec",
+    r"mvnw|(?:maven|mvn) wrapper": "./mvnw",
+    r"gradlew|gradle wrapper": "./gradlew",
+    r"sail": "sail",
+    r"ddev": "ddev",
+    r"fvm": "fvm",
+    r"nix develop": "nix develop",
+    r"aws-vault": "aws-vault",
+    r"doppler": "doppler run",
+    r"\.?venv|virtualenv|仮想環境": ".venv/bin/",
+    r"docker[ -]compose (?:exec|run)|docker exec|(?:in|inside) (?:the |a )?(?:\w+ )?"
+    r"(?:container|docker)|コンテナ(?:内|の中|で)|docker ?(?:経由|内|の中)": "docker compose exec",
+    r"makefile|make targets?|(?:through|thru|via) make|make ?経由": "make",
+    r"justfile": "just",
+    r"(?:npm|package(?:\.json)?) scripts?": "npm run",
+}
+# Options that people forbid for good, with what else they call them.
+RISKY_OPTIONS = {
+    "--force": "force(?:d|[- ]?push(?:e[sd]|ing)?)?",
+    "-f": "force(?:d|[- ]?push(?:e[sd]|ing)?)?",
+    "--no-verify": r"(?:skip|bypass)\w* (?:\w+ |pre-commit )?hooks?|hooks?|フック",
+    "--amend": "amend(?:ing|ed|s)?|rewrit\\w+ history",
+    "--hard": "hard",
+    "--global": "global(?:ly)?|グローバル",
+    "-g": "global(?:ly)?|グローバル",
+    "--watch": "watch",
+    "-u": "snapshots?",
+    "--updateSnapshot": "snapshots?",
+    "-v": "volumes?|ボリューム",
+    "--volumes": "volumes?|ボリューム",
+    "-DskipTests": r"skip\w* (?:the )?tests?",
+    "-k": "tls|ssl|cert\\w*",
+    **dict.fromkeys(("--legacy-peer-deps", "-auto-approve", "--break-system-packages"), ""),
+    **dict.fromkeys(("--admin", "--insecure", "--privileged", "--no-gpg-sign", "--no-cache"), ""),
+    **dict.fromkeys(("--accept-data-loss", "--unsafe-fixes", "--prod", "-rf", "--user"), ""),
+}
+# Options that people ask for by another word: the command, that word, and their spellings.
+WANTED_OPTIONS = (
+    ("gh pr create", "drafts?|下書き", "--draft -d"),
+    ("gh pr merge", "squash(?:ed|ing)?|スカッシュ", "--squash -s"),
+    ("git tag", "annotated?|注釈", "-a -s -m --annotate -l --list -d"),
+    ("git commit", "sign(?:ed)?[- ]?off(?:-by)?|dco", "--signoff -s"),
+    ("git commit", "gpg|signed|署名", "-S --gpg-sign"),
+    ("git pull", "rebas(?:e|ing)", "--rebase -r --ff-only"),
+    ("go test", "race", "-race"),
+    ("npm install", "exact|pin(?:ned)?", "--save-exact -E"),
+    ("pnpm add", "exact|pin(?:ned)?", "--save-exact -E"),
+    ("yarn add", "exact|pin(?:ned)?", "--exact -E"),
+    ("kubectl", "namespace", "--namespace -n -A"),
+    ("kubectl", "context", "--context"),
+    ("aws", "profile", "--profile"),
+)
