@@ -7,7 +7,7 @@ the step is taken: those that the message names come before those that it only p
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from brain.learn.corrections import code, commands, cues, paths
+from brain.learn.corrections import code, commands, duties, paths
 from brain.learn.corrections.acts import Act, acts_in
 from brain.learn.corrections.findings import Finding
 from brain.learn.corrections.git_habits import named_in_git
@@ -15,6 +15,7 @@ from brain.learn.corrections.proof import allowing, proven, stops_the_way_on
 from brain.learn.corrections.remark import Remark
 from brain.learn.inferred_guards import guards_in_words
 from brain.learn.language.extract import lessons_in
+from brain.learn.language.headline import calmed
 from brain.learn.language.own_words import own_words
 from brain.learn.lesson import Lesson, marked_lines
 from brain.learn.passage import CONTEXT_TURNS, Exchange
@@ -25,8 +26,9 @@ from brain.memory.secrets import REDACTED
 from brain.text import one_line
 from brain.workspace import Workspace
 
-# A longer message sets a new task, and what it names is in the last turn by chance.
-_LONGEST_MESSAGE = 400
+# A longer message sets a new task, and what it names is in the last turn by chance. Up to the
+# first length, it may still hold a rule in so many words.
+_LONGEST_MESSAGE, _LONGEST_CORRECTION = 600, 180
 _LONGEST_REASON_IN_HEADLINE = 50
 
 
@@ -50,15 +52,17 @@ def correction_in(exchange: Exchange, workspace: Workspace | None = None) -> Cor
     later = acts_in(exchange.after[:CONTEXT_TURNS], workspace)
     if stated := _as_stated(exchange, remark, acts, later, workspace):
         return stated
+    if len(words) > _LONGEST_CORRECTION or (remark.asks and not remark.is_correcting):
+        return None
     for act, finding, is_certain in _readings(remark, acts, project_of(workspace)):
-        is_local = remark.has(cues.HERE) and not remark.is_general and not finding.prefer
+        is_local = remark.is_about_one_place and not (act.words and finding.prefer)
         rule = finding.rule(japanese=remark.is_japanese)
         if REDACTED in rule or is_local:
             continue
         guard = proven(finding.draft, rule, act)
         if guard and not stops_the_way_on(guard, rule, finding.prefer):
             guard = allowing(guard, rule, later, [finding.prefer])
-            lasts = is_certain and (finding.is_habit or remark.is_general)
+            lasts = is_certain and remark.is_correcting and (finding.is_habit or remark.is_general)
             return Correction(_lesson(remark, finding, guard), lasts)
     return None
 
@@ -86,10 +90,14 @@ def _as_stated(
 def _readings(
     remark: Remark, acts: Sequence[Act], project: Project
 ) -> Iterator[tuple[Act, Finding, bool]]:
-    """Each with its step, and whether that is surely the step that is meant. `acts` go backwards."""
+    """Each with its step, and whether that is surely the one meant. `acts` go backwards."""
     for act in acts:
         if act.words:
-            named = [*named_in_git(remark, act, project), *commands.named_in_command(remark, act)]
+            named = [
+                *duties.duties_before(remark, act, acts, project),
+                *named_in_git(remark, act),
+                *commands.named_in_command(remark, act),
+            ]
         else:
             named = [*paths.named_in_path(remark, act, project), *code.named_in_code(remark, act)]
         yield from ((act, finding, True) for finding in named)
@@ -107,7 +115,7 @@ def _readings(
 
 
 def _lesson(remark: Remark, finding: Finding, guard: Guard) -> Lesson:
-    description, reason = finding.rule(japanese=remark.is_japanese), remark.reason
+    description, reason = finding.rule(japanese=remark.is_japanese), calmed(remark.reason)
     if reason and len(reason) <= _LONGEST_REASON_IN_HEADLINE:
         description += f"（{reason}）" if remark.is_japanese else f": {reason}"
         reason = ""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from brain.agents.tools import ToolCall
 from brain.agents.transcripts.turns import Turn
-from brain.guards.git_commands import commit_message, is_git, is_pull_request, pull_request_text
 from brain.guards.examples import step_for
+from brain.guards.git_commands import commit_message, is_git, is_pull_request, pull_request_text
 from brain.guards.programs import RUNNERS
 from brain.guards.shell import runs_of
 from brain.guards.wrappers import Words, program_name, read_options

@@ -39,7 +39,7 @@ def named_in_code(remark: Remark, act: Act) -> Iterator[Finding]:
     if not act.text or _ending(act) in _PROSE_FILES:
         return
     for habit in _habits_in(act):
-        is_rejected = habit.called and remark.rejects(habit.called)
+        is_rejected = habit.called and remark.rejects(habit.called, is_notorious=True)
         if is_rejected or (habit.instead and _wants(remark, habit.instead)):
             yield _against_habit(remark, act, habit)
     yield from _imports(remark, act)
@@ -79,6 +79,8 @@ def _against_habit(remark: Remark, act: Act, habit: Habit) -> Finding:
 
 def _imports(remark: Remark, act: Act) -> Iterator[Finding]:
     for module in _modules(act):
+        if re.search(r"\w[./]\w", module) and remark.rejects(re.escape(module)):
+            yield _against_import(remark, act, module, _sibling(remark, module))
         parts = list(re.finditer(r"[\w-]+", module))
         for part in (p for p in parts if not re.fullmatch(_GENERIC_PARTS, p[0], re.IGNORECASE)):
             root = module[: part.end()]
@@ -105,7 +107,7 @@ def _against_import(remark: Remark, act: Act, module: str, prefer: str = "") -> 
         draft = {"code": rf"""^\s*((import|require) )?(\w+ )?['"]{name}(/[^'"]*)?['"];?\s*$"""}
     elif known and _ending(act) in ("py", *SCRIPT.split()):
         draft = {"code": known.pattern} | ({"unless": known.unless} if known.unless else {})
-    is_habit = bool(prefer) or remark.has(r"\b(?:use|using|no)\b|使")
+    is_habit = bool(prefer) or remark.has(rf"\b(?:use|using|bring|pull in)\b|使|{cues.FAULT}")
     finding = _finding(remark, act, draft, module)
     return finding._replace(prefer=prefer or finding.prefer, is_habit=is_habit)
 
@@ -123,7 +125,7 @@ def _missing_word(remark: Remark, act: Act) -> Iterator[Finding]:
         if statement and word.isupper() and remark.names(statement[0].split()[-1].lower()):
             subject, pattern = statement[0], rf"(?i)^\s*{statement[0]}\b"
         elif call and word.islower():
-            module, dot, _ = call[1].rpartition(".")
+            module = call[1].rpartition(".")[0]
             verbs = r"\.(get|post|put|patch|delete)" if module in ("requests", "httpx") else ""
             subject = f"{call[1]}()"
             pattern = in_code(rf"\b{module + verbs if verbs else escaped(call[1])}\(.*\)")
@@ -158,15 +160,20 @@ def _is_rejected(remark: Remark, name: str, is_used: bool) -> bool:
     is_cited = remark.has(rf"\b{re.escape(plain)}\(|\.{re.escape(plain)}\b|\bus\w+ {plain}\b")
     if not (is_code or is_cited or is_used or f"`{name}`" in " ".join(remark.sentences)):
         return False
+    if plain.isupper() and not remark.is_general:  # A value to be changed, more often than not.
+        return False
     if is_code or is_cited:
-        return remark.rejects(remark.spelling(plain)) or bool(_sibling(remark, name))
-    return remark.stance(remark.spelling(plain)) == "against"
+        is_replaced = remark.is_general and remark.has(r"\buse \S*[(.A-Z_]|を使")
+        rejects = remark.rejects(remark.spelling(plain), is_notorious=is_replaced)
+        return rejects or bool(_sibling(remark, name))
+    return remark.is_general and remark.stance(remark.spelling(plain)) == "against"
 
 
 def _sibling(remark: Remark, name: str) -> str:
     """`Time.current` for `Time.now`, if that is what the remark asks for."""
-    owner = name.rpartition(".")[0]
-    others = re.findall(rf"\b{re.escape(owner)}(?:\.\w+)+", remark.text, re.ASCII) if owner else []
+    owner = re.sub(r"[./]?\w*$", "", name)
+    pattern = rf"\b{re.escape(owner)}(?:[./]\w+)+"
+    others = re.findall(pattern, remark.text, re.ASCII) if owner else []
     is_kept = remark.stance(re.escape(name)) == "for"
     return next((o for o in others if o != name and not is_kept and remark.favours(o)), "")
 
@@ -181,7 +188,8 @@ def _against_name(remark: Remark, act: Act, name: str, is_member: bool, is_call:
     draft = {"code": rf"^\s*{pattern}" if name.startswith("#") else in_code(pattern)}
     shown = ("." if is_member else "") + name + (")" if "(" in name else "()" if is_call else "")
     finding = _finding(remark, act, draft, shown + "]" * name.startswith("#["))
-    return finding._replace(prefer=_sibling(remark, name) or finding.prefer)
+    is_habit = (is_member or is_call or "." in name or "@" in name) and remark.has(cues.FAULT)
+    return finding._replace(prefer=_sibling(remark, name) or finding.prefer, is_habit=is_habit)
 
 
 def _finding(remark: Remark, act: Act, draft: Draft, avoid: str) -> Finding:

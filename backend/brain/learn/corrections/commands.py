@@ -16,29 +16,43 @@ _WHOLE_SUITE = (
     r"(?:whole|full|entire) (?:\w+ )?(?:suite|tests?|thing)|all (?:the |of the )?(?:tests|specs)"
     r"|全(?:部の|ての|体の)? ?test|test ?(?:を|は)?全[部件]"
 )
+_UNAIMED = (
+    r"\bwithout (?:naming|specifying|a (?:package|name|target|path)|arg)|\bbare\b"
+)
+_CONDITION = r"\b(?:before|if|when|first|after)\b|前に|場合|まま|ずに"
+_PRODUCTION = r"(?i)(?<![a-z])prod(?:uction)?(?![a-z])"
 _TEST_RUN = r"pytest|jest|vitest|rspec|phpunit|mocha|\btest\b"
-_TASK = r"\b(?:make|just|task|(?:npm|pnpm|yarn|bun)(?: run)?) [a-z][\w:-]+|\./[\w./-]+|\bbin/\w+"
+_TASK = r"\b(?:make|just|task|(?:npm|pnpm|yarn|bun)(?: run)?) [a-z][\w:-]+"
+_SCRIPT = r"\./[\w./-]+|\b(?:bin|scripts?)/[\w.-]+"
 _VAGUE_SUBCOMMANDS = ("run", "exec", "db", "pr", "compose", "artisan", "test", "build")
 _RISKY = r"deploy|publish|release|push|apply|destroy|delete|reset|drop|prune|merge|migrate|commit"
 
 
 def named_in_command(remark: Remark, act: Act) -> Iterator[Finding]:
     """The narrowest readings come first."""
-    for find in (_unasked, _staging_all, _unwanted_option, _missing_launcher, _rival, _missing_option):
+    for find in (
+        _unasked,
+        _staging_all,
+        _unwanted_option,
+        _missing_launcher,
+        _rival,
+        _missing_option,
+    ):
         yield from find(remark, act)
-    yield from _whole_suite(remark, act)
-    yield from _unwanted_words(remark, act)
+    for find in (_too_wide, _unwanted_argument, _unwanted_words, _notorious):
+        yield from find(remark, act)
 
 
 def pointed_at_in_command(remark: Remark, act: Act) -> Iterator[Finding]:
     """For a remark that names no part of the command."""
     if remark.has(cues.ASK_FIRST):
         yield _ask(_verb_of(act))
-    elif remark.points:
+    elif remark.points or remark.has(cues.NEVER_AGAIN):
         for option in (option for option in act.options if option in tools.RISKY_OPTIONS):
             if remark.is_general:
                 yield _without_option(remark, act, option)
-        if (task := _task_offered(remark, act)) or remark.has(cues.FOR_GOOD):
+        is_bare = not remark.has(cues.EXCEPT)
+        if (task := _task_offered(remark, act)) or (remark.has(cues.NEVER_AGAIN) and is_bare):
             yield _ban(_verb_of(act), task, is_habit=bool(task))
 
 
@@ -54,8 +68,8 @@ def _unasked(remark: Remark, act: Act) -> Iterator[Finding]:
 def _staging_all(remark: Remark, act: Act) -> Iterator[Finding]:
     if act.head != ("git", "add"):
         return
-    is_rejected = remark.rejects(r"add (?:\.|-A|--all)|-A|everything|blanket|全部")
-    if is_rejected or remark.favours(r"by name|explicit\w*|individual\w*|one by one|個別"):
+    is_rejected = remark.rejects(r"add (?:\.|-A|--all)|-A|(?:add|stag)\w* everything")
+    if is_rejected or remark.favours(r"(?:add|stage) (?:\w+ )?(?:by name|explicitly)|個別"):
         draft = {"command": r"^git add (.* )?(-A|--all|\.)( |$)"}
         yield Finding("run", draft, "git add -A", is_habit=True)
 
@@ -65,9 +79,10 @@ def _unwanted_option(remark: Remark, act: Act) -> Iterator[Finding]:
     for option in act.options:
         spelled = same.get(option, option)
         names = [remark.spelling(option), re.escape(spelled), tools.RISKY_OPTIONS.get(spelled)]
-        if "-" in (plain := option.lstrip("-")) or not plain.islower() and len(plain) > 3:
+        if "-" in (plain := option.lstrip("-")) or (not plain.islower() and len(plain) > 3):
             names.append(plain.replace("-", "[- ]?"))
-        if remark.rejects("|".join(filter(None, names))):
+        is_notorious = spelled in tools.RISKY_OPTIONS
+        if remark.rejects("|".join(filter(None, names)), is_notorious=is_notorious):
             yield _without_option(remark, act, spelled)
 
 
@@ -87,6 +102,7 @@ def _missing_option(remark: Remark, act: Act) -> Iterator[Finding]:
         (tuple(command.split()), spellings.split())
         for command, called, spellings in tools.WANTED_OPTIONS
         if f"{' '.join(act.inner)} ".startswith(f"{command} ") and remark.favours(called)
+        if remark.is_general or remark.names(command.split()[-1]) or remark.names(act.head[0])
     ]
     for option in re.findall(_OPTION, remark.text, re.ASCII):
         if remark.is_general and remark.favours(remark.spelling(option)):
@@ -95,7 +111,8 @@ def _missing_option(remark: Remark, act: Act) -> Iterator[Finding]:
     for command, spellings in wanted:
         unless = f" ({'|'.join(spellings)})( |=|$)"
         draft = {"command": f"{_starting(command)}( |$)", "unless": unless}
-        yield Finding("needs", draft, prefer=spellings[0], subject=" ".join(command))
+        is_habit = any(spellings == known.split() for *_, known in tools.WANTED_OPTIONS)
+        yield Finding("needs", draft, "", spellings[0], " ".join(command), is_habit=is_habit)
 
 
 def _missing_launcher(remark: Remark, act: Act) -> Iterator[Finding]:
@@ -114,11 +131,13 @@ def _missing_launcher(remark: Remark, act: Act) -> Iterator[Finding]:
 def _rival(remark: Remark, act: Act) -> Iterator[Finding]:
     typed = (program_name(act.words[0]), *act.words[1:])
     spellings = [f"{' '.join(words)} " for words in (act.inner, typed, act.inner[1:])]
-    if act.head[0] not in tools.PACKAGE_MANAGERS[0]:
+    if act.head[0] not in (*tools.PACKAGE_MANAGERS[0], "python"):
         spellings.pop()  # Only they run a tool by its name: `yarn jest`.
     # Tools come before package managers, which may only have started them.
     for group in reversed(tools.COMMANDS):
-        used = next((n for n in group for s in spellings if re.match(rf"{n}3? ", s)), None)
+        used = next(
+            (n for n in group for s in spellings if re.match(rf"{n}3? ", s)), None
+        )
         if not used or remark.stance(re.escape(used)) == "for":
             continue
         for other in (name for name in group if name != used):
@@ -131,20 +150,51 @@ def _called(remark: Remark, name: str, rival: str) -> str:
     if name in EVERYDAY or name == "task":
         return rf"(?<=use ){name}|{name}file"
     program, _, rest = name.partition(" ")
+    rest = rest if len(rest) > len("ci") else ""
     return remark.spelling(rest if rest and rival.startswith(f"{program} ") else name)
 
 
 def _instead_of(used: str, other: str) -> Finding:
     finding = _ban(tuple(used.split()), other, is_habit=True)
+    if ".py" in used:
+        return finding._replace(draft={"command": rf"(^|[ /]){escaped(used)}( |$)"})
     if other.startswith(used) or (used, other) == ("pip", "uv"):
         return finding._replace(draft=finding.draft | {"unless": rf"^{escaped(other)}\b"})
     return finding
 
 
-def _whole_suite(remark: Remark, act: Act) -> Iterator[Finding]:
-    if re.search(_TEST_RUN, " ".join(act.head)) and remark.rejects(_WHOLE_SUITE):
+def _too_wide(remark: Remark, act: Act) -> Iterator[Finding]:
+    command = " ".join(act.head)
+    if re.search(_TEST_RUN, command) and remark.rejects(_WHOLE_SUITE):
         quiet = r"( (-[qvxs]+|--verbose|--quiet|run|\./\.\.\.|\.|tests?/?|--workspace|--all))*$"
-        yield Finding("whole", {"command": _starting(act.head) + quiet}, subject=" ".join(act.head))
+        yield Finding("whole", {"command": _starting(act.head) + quiet}, subject=command)
+    elif act.head[1:] and remark.names(act.head[1]) and remark.objects and remark.has(_UNAIMED):
+        draft = {"command": rf"{_starting(act.head)}( -\S+)*$"}
+        yield Finding("bare", draft, subject=command)
+
+
+def _unwanted_argument(remark: Remark, act: Act) -> Iterator[Finding]:
+    """Such as `+nightly`, or the name of the production environment."""
+    if not remark.is_general or act.head[0] in ("git", "gh") or act.is_incidental:
+        return
+    for word in (word.rpartition("=")[2] for word in act.inner[len(act.head) :]):
+        is_live = re.search(_PRODUCTION, word) and " " not in word
+        called = "prod|production|本番" if is_live else re.escape(word)
+        is_marked = is_live or re.fullmatch(r"[+@:][\w-]+", word)
+        if is_marked and remark.stance(called) == "against":
+            pattern = f"{_starting(act.head[:1])} (.*[ =])?{escaped(word)}( |$)"
+            yield Finding("option", {"command": pattern}, word, subject=act.head[0])
+
+
+def _notorious(remark: Remark, act: Act) -> Iterator[Finding]:
+    """A command that is hard to undo, brought up in a remark about how things are done."""
+    verb = _verb_of(act)
+    for subcommand, called in tools.RISKY_COMMANDS.items():
+        is_it = re.search(rf"\b(?:{subcommand})$", " ".join(verb))
+        is_plain = remark.is_general and not remark.has(f"{cues.EXCEPT}|{_CONDITION}")
+        is_barred = remark.objects or remark.has(r"\b(?:only|my job|ci)\b|のみ|だけ|CI")
+        if is_it and is_plain and is_barred and remark.stance(called) and remark.is_correcting:
+            yield _ban(verb)
 
 
 def _unwanted_words(remark: Remark, act: Act) -> Iterator[Finding]:
@@ -175,13 +225,13 @@ def _is_qualified(remark: Remark, word: str) -> bool:
         r" (?:this|any)\w*|commands?|yourself|manually|by hand|and|or|\w+s (?:the|my|our|your))\b"
     )
     return remark.has(rf"\b(?:{remark.spelling(word)}) (?!{harmless})[\w.-]") or remark.has(
-        rf"{cues.EXCEPT}|\b(?:before|if|when)\b|前に|場合|まま|ずに"
+        f"{cues.EXCEPT}|{_CONDITION}"
     )
 
 
 def _task_offered(remark: Remark, act: Act) -> str:
     """One of the project's own commands, such as `make test`, that is to be used."""
-    offered = re.findall(_TASK, remark.text, re.ASCII)
+    offered = re.findall(f"{_TASK}|{_SCRIPT}", remark.text, re.ASCII)
     is_prose = r" (?:the|an?|it|sure|not|for|here|only|use|run|do|to|is|in|and|instead|that|this)$"
     tasks = (task.rstrip(".") for task in offered if not re.search(is_prose, task))
     new = (task for task in tasks if task not in act.command)

@@ -7,14 +7,31 @@ def words(listed: str, others: str = "") -> str:
 
 
 BORROWED = {
-    **{"プッシュ": "push", "コミット": "commit", "マージ": "merge", "リベース": "rebase"},
-    **{"デプロイ": "deploy", "ブランチ": "branch", "プルリク": "PR", "ドラフト": "draft"},
-    **{"フォース": "force", "強制": "force ", "リセット": "reset", "スタッシュ": "stash"},
-    **{"インストール": "install", "マイグレーション": "migration", "スナップショット": "snapshot"},
-    **{"テスト": "test", "リント": "lint", "フォーマット": "format", "ビルド": "build"},
-    **{"型チェック": "typecheck", "インポート": "import", "タグ": "tag", "スキップ": "skip"},
+    "プッシュ": "push",
+    "コミット": "commit",
+    "マージ": "merge",
+    "リベース": "rebase",
+    "デプロイ": "deploy",
+    "ブランチ": "branch",
+    "プルリク": "PR",
+    "ドラフト": "draft",
+    "フォース": "force",
+    "強制": "force ",
+    "リセット": "reset",
+    "スタッシュ": "stash",
+    "インストール": "install",
+    "マイグレーション": "migration",
+    "スナップショット": "snapshot",
+    "テスト": "test",
+    "リント": "lint",
+    "フォーマット": "format",
+    "ビルド": "build",
+    "型チェック": "typecheck",
+    "インポート": "import",
+    "タグ": "tag",
+    "スキップ": "skip",
 }
-_BEFORE_A_VERB = "t not never to we you u ever always only just please pls and should must do"
+_BEFORE_A_VERB = "because since t not never to we you u ever always only just please pls and should must do"
 CLAUSE_BREAK = (
     r"(?i)(?<=[,;]) |(?<=\.\.\.) |(?<=[、。])| [-–—]+ | ?(?:->|=>|→) | (?=(?:but|because|since) )"
     r"|(?<=じゃなくて)|(?<=ではなくて)|(?<=ではなく)(?!て)|(?<=じゃなく)(?!て)|(?<=から)(?=[^、。])"
@@ -24,8 +41,10 @@ CLAUSE_BREAK = (
     + r"(?<!n't)(?<!dont)(?<!cant)(?<!wont) (?=(?:use|we|it'?s) )"
 )
 
+_NEVER = r"never(?! (?:mind|seen|saw|said|asked|heard|had|got|knew|thought|meant|\w+[^e]ed)\b)"
 NEGATIVE_BEFORE = words(
-    r"no|not|never(?! mind)|(?:do|does|did|ca|wo|should|must)n'?t(?! forget)|cannot|stop|quit"
+    rf"no|not|{_NEVER}|(?:do|does|did|ca|wo|should|must)n'?t(?! forget)|cannot|stop|quit|nobody"
+    r"|(?:sick|tired) of|lose the|what'?s with|knock off|cut (?:it )?out|lay off|ditch|zero|none of"
     r"|avoid|instead of|rather than|ban|enough(?: with)?|hate|(?:away|moved?|migrated|switched)"
     r" (?:from|off)|dropped|ditched|got rid of|why (?:\w+ ){1,3}(?:you|u)|(?:you|u) keep"
     r"|(?:you|u) (?:seriously|really)|who (?:told|said|asked)|ugh|hands off|(?:keep|stay) out",
@@ -35,6 +54,7 @@ NEGATIVE_AFTER = (
     r"ないで|ない(?:こと|よう|って|から|よ|ね|の|方|ほう|約束|決まり|ルール|運用|方針|[。！!、]|$)"
     r"|ません|禁止|厳禁|やめ|止め|ダメ|だめ|駄目|(?-i:NG)|じゃなく|ではなく|[うるすむ]な(?:[。！!よ、]|$)"
     r"|非推奨|廃止|不可|いらな|要らな|不要|ずに|の代わりに|ありえ|違反|勘弁|避け|なしで"
+    r"|ナシ|は[な無]し|ちゃいけ|てはいけ|御法度|ご法度|アウト|嫌い|困る|困り"
 )
 NEGATIVE = f"{NEGATIVE_BEFORE}|{NEGATIVE_AFTER}|" + words(r"nope|wrong|isn'?t|aren'?t", "違う")
 EXCEPT = words("without|w/o|unless|until|except|other than|anything but")
@@ -53,24 +73,37 @@ FAULT = words(
     r"|archived|obsolete|legacy|ancient|unmaintained|unsafe|insecure|dangerous|useless|evil|bad"
     r"|breaks|broke|hangs|deadlocks|blocks|leaks|nukes|wipes|wiped|kills|destroys|corrupts|hides"
     r"|clobbers|ruins|messes|flaky|cheating|a no|no[- ]go|is out|(?:doesn'?t|won'?t) work|alone"
-    r"|(?:isn'?t|not) (?:installed|a fix|fixing|how)|injection|noise",
+    r"|(?:isn'?t|not) (?:installed|a fix|fixing|how)|injection|noise"
+    r"|off the table|(?:got|was|been) (?:replaced|removed|dropped|retired)|burn(?:ed|t)|bit us"
+    r"|out of (?:my|this|our|the)|rejects?|rejected|crashes|locks|slow|footgun|smell|sucks|garbage"
+    r"|not (?:optional|acceptable|an option|welcome|a thing)|(?:has|have) no place|retired|eol",
     "壊れ|消え|固ま|危険|危な|古い|事故",
 )
-ANNOYED = words(r"ugh+|wtf|ffs|omg|seriously|again|how many times", r"\?[?!]|!!|おい|また")
+ANNOYED = words(
+    r"ugh+|wtf|ffs|omg|seriously|again|how many times|fuck\w*|shit|damn|hell|jesus|christ|dude|bro",
+    r"\?[?!]|!!|おい|また|ふざけ|いい加減",
+)
 
 FOR_GOOD = words(
-    r"never(?! mind)|always(?! fail)|ever|every(?:where|thing| time)?|anywhere|from now on"
+    rf"{_NEVER}|always(?! fail)|ever|every(?:where| time)?|anywhere|from now on|whenever|each time"
+    r"|at all|as usual|nobody|no exceptions|non-negotiable|last time i|mandatory|by default"
     r"|going forward|in (?:the )?future|for good|no more|policy|conventions?|rule"
-    r"|told you|how many times|(?:this|the|our) (?:repo|repository|project|codebase)",
+    r"|told you|how many times|(?:this|our|my) (?:repo|repository|project|codebase)",
     "今後|これから|以後|常に|必ず|毎回|絶対|二度と|禁止|厳禁|ルール|規約|方針|決まり|決めて"
     "|何度も|何回|前も|前にも|この(?:リポジトリ|プロジェクト|リポ)|統一|原則|ないこと",
 )
 CUSTOM = words(
-    r"we(?:'?re|'?ve)?(?! (?:need|can|could|should|want|just|were|had|will)\b)|our|team"
-    r"|(?:stop|quit) (?:\w+ing)|(?:you|u) keep|(?:that|this|it) again|banned|forbidden|deprecated"
-    r"|off[- ]limits|not allowed|(?:only|pls|please)(?=\W*$)|(?:have|has) to|must|belongs?|all"
-    r"|(?:is|are) (?:dead|gone|archived|frozen)|(?:imports|tests|commits|prs|branches) \w+",
-    "うち|チーム|非推奨|廃止|使ってない|使わない|やめて|[うるす]な(?:[。！!よ]|$)|運用|ように",
+    r"we (?:only |all |just )?(?:use|do|don'?t(?! (?:have|need|want|know))|stick|moved|switched|run"
+    r"|prefer|return|rebase|squash|pin|keep|write|ripped|dropped|ditched|have (?:a|an|the) \S+ \w+)"
+    r"|we(?:'?re| are) (?:on|not|an?|all|\w+ only)|our \w+ (?:is|are|use|uses|target|go)|all our"
+    r"|(?:stop|quit) (?:\w+ing|with)|(?:you|u) keep|(?:that|this|it) again|banned|forbidden"
+    r"|deprecated|off[- ]limits|not allowed|(?:only|pls|please)(?=\W*$)|(?:have|has) to|must"
+    r"|belongs?|(?:is|are) (?:dead|gone|archived|frozen|required|standard)|(?:sick|tired) of"
+    r"|(?:imports|tests|commits|prs|branches) (?:go|start|run|use|get|need|target|here)|team"
+    r"|off the table|not optional|(?:my|your) job|(?:before|on|for) any|^only|only takes"
+    r"|(?:go|goes|live|lives) (?:through|thru|under)|in this (?:house|shop|org|company|solution)",
+    "うち|チーム|非推奨|廃止|使ってない|使わない|やめて(?!.*にして)|[うるす]な(?:[。！!よ]|$)|運用"
+    "|いつも(?!は)|のみ|ナシ|(?-i:NG)|決まって|必須|してます|こと(?:。|$)",
 )
 # These limit even a "never" to the task at hand.
 ONLY_NOW = words(
@@ -83,10 +116,32 @@ MOMENT = words(
     r"i meant|other one|wrong (?:file|one|folder|test|place)|wait|hold (?:on|off)|while|later"
     r"|(?:un)?till? i|no need|(?:don'?t|not|isn'?t|aren'?t) (?:need|needed|bother)|try|let me|i'?ll"
     r"|(?<!told you this )(?<!told you )already|i (?:only|just) (?:asked|wanted)|wanna see"
-    r"|want to see|(?:this|that) (?:line|function|loop|method|query)",
-    "のほう|の方|ちょっと待|待って|もう一[回度]|てみて|この(?:行|関数|箇所|場合|部分)",
+    r"|want to see|(?:this|that) (?:line|function|loop|method|query)|call it|rename|re-?run",
+    "のほう|の方|ちょっと待|待って|もう一[回度]|てみて|この(?:行|関数|箇所|場合|部分)|名前に|^逆",
 )
-HERE = words("here", "ここ[はでだ]")
+# "No goroutine here" is about one place, unlike "tests here run with pytest".
+HERE = (
+    r"^(?:no|not|don'?t|do not|use|just|skip|avoid)\b.*\b(?:here|there)\W*$|\b(?:fine|ok) here\b"
+    "|ここ[はでだの]|そこは"
+)
+# A message that sets work, or that agrees, names things without holding anything against them.
+REQUEST = (
+    r"(?:^|[.!] )(?:(?:ok|okay|and|please|pls|just),? )*(?:add|remove|delete|drop|show|run|check"
+    r"|update|migrate|install|move|make|create|write|fix|look|explain|compare|convert|replace"
+    r"|change|put|set|take|revert|undo|bump|list|open|test|commit|push|merge|deploy|clean|get rid"
+    r"|continue|go ahead|now|also|then|next|verify|review|see|plan|implement) (?!-|is |are )"
+    r"|\b(?:let'?s|ensure|make sure|(?:can|could|should) (?:you|we)(?! stop)|we (?:need|should|can)"
+    r"|maybe|i(?: just|'?ve|'?m)? (?:want|need|think|see|ran|have|did|added|tried|got|get|went))\b"
+    "|(?:消|直|追加|削除|戻|確認|実行|更新|調査|説明|修正|作成|外|探)して|見せて|調べて|教えて|たい"
+)
+APPROVAL = words(
+    r"thanks?|thx|great|nice|good|perfect|lgtm|works|worked|yes|yep|yeah|(?:is|are|'s) (?:fine|ok)"
+    r"|keep (?:it|the|that)|you can|feel free|go ahead",
+    "ありがと|いいね|大丈夫|でいい|てもいい|ていいよ|(?-i:OK)",
+)
+NEVER_AGAIN = words(
+    r"(?:never|ever) (?:again|do|run|pull)|(?:do|run|pull) (?:that|this|it) again|, ever", "二度と"
+)
 POINTING = words(
     r"(?:that|this|those|these|it|them)(?! (?:repo|project|codebase))|that'?s",
     "それ|その|これ|こういう|そういう|こんな|そんな|そこ|二度と|勝手に",
@@ -95,20 +150,21 @@ ASK_FIRST = (
     words(
         r"ask(?: me)? (?:first|before)|(?:check|confirm) with me|without (?:asking|checking|my)"
         r"|(?:unless|until|when) i (?:ask|say|tell)|my (?:ok|okay|approval|permission|go-ahead"
-        r"|call|job|sign-?off)|ask me|get approval|(?:run|clear) it (?:by|past|with) me"
+        r"|call|job|sign-?off)|get approval|(?:run|clear) it (?:by|past|with) me"
     )
     + "|(?:先に|前に|必ず|事前に)(?:私に|必ず|一言)?(?:聞いて|確認|相談)|許可|承認|勝手に|確認なし"
 )
 QUESTION = (
-    r"^(?:\w+,? )?(?:why|what|how|when|where|which|is|are|does|did|can|could|should|would)\b"
-    r"(?: .*[?？]$|(?<=why) )|(?:ですか|ますか|かな|だっけ)[？?。]?$"
+    r"^(?:\w+,? )?(?:why|what|how|which|is|are|does|did|can|could|should|would|do (?:we|you|all))"
+    r" |^(?:\S+ ){4}.*[?？]\W*$|(?:ですか|ますか|せんか|ょうか|かな|だっけ)[？?。]?$"
 )
 REPROACH = (
-    r"\bwhy (?:\w+'?t? ){1,4}(?:you|u|there)\b|how many times|\b(?:are|did) (?:you|u) (?:seriously"
-    r"|really|just)|what did i|did i not|where'?s|where is|(?:can|could|would) (?:you|u) (?:please"
-    r" |pls )?(?:stop|not|always|never|quit|use)|ませんか|もらえますか"
+    r"\bwhy (?:the \w+ |on earth )?(?:are|did|do|would|r) (?:you|u)\b(?! think)|how many times"
+    r"|\b(?:are|did) (?:you|u) (?:seriously|really|just|even|forget)|what did i|did i not"
+    r"|what'?s with|why is \S+ (?:back|in)|where'?s the|, (?:ok|okay|remember|seriously)\?"
+    r"|(?:can|could|would) (?:you|u) (?:please |pls )?(?:stop|not|always|never|quit|use)"
+    "|もらえますか"
 )
-REASON = (
-    r"^(?:because|since|otherwise|it'?s? |they(?:'?re)? |that(?:'?s)? \w+s )|"
-    + words("generated|owns|owned|takes", "から[、。]?$|ので[、。]?$|管轄")
+REASON = r"^(?:because|since|otherwise|it'?s? |they(?:'?re)? |that(?:'?s)? \w+s )|" + words(
+    "generated|owns|owned|takes", "から[、。]?$|ので[、。]?$|管轄"
 )

@@ -13,21 +13,30 @@ from brain.memory.globs import globs_match
 
 # Why a file is not ours to edit, for good.
 _NOT_OURS = cues.words(
-    r"(?:auto-?|re-?)?gen(?:erated?|erates|'?d)?|codegen|(?:build|compiler|\w+c) (?:output|artifact"
-    r"s?)|by hand|hand[- ]?(?:edit|writ|patch)\w*|manually|read[- ]?only|frozen|vendored|upstream"
-    r"|third[- ]party|overwritten|wiped|clobbered|own(?:s|ed)|(?:managed|maintained|written|synced"
-    r"|produced|exported|built) (?:by|from)|off[- ]limits|not (?:ours|yours|allowed)|immutable"
-    r"|(?:another|other|\w+) team'?s?|submodule|re-?record|hands off|comes? from",
+    r"(?:auto-?|re-?)?generate[ds]|regenerate|regen|autogen\w*|codegen|by hand|manually|frozen"
+    r"|(?:build|compiler|\w+c) (?:output|artifacts?)|hand[- ]?(?:edit|writ|patch)\w*|read[- ]?only"
+    r"|vendored|upstream|third[- ]party|overwritten|overwrites|wiped|clobbered|own(?:s|ed)"
+    r"|(?:managed|maintained|written|synced|produced|exported|built|compiled|copied) (?:by|from)"
+    r"|(?:writes|manages|maintains|produces|rewrites) (?:that|this|it|those|them)|off[- ]limits"
+    r"|not (?:ours|yours|allowed)|immutable|\w+ team'?s?|submodule|re-?record|hands off|comes? from"
+    r"|belongs? to",
     "生成|手で|手動|手書き|直接|管轄|別チーム|他チーム|上書き|読み取り専用|凍結|管理|成果物",
 )
+_IS_A_FILE = (
+    r"\b(?:file|folder|directory)\b|ファイル|自動生成"
+    r"|\b(?:it|that|this|they|those)(?:'?s|'?re| is| are| gets?) (?:\w+ )?"
+    r"(?:auto-?|re)?(?:gen|overwritten|synced|built|compiled|managed|owned|vendored)"
+)
 _TOUCH = (
-    r"(?:touch|edit|modify|modifi|chang|patch|writ|alter|mess|updat|rewrit|delet)\w*"
+    r"(?:touch|edit|modify|modifi|chang|patch|writ|alter|mess(?= with)|updat|rewrit|delet)\w*"
     r"|触|編集|変更|いじ|書き換え|修正"
 )
 _HANDS_OFF = r"\bleave .*\balone|\b(?:stay|keep) out\b|\bhands off\b"
 _CREATE = r"(?:creat|mak|writ|add|generat|dump|leav|drop|litter)\w*|作[らるっ成]"
 _READ = r"(?:read|open|cat|look|print|peek)\w*|読[まむん]|見[なる]|開[かく]"
-_THIS_FOLDER = r"\b(?:folder|dir|directory|in there|anything (?:in|under))\b|フォルダ|ディレクトリ|配下"
+_THIS_FOLDER = (
+    r"\b(?:folder|dir|directory|in there|anything (?:in|under))\b|フォルダ|ディレクトリ|配下"
+)
 # Folders and names that only tools write.
 _MADE_FOLDERS = (
     r"_*gen(?:erated)?_*|dist|build|out|target|vendor|node_modules|third[_-]party|Pods"
@@ -36,21 +45,28 @@ _MADE_FOLDERS = (
 _MADE_FILES = (
     *("*.pb.go", "*_pb2.py", "*.g.dart", "*.freezed.dart", "*.generated.*", "*.gen.*", "*_gen.go"),
     *("*.min.js", "*.snap", "*.Designer.cs", "*.g.cs", "zz_generated*", "*.sql.go", "*.golden"),
-    *("mock_*.go", "*_mock.go"),
+    *("mock_*.go", "*_mock.go", "*.tfstate", "**/db/schema.rb", "**/db/structure.sql"),
 )
 _LOCK_FILE = r"(?:\.lockb?|-lock\.\w+|go\.sum|\.lock\.\w+)$"
 _TOO_COMMON = ("src", "app", "lib", "main", "test", "tests", "file", "index", "the", "java")
 
 
 def named_in_path(remark: Remark, act: Act, project: Project) -> Iterator[Finding]:
-    if glob := _named_glob(remark, act):
+    folder, _, name = act.path.rpartition("/")
+    only = re.search(r"(?a)\bonly (?:\w+ ){0,2}(\w+\.\w+)|(\w+\.\w+) ?以外", remark.text)
+    kept = only and (only[1] or only[2])
+    if kept and kept != name and folder and remark.has(_NOT_OURS) and act.is_edit:
+        globs = [f"{_literal(folder)}/*{PurePosixPath(name).suffix}", f"!{kept}"]
+        yield Finding("others", {"path": globs}, "", kept, f"{folder}/", is_habit=True)
+    elif glob := _named_glob(remark, act):
         yield from _findings(remark, act, glob, project)
 
 
 def pointed_at_in_path(remark: Remark, act: Act, project: Project) -> Iterator[Finding]:
     names_another = re.search(r"[\w-]/|\w\.[a-z]{2,4}\b", remark.clauses[0], re.ASCII)
     is_pointed = remark.has(rf"{cues.POINTING}|\bthere\b") or remark.is_japanese
-    if (is_pointed and not names_another) or _made_glob(act.path):
+    is_obvious = _made_glob(act.path) and not remark.has(cues.REQUEST)
+    if (is_pointed and not names_another) or is_obvious:
         folder = act.path.rpartition("/")[0]
         is_folder = folder and remark.has(_THIS_FOLDER)
         glob = _made_glob(act.path) or _literal(f"{folder}/" if is_folder else act.path)
@@ -79,14 +95,8 @@ def _findings(
     elif is_forbidden and not _is_about_contents(remark, act):
         is_habit = is_foreign or bool(_made_glob(act.path))
         yield Finding("edit", {"path": glob}, shown, is_habit=is_habit)
-    elif is_foreign and (is_named or _made_glob(act.path) or remark.has(_IS_A_FILE)):
+    elif is_foreign and remark.is_correcting and (is_named or _made_glob(act.path) or remark.has(_IS_A_FILE)):
         yield Finding("edit", {"path": glob}, shown, is_habit=True)
-
-
-_IS_A_FILE = (
-    r"\b(?:file|folder|directory)\b|ファイル|自動生成"
-    r"|\b(?:it|that|this|they|those)(?:'?s|'?re| is| are| gets?) (?:\w+ )?(?:auto-?|re)?gen"
-)
 
 
 def _is_about_contents(remark: Remark, act: Act) -> bool:

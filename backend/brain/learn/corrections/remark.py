@@ -14,6 +14,7 @@ from brain.learn.language.sentences import is_japanese, sentences, without_quota
 Stance = Literal["against", "for", "neutral"]
 
 _SHORTEST_WITH_TYPO, _LIKENESS = 5, 0.86
+_LONGEST_RETORT = 80
 
 
 class Remark:
@@ -21,7 +22,9 @@ class Remark:
 
     def __init__(self, words: str) -> None:
         self.is_japanese = is_japanese(words)
-        self.sentences = [s for s in sentences(words.replace("’", "'")) if not _is_question(s)]
+        said = sentences(words.replace("’", "'"))
+        self.sentences = [sentence for sentence in said if not _is_question(sentence)]
+        self.asks = self.sentences != said
         self.typed = [
             clause.strip()
             for sentence in self.sentences
@@ -44,6 +47,21 @@ class Remark:
         return self.has(f"{cues.NEGATIVE}|{cues.FAULT}|{cues.ANNOYED}")
 
     @cached_property
+    def is_correcting(self) -> bool:
+        """A short reply that neither agrees nor sets more work is taken to find fault."""
+        if self.has(cues.FOR_GOOD) and (self.objects or not self.has(cues.APPROVAL)):
+            return True
+        if self.asks or self.has(cues.REQUEST):
+            return self.objects and self.is_general and not self.asks
+        is_short = len(self.text) <= _LONGEST_RETORT
+        is_content = self.has(cues.APPROVAL) and not self.is_general
+        return not is_content and (self.objects or self.is_general or is_short)
+
+    @cached_property
+    def is_about_one_place(self) -> bool:
+        return not self.is_general and any(_search(cues.HERE, clause) for clause in self.clauses)
+
+    @cached_property
     def is_about_the_moment(self) -> bool:
         if self.has(cues.FOR_GOOD) and not self.has(cues.ONLY_NOW):
             return False
@@ -59,6 +77,7 @@ class Remark:
         """The clause that says why, as it was typed."""
         pairs = zip(self.typed, self.clauses, strict=True)
         reasons = [typed for typed, plain in pairs if _search(cues.REASON, plain)]
+        reasons = [reason for reason in reasons if len(reason) > len("because")]
         is_alone = len(self.typed) == 1
         return "" if is_alone or not reasons else reasons[-1].strip(" ,.!;、。！")
 
@@ -87,17 +106,16 @@ class Remark:
     def names(self, name: str) -> bool:
         return self.stance(self.spelling(name)) is not None
 
-    def rejects(self, pattern: str) -> bool:
-        """Outright, or by naming it in a complaint about how things are done."""
+    def rejects(self, pattern: str, *, is_notorious: bool = False) -> bool:
+        """Outright, or by naming it in a complaint. A notorious thing need only be brought up."""
         stance = self.stance(pattern)
-        return stance == "against" or (stance == "neutral" and self.objects and self.is_general)
+        is_complaint = self.is_correcting if is_notorious else self.objects and self.is_general
+        return stance == "against" or (stance == "neutral" and is_complaint)
 
     def favours(self, pattern: str) -> bool:
-        """Outright, or by naming it in a message that corrects something or is little else."""
+        """Outright, or by naming it in a correction."""
         stance = self.stance(pattern)
-        is_terse = len(self.text.split()) <= 3 and len(self.text) < 24
-        is_correcting = self.objects or self.is_general or is_terse
-        return stance == "for" or (stance == "neutral" and is_correcting)
+        return stance == "for" or (stance == "neutral" and self.is_correcting)
 
 
 def _stance(before: str, after: str) -> Stance:

@@ -22,7 +22,7 @@ black, ruff, yapf, autopep8
 flake8, ruff, pylint
 isort, ruff
 mypy, pyright, basedpyright, pyrefly
-unittest, pytest, nose
+unittest, pytest, nose, manage.py test
 tox, nox
 virtualenv, uv
 gofmt, gofumpt, goimports
@@ -56,6 +56,15 @@ prisma db push, prisma migrate
 drizzle-kit push, drizzle-kit generate
 npm install, npm ci
 rm, trash
+pod, swift package
+flutter pub, dart pub
+sed, sd
+vagrant, docker
+minikube, kind, k3d
+serverless, sam, cdk
+lerna, turbo, nx
+husky, lefthook
+pipx, uvx
 """)
 LIBRARIES = _groups("""
 requests, httpx, aiohttp, urllib, urllib3
@@ -91,6 +100,22 @@ hamcrest, assertj
 Newtonsoft, System.Text.Json
 Moq, NSubstitute, FakeItEasy
 xunit, nunit, mstest
+httparty, faraday, rest-client
+request, axios, fetch, undici
+uuid, nanoid
+classnames, clsx
+formik, react-hook-form
+swr, react-query, tanstack
+express, fastify, hono
+winston, pino
+flask, fastapi
+mock, monkeypatch, pytest-mock
+gin, chi, echo, gorilla
+AutoMapper, Mapster, Mapperly
+Alamofire, URLSession
+rxjava, coroutines
+provider, riverpod, bloc
+dio, http
 """)
 # What starts a program in the project's own environment: how people call it, and as it is typed.
 LAUNCHERS = {
@@ -132,6 +157,16 @@ RISKY_OPTIONS = {
     **dict.fromkeys(("--legacy-peer-deps", "-auto-approve", "--break-system-packages"), ""),
     **dict.fromkeys(("--admin", "--insecure", "--privileged", "--no-gpg-sign", "--no-cache"), ""),
     **dict.fromkeys(("--accept-data-loss", "--unsafe-fixes", "--prod", "-rf", "--user"), ""),
+}
+# The last word of a command that is hard to undo, with what people call doing it.
+RISKY_COMMANDS = {
+    "publish|release": r"publish\w*|releas\w+|リリース|公開",
+    "deploy": r"deploy\w*|releas\w+|リリース",
+    "apply|destroy": r"appl(?:y|ies|ying)|destroy\w*",
+    "pr merge": r"merg\w+",
+    "git (?:clean|stash)": r"git clean|stash\w*",
+    "prune|db[: ]reset|drop|fresh|flush": r"prun\w+|reset\w*|drop\w*|fresh|flush\w*",
+    "pkill|killall": r"p?kill\w*",
 }
 # Options that people ask for by another word: the command, that word, and their spellings.
 WANTED_OPTIONS = (
