@@ -16,9 +16,7 @@ _WHOLE_SUITE = (
     r"(?:whole|full|entire) (?:\w+ )?(?:suite|tests?|thing)|all (?:the |of the )?(?:tests|specs)"
     r"|全(?:部の|ての|体の)? ?test|test ?(?:を|は)?全[部件]"
 )
-_UNAIMED = (
-    r"\bwithout (?:naming|specifying|a (?:package|name|target|path)|arg)|\bbare\b"
-)
+_UNAIMED = r"\bwithout (?:naming|specifying|a (?:package|name|target|path)|arg)|\bbare\b"
 _CONDITION = r"\b(?:before|if|when|first|after)\b|前に|場合|まま|ずに"
 _PRODUCTION = r"(?i)(?<![a-z])prod(?:uction)?(?![a-z])"
 _TEST_RUN = r"pytest|jest|vitest|rspec|phpunit|mocha|\btest\b"
@@ -135,9 +133,7 @@ def _rival(remark: Remark, act: Act) -> Iterator[Finding]:
         spellings.pop()  # Only they run a tool by its name: `yarn jest`.
     # Tools come before package managers, which may only have started them.
     for group in reversed(tools.COMMANDS):
-        used = next(
-            (n for n in group for s in spellings if re.match(rf"{n}3? ", s)), None
-        )
+        used = next((n for n in group for s in spellings if re.match(rf"{n}3? ", s)), None)
         if not used or remark.stance(re.escape(used)) == "for":
             continue
         for other in (name for name in group if name != used):

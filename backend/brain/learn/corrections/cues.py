@@ -31,7 +31,9 @@ BORROWED = {
     "タグ": "tag",
     "スキップ": "skip",
 }
-_BEFORE_A_VERB = "because since t not never to we you u ever always only just please pls and should must do"
+_BEFORE_A_VERB = (
+    "because since t not never to we you u ever always only just please pls and should must do"
+)
 CLAUSE_BREAK = (
     r"(?i)(?<=[,;]) |(?<=\.\.\.) |(?<=[、。])| [-–—]+ | ?(?:->|=>|→) | (?=(?:but|because|since) )"
     r"|(?<=じゃなくて)|(?<=ではなくて)|(?<=ではなく)(?!て)|(?<=じゃなく)(?!て)|(?<=から)(?=[^、。])"
@@ -155,7 +157,8 @@ ASK_FIRST = (
     + "|(?:先に|前に|必ず|事前に)(?:私に|必ず|一言)?(?:聞いて|確認|相談)|許可|承認|勝手に|確認なし"
 )
 QUESTION = (
-    r"^(?:\w+,? )?(?:why|what|how|which|is|are|does|did|can|could|should|would|do (?:we|you|all))"
+    r"^(?:(?:wtf|so|and|but|also|ok|hmm),? )?"
+    r"(?:why|what|how|which|is|are|does|did|can|could|should|would|do (?:we|you|all))"
     r" |^(?:\S+ ){4}.*[?？]\W*$|(?:ですか|ますか|せんか|ょうか|かな|だっけ)[？?。]?$"
 )
 REPROACH = (
@@ -163,7 +166,7 @@ REPROACH = (
     r"|\b(?:are|did) (?:you|u) (?:seriously|really|just|even|forget)|what did i|did i not"
     r"|what'?s with|why is \S+ (?:back|in)|where'?s the|, (?:ok|okay|remember|seriously)\?"
     r"|(?:can|could|would) (?:you|u) (?:please |pls )?(?:stop|not|always|never|quit|use)"
-    "|もらえますか"
+    "|who told you|もらえますか"
 )
 REASON = r"^(?:because|since|otherwise|it'?s? |they(?:'?re)? |that(?:'?s)? \w+s )|" + words(
     "generated|owns|owned|takes", "から[、。]?$|ので[、。]?$|管轄"

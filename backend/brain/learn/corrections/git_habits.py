@@ -18,13 +18,14 @@ _ONTO_A_BRANCH = (
 )
 _PROTECTED = (
     r"\bprotected|off[- ]limits|(?:only|via|through|thru) (?:\w+ )?(?:prs?|pull requests?)\b"
-    r"|\bprs? only|(?:always|first).* branch|feature branch(?:es)? only|PR ?経由|保護"
+    r"|\bprs? only|(?:always|first).* branch|PR ?経由|保護"
 )
 _NEW_BRANCH = "^git (checkout -b|switch (-c|--create)) "
 # What people say of a message's form, the same as a rule in plain English, and that in Japanese.
 _MESSAGE_FORMS = (
     (
-        r"conventional|semantic commit|\b(?:feat|fix|chore)(?:\(\w*\))?[:/]|type prefix|プレフィックス",
+        r"conventional|semantic commit"
+        r"|\b(?:feat|fix|chore)(?:\(\w*\))?[:/]|type prefix|プレフィックス",
         "Use Conventional Commits for {}",
         "{}はConventional Commitsの形式で書く",
     ),
@@ -34,14 +35,15 @@ _MESSAGE_FORMS = (
         "{}にCo-Authored-Byを入れない",
     ),
     (
-        r"generated (?:with|by)|(?:ai|claude|that|the|no) (?:attribution|signature|footer)"
+        r"generated (?:with|by) (?:claude|line|footer)"
+        r"|(?:ai|claude|that|the|no) (?:attribution|signature|footer)"
         r"|(?:advertis|credit|mention|sign)\w* (?:yourself|claude)|署名|宣伝",
         "No AI attribution in {}",
         "{}にAIの署名を入れない",
     ),
     (r"emojis?|gitmoji|絵文字", "No emojis in {}", "{}に絵文字を使わない"),
     (r"english|英語で", "Write {} in English", "{}は英語で書く"),
-    (r"japanese|日本語で", "Write {} in Japanese", "{}は日本語で書く"),
+    (r"japanese|日本語で(?!の)", "Write {} in Japanese", "{}は日本語で書く"),
 )
 _TEXTS = {
     "commit": ("commit messages", "コミットメッセージ"),

@@ -64,7 +64,7 @@ def named_in_path(remark: Remark, act: Act, project: Project) -> Iterator[Findin
 
 def pointed_at_in_path(remark: Remark, act: Act, project: Project) -> Iterator[Finding]:
     names_another = re.search(r"[\w-]/|\w\.[a-z]{2,4}\b", remark.clauses[0], re.ASCII)
-    is_pointed = remark.has(rf"{cues.POINTING}|\bthere\b") or remark.is_japanese
+    is_pointed = remark.has(rf"{cues.POINTING}|\bthere\b|{_IS_A_FILE}") or remark.is_japanese
     is_obvious = _made_glob(act.path) and not remark.has(cues.REQUEST)
     if (is_pointed and not names_another) or is_obvious:
         folder = act.path.rpartition("/")[0]
@@ -95,7 +95,11 @@ def _findings(
     elif is_forbidden and not _is_about_contents(remark, act):
         is_habit = is_foreign or bool(_made_glob(act.path))
         yield Finding("edit", {"path": glob}, shown, is_habit=is_habit)
-    elif is_foreign and remark.is_correcting and (is_named or _made_glob(act.path) or remark.has(_IS_A_FILE)):
+    elif (
+        is_foreign
+        and remark.is_correcting
+        and (is_named or _made_glob(act.path) or remark.has(_IS_A_FILE))
+    ):
         yield Finding("edit", {"path": glob}, shown, is_habit=True)
 
 

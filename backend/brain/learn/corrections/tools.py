@@ -68,7 +68,7 @@ pipx, uvx
 """)
 LIBRARIES = _groups("""
 requests, httpx, aiohttp, urllib, urllib3
-axios, fetch, ky, got, node-fetch, ofetch
+axios, fetch, ky, node-fetch, ofetch
 moment, dayjs, date-fns, luxon, temporal
 lodash, underscore, ramda, es-toolkit, remeda, lodash-es
 joi, yup, zod, valibot
