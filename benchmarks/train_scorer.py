@@ -37,7 +37,7 @@ FOLDS = 8
 STRENGTH = 0.5  # scikit-learn's C.
 MESSAGE_SHARE = 0.7  # How much the whole message counts beside the sentence.
 MIN_OWNERS = 3  # An n-gram that fewer owners use is their project's jargon.
-LASTING_WEIGHT, BORDERLINE_WEIGHT, WRITTEN_WEIGHT = 3, 0.4, 0.15
+LASTING_WEIGHT, BORDERLINE_WEIGHT, WRITTEN_WEIGHT = 3, 0.4, 0.22
 SURE_PRECISION, LIKELY_PRECISION = 0.8, 0.5
 NEAR_MISS_SHARE, NUDGE_SHARE = 0.06, 0.095  # Of ordinary messages.
 

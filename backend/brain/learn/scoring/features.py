@@ -7,13 +7,17 @@ from typing import NamedTuple
 from zlib import crc32
 
 from brain.learn.language.nudge import deserves_nudge, has_lasting_phrase
+from brain.learn.language.reading import TOOLS
 
 BUCKETS = 1 << 17
-CUES = ("nudge phrase", "lasting phrase", "grammar's rule", "grammar's fact")
+CUES = ("nudge phrase", "lasting phrase", "asks why a tool", "grammar's rule", "grammar's fact")
 
 _MAX_CHARACTERS = 300
 # Japanese has no spaces, so each of its characters counts as a word.
 _WORD = r"[a-z]+|[0-9]+|[?`/_]|[^ -~]"
+_TOOLS = {*TOOLS.strip("(?:)").split("|"), "pip", "uv", "bun", "python", "docker"}
+_TOOLS -= {"make", "just", "find", "merge", "fetch", "moment", "black", "tabs", "spaces"}
+_WHY = ("why are you", "why did you", "why do you", "why u", "なんで", "なぜ", "どうして")
 _CLAUSE_ENDS = (",", ";", ":", " - ", " and ", " but ", " so ")
 _FILLERS = {
     *("no", "and", "but", "also", "please", "pls", "just", "so", "ok", "okay", "yes", "yeah"),
@@ -36,12 +40,14 @@ def ngrams_in(sentence: str) -> NGrams:
     text = sentence[:_MAX_CHARACTERS].lower().replace("’", "").replace("'", "")
     text = text.replace("do not", "dont")
     words = ["0" if word.isdigit() else word for word in re.findall(_WORD, text)]
-    pairs = map(" ".join, pairwise(["^", *words, "$"]))
+    # What holds for "using npm" holds for any tool.
+    with_any_tool = ["TOOL" if word in _TOOLS else word for word in words]
+    pairs = (" ".join(p) for w in (words, with_any_tool) for p in pairwise(["^", *w, "$"]))
     runs = [f"<{word}>" for word in set(words) if word.isascii()]
     runs += re.findall("[^ -~]{3,}", text)
     letters = (run[i : i + n] for run in runs for n in (3, 4, 5) for i in range(len(run) + 1 - n))
     return NGrams(
-        _hashed("w", [*words, *pairs]) | _hashed("o", _openings(text)), _hashed("l", letters)
+        _hashed("w", [*words, *with_any_tool, *pairs]) | _hashed("o", _openings(text)), _hashed("l", letters)
     )
 
 
@@ -49,7 +55,13 @@ def cues_in(sentence: str, kind: str = "") -> tuple[bool, ...]:
     """In the order of `CUES`. `kind` is that of the lesson which the grammar finds in it."""
     sentence = sentence[: 2 * _MAX_CHARACTERS]
     is_rule, is_fact = kind == "dont", kind not in ("", "dont")
-    return deserves_nudge(sentence), has_lasting_phrase(sentence), is_rule, is_fact
+    phrases = deserves_nudge(sentence), has_lasting_phrase(sentence), _asks_why_a_tool(sentence)
+    return *phrases, is_rule, is_fact
+
+
+def _asks_why_a_tool(sentence: str) -> bool:
+    text = sentence.lower()
+    return any(why in text for why in _WHY) and not _TOOLS.isdisjoint(re.findall(_WORD, text))
 
 
 def _openings(text: str) -> list[str]:
