@@ -158,15 +158,22 @@ class Capture:
         self, passage: Passage, lessons: list[Lesson], conversation: str = "", source: str = ""
     ) -> None:
         for lesson in sorted(lessons, key=lambda lesson: lesson.turn):
-            if self._agent_saved(passage, lesson, lessons):
+            turn = passage.turns[lesson.turn]
+            if self._agent_saved(passage, lesson, lessons) or self._is_copy(turn, source):
                 continue
-            date = passage.turns[lesson.turn].at or _now()
+            date = turn.at or _now()
             lesson = lesson._replace(last_command=redact(passage.command_before(lesson.turn)).text)
             try:
                 hearing = suggested.Hearing(date, passage.host, source)
                 self._keep(_redacted(lesson), hearing, conversation)
             except InvalidInputError as error:
                 self._warn(error)
+
+    def _is_copy(self, message: Turn, source: str) -> bool:
+        """A forked conversation has a new transcript, which starts with the old messages."""
+        if self._dry_run or not (message.id and source):
+            return False
+        return self._workspace.learning.first_source(message.id, source) != source
 
     def _agent_saved(self, passage: Passage, lesson: Lesson, lessons: list[Lesson]) -> bool:
         if passage.turns[lesson.turn].role != "user" or not passage.agent_saved_after(lesson.turn):

@@ -71,10 +71,8 @@ def earlier_hearings(workspace: Workspace, lesson: Lesson) -> list[Unsure]:
 
 
 def is_said_twice(earlier: list[Unsure], hearing: Hearing) -> bool:
-    # A resumed conversation has a new transcript, which repeats the old messages with their dates.
-    return all(unsure.state != "dismissed" for unsure in earlier) and any(
-        unsure.source != hearing.source and unsure.date != hearing.date for unsure in earlier
-    )
+    is_dismissed = any(unsure.state == "dismissed" for unsure in earlier)
+    return not is_dismissed and any(unsure.source != hearing.source for unsure in earlier)
 
 
 def hold(

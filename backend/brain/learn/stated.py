@@ -1,11 +1,14 @@
 """What one message teaches with no LLM, and how sure that is."""
 
 from brain.learn.corrections import Correction, correction_in
+from brain.learn.corrections.cues import ONLY_NOW
 from brain.learn.language.extract import lesson_at, lessons_in
 from brain.learn.language.own_words import own_words
+from brain.learn.language.reading import has
 from brain.learn.language.sentences import sentences
 from brain.learn.lesson import Certainty, Lesson
 from brain.learn.passage import Exchange
+from brain.learn.repetition import is_specific
 from brain.learn.scoring import MAX_SENTENCES, Bars, Scorer, shipped_scorer
 from brain.workspace import Workspace
 
@@ -30,7 +33,10 @@ def lessons_stated(
         # A message's score rubs off on all its sentences, of which most are about the task.
         if lesson is None and score == max(scores):
             lesson = lesson_at(said, index, exchange.message, exchange.last_command)
-        if lesson and all(lesson.description != other.description for other in lessons):
+            if lesson and has(ONLY_NOW, lesson.description):
+                continue
+        is_new = lesson and all(lesson.description != other.description for other in lessons)
+        if lesson and is_new and (certainty != "plausible" or is_specific(lesson)):
             lessons.append(lesson._replace(certainty=certainty))
     return lessons
 

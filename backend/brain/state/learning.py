@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from brain.database import Database
+from brain.state.records import Records
 
 
 class Cursor(NamedTuple):
@@ -38,6 +39,13 @@ class LearningState:
     def save_cursor(self, transcript: str, cursor: Cursor) -> None:
         sql = "REPLACE INTO cursors VALUES (?, ?, ?, ?, ?)"
         self._database.execute(sql, self._project, transcript, *cursor)
+
+    def first_source(self, message_id: str, transcript: str) -> str:
+        """The transcript in which this message first taught something: this one, if no other."""
+        records, key = Records(self._database, self._project), f"taught {message_id}"
+        if (first := records.get(key)) is None:
+            records.set(key, transcript)
+        return first or transcript
 
     def add_evidence(self, evidence: Evidence) -> None:
         sql = "INSERT INTO evidence VALUES (?, ?, ?, ?, ?, ?, 0)"

@@ -54,6 +54,12 @@ def recognises(record: Record) -> bool:
 def read(record: Record) -> Iterator[Entry]:
     if any(record.get(flag) for flag in _NOT_CONVERSATION):
         return
+    for entry in _entries(record):
+        is_message = isinstance(entry, Turn) and entry.role == "user"
+        yield entry._replace(id=string(record.get("uuid"))) if is_message else entry
+
+
+def _entries(record: Record) -> Iterator[Entry]:
     at = string(record.get("timestamp"))
     content = blocks(as_object(record.get("message")).get("content"))
     match record.get("type"):
