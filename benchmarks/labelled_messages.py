@@ -15,7 +15,7 @@ LABELLED_FILES = ("messages.jsonl.gz", "messages-2.jsonl.gz")
 
 
 class Message(NamedTuple):
-    """`sampled` is how it was picked: `random`, by a `cue` word, as one of the `rest`, or `written`.
+    """`sampled` is how it was picked: `random`, by a `cue` word, as the `rest`, or `written`.
 
     `passage` is the part of a lasting message that lasts.
     """

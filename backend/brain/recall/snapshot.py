@@ -34,6 +34,7 @@ class Snapshot:
 
     def catch_up(self, *, whatever_the_size: bool = False) -> bool:
         """Catalogue a few hand edits now. Returns whether the worker has anything to look at."""
+        self.workspace.review_carried()
         sql = "SELECT path, signature FROM files WHERE signature IS NOT NULL LIMIT ?"
         limit = -1 if whatever_the_size else _MAX_FILES_TO_CHECK
         known = dict(self.catalog.database.query(sql, limit))

@@ -74,6 +74,7 @@ def learn(
 
 def _as_json(filed: "Filed") -> dict[str, str]:
     fields = {k: getattr(filed.lesson, k) for k in ("description", "kind", "content", "quote")}
+    fields["content"] = filed.lesson.content or filed.lesson.description
     return fields | {"action": filed.action, "name": filed.name}
 
 

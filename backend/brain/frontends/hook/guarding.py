@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from brain.agents.events import Event, Reply
 from brain.errors import StoreError
@@ -72,10 +73,9 @@ def _notice_new_notes(snapshot: Snapshot) -> None:
     """A pull can bring a guard at any time. Git replaces files, which changes their folder."""
     workspace = snapshot.workspace
     seen = workspace.cache / "notes-seen"
-    try:
-        changed_at = os.stat(workspace.layout.folder("active")).st_mtime_ns
-    except OSError:
-        changed_at = 0
+    folders = [workspace.layout.folder("active")]
+    folders += [workspace.carried.folder] if workspace.carried else []
+    changed_at = max(map(_changed_at, folders))
     with suppress(OSError):
         # A deleted cache must not switch the guards off either.
         if os.stat(seen).st_mtime_ns == changed_at and snapshot.catalog.revision().number:
@@ -84,3 +84,10 @@ def _notice_new_notes(snapshot: Snapshot) -> None:
     with suppress(OSError):
         seen.touch()
         os.utime(seen, ns=(changed_at, changed_at))
+
+
+def _changed_at(folder: Path) -> int:
+    try:
+        return os.stat(folder).st_mtime_ns
+    except OSError:
+        return 0
