@@ -39,7 +39,7 @@ MESSAGE_SHARE = 0.7  # How much the whole message counts beside the sentence.
 MIN_OWNERS = 3  # An n-gram that fewer owners use is their project's jargon.
 LASTING_WEIGHT, BORDERLINE_WEIGHT, WRITTEN_WEIGHT = 3, 0.4, 0.22
 SURE_PRECISION, LIKELY_PRECISION = 0.8, 0.5
-NEAR_MISS_SHARE, NUDGE_SHARE = 0.06, 0.095  # Of ordinary messages.
+NUDGE_SHARE = 0.095  # Of ordinary messages.
 
 
 class Example(NamedTuple):
@@ -154,8 +154,7 @@ def _bars(examples: list[Example], scorers: dict[str, Scorer]) -> Bars:
     return Bars(
         sure=scores[precision[:-1] >= SURE_PRECISION].min(),
         likely=scores[precision[:-1] >= LIKELY_PRECISION].min(),
-        plausible=np.quantile(full[ordinary], 1 - NEAR_MISS_SHARE),
-        nudge=nudge,
+        plausible=nudge,
     )
 
 

@@ -20,9 +20,9 @@ from brain.state.suggestions import EXPIRY_DAYS
 from support.commands import run_json
 from support.transcripts import claude_line, said, write_claude
 
-LIKELY = "business logic should live in the service layer"
-AGAIN = "the business logic should be in the service layer, not in handlers"
-NEAR_MISS = "use the logger for debug output"
+LIKELY = "keep business logic in the service layer"
+AGAIN = "keep handlers thin, business logic goes in the service layer"
+NEAR_MISS = "prefer composition over inheritance"
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def test_a_suggestion_waits_in_review_and_is_told_to_no_agent(brain, tmp_path):
     learned = run_json("learn", write_claude(tmp_path / "t.jsonl", claude_line("user", LIKELY)))
     assert learned["lessons"] == [] and [s["quote"] for s in learned["suggestions"]] == [LIKELY]
     (memory,) = waiting(brain)
-    assert memory.description == "Business logic should live in the service layer"
+    assert memory.description == "Keep business logic in the service layer"
     assert "service layer" not in briefing(Snapshot(brain.workspace)).text
     assert brain.memories() == []
 

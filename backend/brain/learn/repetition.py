@@ -6,7 +6,7 @@ from brain.memory.model import Guard, Memory
 from brain.search.analysis import content_terms
 
 _MIN_TERMS = 3
-_MIN_OVERLAP = 0.5
+_MIN_OVERLAP = 0.51  # "Keep functions short" and "keep commits short" share half of their terms.
 
 
 def says_the_same(first: Lesson, second: Lesson) -> bool:

@@ -33,7 +33,7 @@ def lessons_stated(
         # A message's score rubs off on all its sentences, of which most are about the task.
         if lesson is None and score == max(scores):
             lesson = lesson_at(said, index, exchange.message, exchange.last_command)
-            if lesson and has(ONLY_NOW, lesson.description):
+            if lesson and (has(ONLY_NOW, lesson.description) or lesson.prefer.isdigit()):
                 continue
         is_new = lesson and all(lesson.description != other.description for other in lessons)
         if lesson and is_new and (certainty != "plausible" or is_specific(lesson)):
@@ -48,7 +48,7 @@ def parsed_by_sentence(said: list[str], parsed: list[Lesson]) -> list[Lesson | N
 
 def _certainty(score: float, bars: Bars, *, is_parsed: bool) -> Certainty | None:
     """Nine in ten of the sentences that the grammar accepts do last, so their bar is lower."""
-    if score >= (bars.nudge if is_parsed else bars.sure):
+    if score >= (bars.plausible if is_parsed else bars.sure):
         return "sure"
     if score >= bars.likely:
         return "likely"

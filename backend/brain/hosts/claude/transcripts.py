@@ -55,8 +55,9 @@ def read(record: Record) -> Iterator[Entry]:
     if any(record.get(flag) for flag in _NOT_CONVERSATION):
         return
     for entry in _entries(record):
-        is_message = isinstance(entry, Turn) and entry.role == "user"
-        yield entry._replace(id=string(record.get("uuid"))) if is_message else entry
+        if isinstance(entry, Turn) and entry.role == "user":
+            entry = entry._replace(id=string(record.get("uuid")))
+        yield entry
 
 
 def _entries(record: Record) -> Iterator[Entry]:

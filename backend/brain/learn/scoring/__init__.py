@@ -20,12 +20,11 @@ MAX_SENTENCES = 20  # A longer message is the brief for one task.
 
 
 class Bars(NamedTuple):
-    """The least score for each outcome. `nudge` is for a score made without the grammar."""
+    """The least score for each outcome."""
 
     sure: float
     likely: float
     plausible: float
-    nudge: float
 
 
 class Scorer(NamedTuple):
@@ -53,9 +52,12 @@ class Scorer(NamedTuple):
         ]
 
     def is_plausible(self, message: str) -> bool:
-        """Whether to ask the agent about it. The agent then judges, so this errs towards yes."""
+        """Whether to ask the agent about it. The agent then judges, so this errs towards yes.
+
+        A hook has no time to compile the grammar, and does without its verdict.
+        """
         said = sentences(own_words(message))[:MAX_SENTENCES]
-        return any(score >= self.bars.nudge for score in self.scores(said))
+        return any(score >= self.bars.plausible for score in self.scores(said))
 
     def _weigh(self, ngrams: NGrams, table: Sequence[int]) -> float:
         """The words and the letters are each a TF-IDF vector of unit length."""

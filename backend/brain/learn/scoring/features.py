@@ -47,7 +47,8 @@ def ngrams_in(sentence: str) -> NGrams:
     runs += re.findall("[^ -~]{3,}", text)
     letters = (run[i : i + n] for run in runs for n in (3, 4, 5) for i in range(len(run) + 1 - n))
     return NGrams(
-        _hashed("w", [*words, *with_any_tool, *pairs]) | _hashed("o", _openings(text)), _hashed("l", letters)
+        _hashed("w", [*words, *with_any_tool, *pairs]) | _hashed("o", _openings(text)),
+        _hashed("l", letters),
     )
 
 
