@@ -118,7 +118,8 @@ MOMENT = words(
     r"i meant|other one|wrong (?:file|one|folder|test|place)|wait|hold (?:on|off)|while|later"
     r"|(?:un)?till? i|no need|(?:don'?t|not|isn'?t|aren'?t) (?:need|needed|bother)|try|let me|i'?ll"
     r"|(?<!told you this )(?<!told you )already|i (?:only|just) (?:asked|wanted)|wanna see"
-    r"|want to see|(?:this|that) (?:line|function|loop|method|query)|call it|rename|(?:run|try) it again|re-?run",
+    r"|want to see|(?:this|that) (?:line|function|loop|method|query)|call it|rename|re-?run"
+    r"|(?:run|try) it again",
     "のほう|の方|ちょっと待|待って|もう一[回度]|てみて|この(?:行|関数|箇所|場合|部分)|名前に|^逆",
 )
 # "No goroutine here" is about one place, unlike "tests here run with pytest".
