@@ -17,6 +17,7 @@ demo: export DEMO_FOLDER := $(value FOLDER)
 demo: export DEMO_QUERY := $(value QUERY)
 
 .PHONY: help demo test fuzz lint fmt dev dist vsix wheel screenshots bench deps lock doctor
+.PHONY: lint-python lint-windows lint-extension
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
@@ -30,14 +31,21 @@ test: lint wheel ## Run every check and every test
 fuzz: $(PYTHON_DEPS) ## Run the property tests for long, with random seeds: [EXAMPLES=5000]
 	$(BIN)/python -m pytest -m hypothesis --hypothesis-profile=fuzz
 
-lint: deps ## Check style, types and the direction of imports
+# With -j, the three parts run side by side.
+lint: lint-python lint-windows lint-extension ## Check style, types and the direction of imports
+
+lint-python: $(PYTHON_DEPS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff check --quiet --preview --select unspecified-encoding backend
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --python-version 3.15 --cache-dir .mypy_cache/win32
 	$(BIN)/mypy scripts
 	$(BIN)/lint-imports --no-cache --no-logo
+
+lint-windows: $(PYTHON_DEPS)
+	$(BIN)/mypy --platform win32 --python-version 3.15 --cache-dir .mypy_cache/win32
+
+lint-extension: $(NODE_DEPS)
 	$(NPM) run --silent lint
 
 fmt: deps ## Format the code and apply safe fixes

@@ -63,11 +63,10 @@ def vscode(shared_window, project, last_screen):
 def paused_backend(project):
     """While the window's backend is stopped, a refresh or a command cannot finish."""
     (backend,) = [
-        child
-        for child in psutil.Process().children(recursive=True)
-        if child.status() != psutil.STATUS_ZOMBIE
-        and child.cmdline()[-1:] == ["lsp"]
-        and child.cwd() == str(project)
+        process
+        # This passes over a process that ends meanwhile.
+        for process in psutil.process_iter(["cmdline", "cwd"])
+        if (process.info["cmdline"] or [])[-1:] == ["lsp"] and process.info["cwd"] == str(project)
     ]
     backend.suspend()
     try:

@@ -25,7 +25,7 @@ EXCEPTIONS = {
         "wiring/editors.py",
         "frontends/lsp/mcp_endpoint.py",
     ),
-    "words that people write": ("learn/language/", "learn/shapes/"),
+    "words that people write": ("learn/corrections/", "learn/language/", "learn/shapes/"),
     "variables that child processes must not inherit": ("environment.py",),
 }
 # Single mentions, by file: a pattern for the whole string.

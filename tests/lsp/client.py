@@ -7,6 +7,8 @@ import subprocess
 import threading
 from contextlib import contextmanager
 
+from support.warm import brain_command
+
 PATIENCE_SECONDS = 60
 
 
@@ -18,7 +20,7 @@ class RequestError(Exception):
 def running_server(folder, capabilities=None, options=None, stderr=None):
     # Started elsewhere, so that only the handshake tells it which folder to serve.
     with subprocess.Popen(
-        ["brain", "lsp"],
+        [*brain_command(), "lsp"],
         cwd=folder.parent,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

@@ -8,10 +8,12 @@ import time
 import psutil
 import pytest
 
+from support.warm import brain_command
+
 
 def run(*arguments, status=0, env=None, **options):
     result = subprocess.run(
-        ["brain", *map(str, arguments)],
+        [*(["brain"] if "preexec_fn" in options else brain_command(env)), *map(str, arguments)],
         capture_output=True,
         encoding="utf-8",
         env={**os.environ, **(env or {})},

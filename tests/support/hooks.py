@@ -4,11 +4,16 @@ import json
 import os
 import subprocess
 
+from support.warm import brain_command
+
 
 def send(data, env=None):
     """The hook's parsed answer to raw input. It must exit 0, whatever the input."""
     result = subprocess.run(
-        ["brain", "hook"], input=data, capture_output=True, env={**os.environ, **(env or {})}
+        [*brain_command(env), "hook"],
+        input=data,
+        capture_output=True,
+        env={**os.environ, **(env or {})},
     )
     assert (result.returncode, result.stderr) == (0, b"")
     return json.loads(result.stdout) if result.stdout else None

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from support.warm import brain_command
+
 
 class Agent:
     def __init__(self, portal, client):
@@ -32,7 +34,8 @@ class Agent:
 
 
 @contextmanager
-def connect(folder, command=("brain", "mcp"), env=None):
+def connect(folder, command=(), env=None):
+    command = command or [*brain_command(env), "mcp"]
     server = StdioServerParameters(
         command=str(command[0]),
         args=[str(part) for part in command[1:]],

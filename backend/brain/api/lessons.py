@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from brain.anchors.mentions import anchors_named_in
 from brain.api import changing, lifts, repeated
 from brain.errors import BrainError
-from brain.learn import advice, lifting
+from brain.learn import lifting
 from brain.learn.comparison import Verdict, is_same_lesson, judge
 from brain.learn.inferred_guards import guard_for_lesson
 from brain.learn.lesson import Lesson
@@ -103,6 +103,8 @@ def _compare(brain: Brain, lesson: Lesson, llm: Llm | None) -> tuple[Verdict, St
     whole = [memory for memory in candidates if memory == rules[memory].memory]
     is_settled = verdict == "same" or (known and known not in whole) or lesson.personal
     if llm and whole and not is_settled:
+        from brain.learn import advice  # It loads pydantic, which other commands can do without.
+
         try:
             verdict, known = advice.compare(llm, lesson, whole)
         except BrainError as error:
