@@ -25,6 +25,19 @@ class Run:
     requests: list
 
 
+def quiet_variables(url, temporary_folder):
+    """What keeps the client to the API at `url`, and to a folder of its own."""
+    temporary_folder.mkdir(parents=True, mode=0o700)
+    return {
+        "ANTHROPIC_API_KEY": "dummy-key",
+        "ANTHROPIC_BASE_URL": url,
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "CLAUDE_CODE_MAX_RETRIES": "0",
+        **dict.fromkeys(("CLAUDE_CODE_TMPDIR", "TMPDIR", "XDG_RUNTIME_DIR"), str(temporary_folder)),
+        "SHELL": "/bin/bash",
+    }
+
+
 class ClaudeCode:
     def __init__(self, api, folder):
         """`folder` is a throwaway place for the client's settings and transcripts."""
@@ -33,19 +46,9 @@ class ClaudeCode:
         )
         self.api = api
         self.folder = folder
-        for name in ("config", "tmp"):
-            (folder / name).mkdir(parents=True, mode=0o700)
-        self.variables = {
-            "ANTHROPIC_API_KEY": "dummy-key",
-            "ANTHROPIC_BASE_URL": api.url,
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            "CLAUDE_CODE_MAX_RETRIES": "0",
-            "CLAUDE_CONFIG_DIR": str(folder / "config"),
-            "CLAUDE_CODE_TMPDIR": str(folder / "tmp"),
-            "TMPDIR": str(folder / "tmp"),
-            "XDG_RUNTIME_DIR": str(folder / "tmp"),
-            "SHELL": "/bin/bash",
-        }
+        (folder / "config").mkdir(parents=True, mode=0o700)
+        self.variables = quiet_variables(api.url, folder / "tmp")
+        self.variables["CLAUDE_CONFIG_DIR"] = str(folder / "config")
 
     def run(self, prompt, *replies, resume=None, allow=(), arguments=(), cwd=None, status=0):
         """Send `prompt`, with `replies` as the model's turns; `resume` is an earlier `Run`.

@@ -93,12 +93,7 @@ class ScriptedApi(LoopbackService):
             headers = {"Content-Type": "application/json", **reply.headers}
             exchange.reply(reply.status, json.dumps(error), headers)
         else:
-            events = _events(reply if isinstance(reply, list) else [reply], exchange.body["model"])
-            frames = (
-                f"event: {name}\ndata: {json.dumps({'type': name, **fields})}\n\n"
-                for name, fields in events
-            )
-            exchange.reply(200, "".join(frames), {"Content-Type": "text/event-stream"})
+            stream(exchange, reply if isinstance(reply, list) else [reply])
 
     def _reply_to(self, request):
         self.requests.append(request)
@@ -107,6 +102,15 @@ class ScriptedApi(LoopbackService):
         except Exception as failure:
             self._failures.append(failure)
             return HttpError(500, message=str(failure), headers={"x-should-retry": "false"})
+
+
+def stream(exchange, parts):
+    """Reply with one turn, whose parts are strings and `ToolCall`s."""
+    frames = (
+        f"event: {name}\ndata: {json.dumps({'type': name, **fields})}\n\n"
+        for name, fields in _events(parts, exchange.body["model"])
+    )
+    exchange.reply(200, "".join(frames), {"Content-Type": "text/event-stream"})
 
 
 def _events(parts, model):

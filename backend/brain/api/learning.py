@@ -179,9 +179,13 @@ class Capture:
         if passage.turns[lesson.turn].role != "user" or not passage.agent_saved_after(lesson.turn):
             return False
         is_alone = sum(o.turn == lesson.turn and o.certainty == "sure" for o in lessons) == 1
-        if is_alone or lesson.certainty != "sure":
+        latest = self._brain.memories(limit=5)
+        # The agent may have reworded or translated it, but would keep a tool's name.
+        texts = (f"{memory.description} {memory.content}".casefold() for memory in latest)
+        has_name = not lesson.avoid or any(lesson.avoid.casefold() in text for text in texts)
+        if (is_alone and has_name) or lesson.certainty != "sure":
             return True
-        return any(is_covered_by(lesson, memory) for memory in self._brain.memories(limit=5))
+        return any(is_covered_by(lesson, memory) for memory in latest)
 
     def _keep(self, lesson: Lesson, hearing: suggested.Hearing, conversation: str) -> None:
         brain, workspace, dry_run = self._brain, self._workspace, self._dry_run
