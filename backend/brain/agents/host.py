@@ -29,6 +29,10 @@ class Host(NamedTuple):
     signature: Mapping[str, str] = {}
     # Takes a `wiring.project.Project`, and returns its config files as a `wiring.config.Plan`.
     plan: Callable[[Any], Any] = lambda project: ([], "")
+    # Takes a `wiring.launcher.Launcher`, and returns the `Plan` for the user's own settings.
+    user_plan: Callable[[Any], Any] = lambda launcher: ([], "")
+    # Takes a `Project`, and returns the trust steps that the user has yet to take for it.
+    missing_trust: Callable[[Any], list[str]] = lambda project: []
 
     match: Callable[[Payload], int] = lambda payload: NO_MATCH
     read_event: Callable[[Payload], Event] = lambda payload: Event("", "", "other", "", ())

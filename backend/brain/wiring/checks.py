@@ -10,10 +10,10 @@ from brain.learn.consent import check_llm
 from brain.service import Brain
 from brain.service.health import Finding, check_health
 from brain.text import local_time
-from brain.wiring.config import ConfigFile, HookFile, is_wanted
+from brain.wiring.config import ConfigFile, HookFile, OwnFile, is_shared, is_wanted
 from brain.wiring.detection import detect_hosts
 from brain.wiring.editing import ConfigEditor
-from brain.wiring.install import is_shared, wired_hosts
+from brain.wiring.install import wired_hosts
 from brain.wiring.probes import probe_hook, probe_server
 from brain.wiring.project import Project
 from brain.workspace import Workspace
@@ -50,6 +50,8 @@ def _check_host(project: Project, host: Host) -> Iterator[Finding]:
             yield fault
         if is_wanted(file) and (fault is None or fault.level == "warning"):
             yield _probe(project, host, file)
+    for step in host.missing_trust(project):
+        yield Finding("warning", host.name, "a trust step is missing", f"{host.title}: {step}")
     if called := project.workspace.activity.last_calls().get(host.name):
         yield Finding("ok", host.name, f"last called {local_time(called)}")
     else:
@@ -86,6 +88,8 @@ def _probe(project: Project, host: Host, file: ConfigFile) -> Finding:
                 topic = f"{event} hook"
                 probe_hook(file.command, _payload(project, host, event), project.folder)
             detail = f"{len(file.hooks)} hooks answer"
+        elif isinstance(file, OwnFile):
+            detail = "Brain's file is in place"
         else:
             detail = f"{topic} lists {len(probe_server(file.server or {}, project.folder))} tools"
     except BrainError as error:

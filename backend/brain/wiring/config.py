@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from brain.errors import InvalidInputError
 from brain.wiring.acceptance import Requirements
 from brain.wiring.jsonc import Document, Keys
-from brain.wiring.launcher import is_ours
+from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND, is_ours
 
 SERVER_NAME = "brain"
 # The hook gives up by itself well before this.
@@ -15,13 +15,17 @@ HOOK_TIMEOUT_SECONDS = 10
 
 
 class HookFile(NamedTuple):
-    """`hooks` gives each event's one entry of ours, which runs `command`."""
+    """`hooks` gives each event's one entry of ours, which runs `command`.
+
+    A file of any kind is `per_user` if it is among the user's own settings, outside the project.
+    """
 
     path: Path
     command: str
     hooks: Mapping[str, Any]
     blank: str = "{}\n"
     requirements: Requirements = Requirements()
+    per_user: bool = False
 
     def slots(self) -> list[Keys]:
         """The containers that our entries go into."""
@@ -65,18 +69,51 @@ class ServerFile(NamedTuple):
         document.put(self.keys, {**(existing or {}), **(self.server or {})})
 
 
-ConfigFile = HookFile | ServerFile
+class TomlServerFile(NamedTuple):
+    """A `ServerFile` in TOML."""
+
+    path: Path
+    server: Mapping[str, Any] | None
+    keys: Keys = ("mcp_servers", SERVER_NAME)
+    per_user: bool = False
+    requirements: Requirements = Requirements()
+
+
+class OwnFile(NamedTuple):
+    """A whole file of ours, such as a plugin. With no `text`, ours must not be there.
+
+    It is known as ours by naming the launcher, or the git setting that does. With only the
+    setting, it is fit for teammates to get.
+    """
+
+    path: Path
+    text: str | None
+    per_user: bool = False
+    requirements: Requirements = Requirements()
+
+
+ConfigFile = HookFile | ServerFile | TomlServerFile | OwnFile
 
 
 class Plan(NamedTuple):
-    """One host's files in one project, and what the user still has to do in that host."""
+    """One host's files, of a project or of the user, and what the user still has to do."""
 
     files: list[ConfigFile]
     next_step: str
 
 
 def is_wanted(file: ConfigFile) -> bool:
+    if isinstance(file, OwnFile):
+        return file.text is not None
     return isinstance(file, HookFile) or file.server is not None
+
+
+def is_shared(file: ConfigFile) -> bool:
+    """Whether it finds the launcher through git, and so names no path of this machine."""
+    if isinstance(file, OwnFile):
+        text = file.text or ""
+        return GIT_SETTING in text and not is_ours({"command": text.replace(GIT_SETTING, "")})
+    return isinstance(file, HookFile) and file.command == SHARED_HOOK_COMMAND
 
 
 def _find_ours(value: Any, keys: Keys) -> Iterator[Keys]:

@@ -9,9 +9,8 @@ from typing import Literal
 from brain.errors import InvalidInputError
 from brain.files import write_atomically
 from brain.store.git.exclude import set_excluded
-from brain.wiring.acceptance import objection
-from brain.wiring.config import ConfigFile, ServerFile
-from brain.wiring.jsonc import Document, Keys
+from brain.wiring.config import ConfigFile, HookFile, OwnFile, is_shared
+from brain.wiring.contents import contents_of
 from brain.wiring.launcher import SHARED_HOOK_COMMAND
 from brain.wiring.project import Project
 
@@ -35,32 +34,30 @@ class ConfigEditor:
 
     def __init__(self, project: Project, file: ConfigFile) -> None:
         self._project, self._file = project, file
-        self._per_user = isinstance(file, ServerFile) and file.per_user
-        self._path = file.path.resolve() if self._per_user else project.real_path(file.path)
+        self._path = file.path.resolve() if file.per_user else project.real_path(file.path)
         self._text = _read(self._path)
-        self._is_blank = (self._text or "").strip("\ufeff \t\r\n") in ("", "{}")
-        self._document = Document(file.blank if self._is_blank else self._text or "")
+        self._contents = contents_of(file, self._text or "")
 
     @property
     def names_us(self) -> bool:
-        return bool(self._file.ours(self._document))
+        return self._contents.names_us
 
     @property
     def is_current(self) -> bool:
-        return self._edited() == self._text
+        return self._contents.with_ours() == self._text
 
     @property
     def objection(self) -> str:
         """Why the host would not use our entries in this file, or nothing."""
-        return objection(self._document, self._file.requirements)
+        return self._contents.objection
 
     def add(self) -> Action:
-        text = self._edited()
+        text = self._contents.with_ours()
         if text == self._text:
             return "unchanged"
         if not (self.names_us and _load_receipt(self._project, self._file)):
             self._save(self._survey())
-        if self._per_user and self._text is None:
+        if self._file.per_user and self._text is None:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._path.touch(0o600)  # Its host will keep credentials in it.
         self._write(text)
@@ -78,7 +75,7 @@ class ConfigEditor:
 
     def withdraw(self) -> Action:
         receipt = _load_receipt(self._project, self._file)
-        if not receipt and SHARED_HOOK_COMMAND in self._document.text:
+        if not receipt and self._is_for_teammates():
             return "unchanged"  # A teammate put it there.
         action = self._remove_entries(receipt or _Receipt()) if self.names_us else "unchanged"
         if receipt:
@@ -90,58 +87,35 @@ class ConfigEditor:
             self._save(None)
         return action
 
-    def _edited(self) -> str:
-        document = Document(self._document.text)
-        self._file.apply(document)
-        return document.text
+    def _is_for_teammates(self) -> bool:
+        if isinstance(self._file, OwnFile):
+            return is_shared(self._file._replace(text=self._text))
+        return isinstance(self._file, HookFile) and SHARED_HOOK_COMMAND in (self._text or "")
 
     def _survey(self) -> _Receipt:
-        containers = {slot[:n] for slot in self._file.slots() for n in range(len(slot) + 1)}
         return _Receipt(
             existed=self._text is not None,
-            blank_text=self._text if self._is_blank else None,
-            empty_containers={
-                json.dumps(keys): self._document.source(keys)
-                for keys in containers
-                if self._document.get(keys) in ({}, [])
-            },
+            blank_text=self._text if self._contents.is_blank else None,
+            empty_containers=self._contents.empty_containers(),
             folders_made=sum(not folder.exists() for folder in self._path.parents),
         )
 
     def _remove_entries(self, receipt: _Receipt) -> Action:
-        document = self._document
-        while ours := self._file.ours(document):
-            self._remove(ours[-1], receipt)
-        has_comments = "/" in document.text  # A document with no values has no other slash.
-        if document.get() in ({}, json.loads(self._file.blank)) and not has_comments:
-            if not receipt.existed:
-                self._path.unlink()
-                return "removed"
-            if receipt.blank_text is not None:
-                self._write(receipt.blank_text)
-                return "updated"
-        self._write(document.text)
+        text, holds_more = self._contents.without_ours(receipt.empty_containers)
+        if not (holds_more or (receipt.existed and (text or receipt.blank_text is not None))):
+            self._path.unlink()
+            return "removed"
+        self._write(text if holds_more or receipt.blank_text is None else receipt.blank_text)
         return "updated"
-
-    def _remove(self, keys: Keys, receipt: _Receipt) -> None:
-        """Remove an entry, and the containers that were there only to hold it."""
-        self._document.remove(keys)
-        parent = keys[:-1]
-        if self._document.get(parent):
-            return
-        source = self._document.source(parent)
-        if original := receipt.empty_containers.get(json.dumps(parent)):
-            if "".join(source.split()) == "".join(original.split()):  # No comment has been added.
-                self._document.set_source(parent, original)
-        elif parent and not source[1:-1].strip():
-            self._remove(parent, receipt)
 
     def _write(self, text: str) -> None:
         write_atomically(self._path, text.encode(errors="surrogateescape"))
 
     def _save(self, receipt: _Receipt | None) -> None:
         value = json.dumps(asdict(receipt)) if receipt else None
-        self._project.workspace.records.set(_receipt_key(self._file), value)
+        key, former_key = _receipt_keys(self._file)
+        self._project.records.set(key, value)
+        self._project.records.set(former_key, None)
 
 
 def was_wired(project: Project, file: ConfigFile) -> bool:
@@ -150,12 +124,14 @@ def was_wired(project: Project, file: ConfigFile) -> bool:
 
 
 def _load_receipt(project: Project, file: ConfigFile) -> _Receipt | None:
-    saved = project.workspace.records.get(_receipt_key(file))
+    saved = next(filter(None, map(project.records.get, _receipt_keys(file))), None)
     return _Receipt(**json.loads(saved)) if saved else None
 
 
-def _receipt_key(file: ConfigFile) -> str:
-    return f"wired:{file.path.as_uri()}"
+def _receipt_keys(file: ConfigFile) -> tuple[str, str]:
+    """One file can hold both hooks and a server. The second key is that of older receipts."""
+    of_file = f"wired:{file.path.as_uri()}"
+    return f"{of_file}#{'hooks' if isinstance(file, HookFile | OwnFile) else 'server'}", of_file
 
 
 def _read(path: Path) -> str | None:
@@ -166,6 +142,6 @@ def _read(path: Path) -> str | None:
     except OSError as error:
         raise InvalidInputError(f"it cannot be read ({error.strerror})") from error
     if b"\0" in data:
-        raise InvalidInputError("it is not UTF-8, as JSON has to be; save it as UTF-8")
+        raise InvalidInputError("it is not UTF-8, as it has to be; save it as UTF-8")
     # Not `decode`: the BOM, line endings and stray bytes must all be written back unchanged.
     return data.decode(errors="surrogateescape")

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from brain.agents.host import Host
 from brain.agents.registry import HOSTS
 from brain.errors import BrainError
-from brain.wiring.config import ConfigFile, HookFile, Plan, ServerFile, is_wanted
+from brain.wiring.config import ConfigFile, Plan, is_shared, is_wanted
 from brain.wiring.editing import Action, ConfigEditor, was_wired
-from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND
+from brain.wiring.launcher import GIT_SETTING
 from brain.wiring.project import Project
 from brain.workspace import Workspace
 
@@ -70,10 +70,6 @@ def wired_hosts(workspace: Workspace) -> list[Host]:
     ]
 
 
-def is_shared(file: ConfigFile) -> bool:
-    return isinstance(file, HookFile) and file.command == SHARED_HOOK_COMMAND
-
-
 def _warnings(project: Project, files: list[ConfigFile]) -> Iterator[str]:
     for file in filter(is_wanted, files):
         if objection := ConfigEditor(project, file).objection:
@@ -106,7 +102,7 @@ def _add(project: Project, file: ConfigFile) -> Change:
         return Change(action, file.path, "safe to commit: does nothing where Brain is not set up")
     if editor.hide() and action != "created":
         return Change("updated", file.path, "now hidden from git, as it names this machine's paths")
-    if isinstance(file, ServerFile) and file.per_user:
+    if file.per_user:
         return Change(action, file.path, "your own server entry for this project")
     return Change(action, file.path)
 

@@ -17,6 +17,7 @@ Standing = Literal["tracked", "uncommitted", "private"]
 class Project:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self.records = workspace.records
         self.folder = workspace.folder
         self.checkout = workspace.location.checkout
         self.launcher = Launcher.current()
