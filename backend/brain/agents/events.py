@@ -10,6 +10,9 @@ Moment = Literal[
     "start", "prompt", "before_tool", "after_tool", "before_compaction", "stop", "end", "other"
 ]
 
+# How `Reply.go_on` begins. Some hosts hand it back as if the user had typed it.
+SENT_BACK = "This project's rules ask for more before you finish."
+
 # The event names that several hosts share, in the order in which config files list them.
 PASCAL_CASE_EVENTS = (
     *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"),
@@ -42,8 +45,8 @@ class Event(NamedTuple):
     call_id: str = ""
     sent_at: str = ""
     error: str = ""
-    # Whether context given now is known to reach the model, or only might.
-    reach: Literal["sure", "maybe"] = "sure"
+    # Whether context given now is known to reach the model, only might, or is dropped.
+    reach: Literal["sure", "maybe", "never"] = "sure"
     # Whether this host may have left the model without the context given at the start.
     can_miss_start: bool = False
     # At a stop: false if the user interrupted, or a hook has already sent the agent back.

@@ -9,6 +9,7 @@ from brain.text import well_formed
 Action = Literal["run", "read", "edit", "other"]
 
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
+_FOLDER_KEYS = ("workdir", "dir_path")
 _OLD_KEYS = ("old_string", "oldString", "old_str")
 _NEW_KEYS = ("new_string", "newString", "new_str", "new_source", "newCode", "code")
 _WHOLE_KEYS = ("content", "contents", "file_text")
@@ -31,6 +32,8 @@ class ToolCall(NamedTuple):
     # The text, for a tool that commits or opens a pull request by itself.
     commit_message: str = ""
     pull_request: str = ""
+    # Where the command starts, if not in the agent's own folder.
+    folder: str = ""
 
 
 def read_tool_call(name: str, arguments: Any) -> ToolCall:
@@ -40,7 +43,8 @@ def read_tool_call(name: str, arguments: Any) -> ToolCall:
     arguments = as_object(arguments) or {"input": arguments}
     action = TOOL_ACTIONS.get(name.lower())
     if action == "run":
-        return ToolCall(name, "run", command=_text(arguments, "command"))
+        folder = _text(arguments, *_FOLDER_KEYS)
+        return ToolCall(name, "run", command=_text(arguments, "command"), folder=folder)
     if action == "read" and (path := _text(arguments, *_PATH_KEYS)):
         return ToolCall(name, "read", paths=(path,))
     if action == "edit":

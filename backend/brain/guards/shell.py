@@ -42,10 +42,10 @@ class Run(NamedTuple):
     reads: tuple[str, ...]
 
 
-def runs_of(script: str) -> list[Run]:
-    """Its commands in order, with those that wrappers and inner shells run."""
+def runs_of(script: str, folder: str = "") -> list[Run]:
+    """Its commands in order, with those that wrappers and inner shells run, begun in `folder`."""
     walk = _Walk(allowance=3 * len(script) + 50_000)
-    walk.script(script, folder=".", depth=0)
+    walk.script(script, resolve(".", folder or "."), depth=0)
     return walk.found
 
 

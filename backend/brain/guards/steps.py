@@ -43,7 +43,7 @@ class Step:
             return []
         from brain.guards.shell import runs_of
 
-        return runs_of(self.tool.command)
+        return runs_of(self.tool.command, self.tool.folder)
 
     def runs_before(self, run: "Run | None") -> "list[Run]":
         return self.runs[: run.number] if run else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from brain.agents.events import SENT_BACK
 from brain.guards.rules import Violation
 from brain.memory.model import Memory
 from brain.recall.frame import entry_within, framed
@@ -36,7 +37,7 @@ def question(violations: list[Violation]) -> str:
 def unfinished(violations: list[Violation], is_stale: IsStale = lambda _: False) -> str:
     """For an agent that is sent back to work."""
     return (
-        "This project's rules ask for more before you finish.\n"
+        f"{SENT_BACK}\n"
         f"{_reasons(violations[:_MAX_REASONS], is_stale)}\n"
         "Do that now, or tell the user why it does not apply."
     )

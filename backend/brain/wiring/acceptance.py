@@ -26,6 +26,7 @@ class Requirements(NamedTuple):
     types: tuple[tuple[Keys, type], ...] = ()
     required: tuple[str, ...] = ()
     off_switch: str = ""
+    allows_comments: bool = False
 
 
 def objection(document: Document, requirements: Requirements) -> str:
@@ -40,7 +41,8 @@ def objection(document: Document, requirements: Requirements) -> str:
 
 def _faults(document: Document, requirements: Requirements) -> Iterator[str]:
     for line, what in document.nonstandard_syntax():
-        yield f"line {line} has {what}"
+        if not (requirements.allows_comments and what == "a comment"):
+            yield f"line {line} has {what}"
     if document.text.startswith("\ufeff") and not requirements.allows_byte_order_mark:
         yield "it begins with a byte order mark"
     for key in requirements.required:

@@ -74,7 +74,7 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
         activity.note_call(event.host)
         if event.moment == "start":
             parts = [recall.at_start()]
-        elif event.moment in ("prompt", "after_tool"):
+        elif event.moment in ("prompt", "after_tool") and event.reach != "never":
             parts = [recall.missed_start(), recall.deliver(found or [])]
         elif event.moment == "before_compaction":
             recall.forget_what_was_told()
