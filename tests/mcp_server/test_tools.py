@@ -103,6 +103,10 @@ def test_schemas_are_flat_and_small(agent, project):
     assert {"search", "create"} <= {tool.name for tool in core}
     assert "memory_save" not in {tool.name for tool in core}
     assert size(tools) <= 10_000 and size(core) <= 7_000
+    # A client may run these without asking. Forgetting, and starting a task, are not among them.
+    hints = {tool.name: tool.annotations for tool in core}
+    contained = {n for n, h in hints.items() if h.destructive_hint is h.open_world_hint is False}
+    assert contained == {"create", "update", "record_outcome"}
 
 
 def test_servers_and_the_command_line_see_each_other(agent, project):

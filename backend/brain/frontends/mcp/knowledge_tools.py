@@ -122,7 +122,7 @@ class Update(Arguments):
     add_guard: bool = False
 
 
-@TOOLS.tool("changes", core=True)
+@TOOLS.tool("adds", core=True)
 def update(brain: Brain, arguments: Update) -> Json:
     """Replace the given fields of a memory. The old version stays in history."""
     fields = arguments.model_dump(exclude={"name", "guard", "add_guard"}, exclude_none=True)

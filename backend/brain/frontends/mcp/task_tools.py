@@ -25,7 +25,7 @@ class Submit(Arguments):
     check: str = Field("", description="A shell command that succeeds once it is done")
 
 
-@TOOLS.tool("adds", core=True)
+@TOOLS.tool("delegates", core=True)
 def task_submit(brain: Brain, arguments: Submit) -> Json:
     """Queue work that the user wants done later, unattended, on a branch of its own."""
     if not arguments.project.strip():

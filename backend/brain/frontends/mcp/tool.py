@@ -17,7 +17,16 @@ if TYPE_CHECKING:
     from brain.api.core import Brain
 
 Json = dict[str, Any]
-Effect = Literal["reads", "adds", "changes"]
+Effect = Literal["reads", "adds", "changes", "delegates"]
+
+# Some clients ask the user before any call that may be destructive or reach the outside world,
+# which are the protocol's defaults. `adds` loses nothing: an earlier version stays in history.
+_HINTS: dict[Effect, Json] = {
+    "reads": {"read_only_hint": True},
+    "adds": {"read_only_hint": False, "destructive_hint": False, "open_world_hint": False},
+    "changes": {"read_only_hint": False, "destructive_hint": True},
+    "delegates": {"read_only_hint": False, "destructive_hint": False},
+}
 
 
 def from_json_text(value: Any) -> Any:
@@ -79,16 +88,11 @@ class Tool:
 
     def definition(self) -> types.Tool:
         schema = self.arguments.model_json_schema()
-        hints = types.ToolAnnotations(read_only_hint=True)
-        if self.effect != "reads":
-            hints = types.ToolAnnotations(
-                read_only_hint=False, destructive_hint=self.effect == "changes"
-            )
         return types.Tool(
             name=self.name,
             description=self.description,
             input_schema=_flattened(schema, schema.get("$defs", {})),
-            annotations=hints,
+            annotations=types.ToolAnnotations(**_HINTS[self.effect]),
         )
 
 
