@@ -3,6 +3,7 @@
 import os
 import re
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,13 +55,27 @@ def loaded_at_start(host: str, project: Path, start: Path | None = None) -> list
     if rules.agents_file == "fallback":
         files = [file for file in files if file.is_file()]
     if rules.agents_file == "always" or (rules.agents_file == "fallback" and not files):
-        files = [*(folder / AGENTS_FILE for folder in folders), *files]
+        files = [*(_agents_file(folder, rules.agents_override) for folder in folders), *files]
+    if rules.max_bytes:
+        files = _read_whole(files[::-1], rules.max_bytes)
     # A host skips an include that lies outside the folder in which it was started.
     return with_includes(files, start) if rules.follows_includes else files
 
 
+def _agents_file(folder: Path, override: str) -> Path:
+    return folder / (override if override and (folder / override).is_file() else AGENTS_FILE)
+
+
+def _read_whole(files: list[Path], max_bytes: int) -> list[Path]:
+    """Those that end within the limit. It is better to tell a rule twice than never."""
+    ends = accumulate(file.stat().st_size if file.is_file() else 0 for file in files)
+    return [file for file, end in zip(files, ends, strict=True) if end <= max_bytes]
+
+
 def loads(host: str, path: str, text: str) -> bool:
     """Whether `host` loads this project-relative file, at the latest when it becomes relevant."""
+    if not host_named(host).rule_files.loads_later:
+        return False
     known = format_of(path)[0]
     if known.host == "any":
         return host_named(host).rule_files.agents_file == "always"

@@ -55,6 +55,12 @@ class RuleFiles(NamedTuple):
     at_start: tuple[str, ...] = ()
     # When it loads AGENTS.md. `fallback` means only if none of `at_start` exists.
     agents_file: Literal["always", "fallback", "never"] = "always"
+    # A file that it loads in place of the AGENTS.md beside it.
+    agents_override: str = ""
+    # It stops reading once its files have reached this size together.
+    max_bytes: int | None = None
+    # Whether it loads a folder's files once it works there, besides those at the start.
+    loads_later: bool = True
     # Whether it looks in every folder from where it started up to the project's root.
     searches_parents: bool = False
     follows_includes: bool = False
