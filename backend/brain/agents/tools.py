@@ -70,7 +70,10 @@ def as_object(value: Any) -> dict[str, Any]:
 
 def _edits(arguments: dict[str, Any]) -> list[Edit]:
     if patch := _text(arguments, "input", "patch"):
-        return _patch_edits(patch)
+        return patch_edits(patch)
+    # Beside a path, `command` is a verb such as "create", which is no patch.
+    if edits := patch_edits(_text(arguments, "command")):
+        return edits
     path = _text(arguments, *_PATH_KEYS)
     parts = arguments.get("edits") or arguments.get("replacements")
     if isinstance(parts, list):
@@ -80,7 +83,8 @@ def _edits(arguments: dict[str, Any]) -> list[Edit]:
     return [Edit(path, _text(arguments, *_OLD_KEYS), _text(arguments, *_NEW_KEYS))]
 
 
-def _patch_edits(patch: str) -> list[Edit]:
+def patch_edits(patch: str) -> list[Edit]:
+    """What a patch in the `*** Begin Patch` format does to each file."""
     _, *pieces = re.split(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", patch)
     return [
         Edit(path.strip(), _marked_lines(hunks, "-"), _marked_lines(hunks, "+"))

@@ -14,7 +14,14 @@ from brain.guards.wrappers import (
     program_name,
     read_options,
 )
-from brain.guards.writes import read_paths, removed_paths, resolve, written_paths, written_text
+from brain.guards.writes import (
+    patched,
+    read_paths,
+    removed_paths,
+    resolve,
+    written_paths,
+    written_text,
+)
 
 _MAX_DEPTH = 12
 
@@ -112,6 +119,7 @@ class _Walk:
                 folder = resolve(folder, change)
             content = written_text(plain, stdin)
             edits |= {resolve(folder, path): content for path in written_paths(plain)}
+            edits |= {resolve(folder, path): (old, new) for path, old, new in patched(plain, stdin)}
             removes = [resolve(folder, path) for path in removed_paths(plain)]
             reads += [resolve(folder, path) for path in read_paths(plain)]
         written = tuple(

@@ -4,6 +4,7 @@ import posixpath
 import re
 from itertools import pairwise, takewhile
 
+from brain.agents.tools import Edit, patch_edits
 from brain.guards.wrappers import Words, read_options
 from brain.memory.globs import without_braces
 
@@ -47,6 +48,12 @@ def written_text(words: Words, stdin: str) -> tuple[str | None, str]:
             if found := re.fullmatch(r"(?s)(?:\d+|\$|/[^/]*/) ?[aic][\\ ]\s*(.*)", word):
                 return "", found[1]
     return "", ""
+
+
+def patched(words: Words, stdin: str) -> list[Edit]:
+    """The edits of a patch that an agent applies through its shell."""
+    is_patch = words[0] in ("apply_patch", "applypatch")
+    return patch_edits(words[1] if words[1:] else stdin) if is_patch else []
 
 
 def read_paths(words: Words) -> list[str]:
