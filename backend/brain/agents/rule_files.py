@@ -55,7 +55,10 @@ def loaded_at_start(host: str, project: Path, start: Path | None = None) -> list
     if rules.agents_file == "fallback":
         files = [file for file in files if file.is_file()]
     if rules.agents_file == "always" or (rules.agents_file == "fallback" and not files):
-        files = [*(_agents_file(folder, rules.agents_override) for folder in folders), *files]
+        choices = [[_agents_file(folder, rules.agents_override) for folder in folders]]
+        choices += ([folder / name for folder in folders] for name in rules.instead_of_agents_file)
+        chosen = next((one for one in choices if any(map(os.path.isfile, one))), choices[0])
+        files = [*chosen, *files]
     if rules.max_bytes:
         files = _read_whole(files[::-1], rules.max_bytes)
     # A host skips an include that lies outside the folder in which it was started.

@@ -57,6 +57,8 @@ class RuleFiles(NamedTuple):
     agents_file: Literal["always", "fallback", "never"] = "always"
     # A file that it loads in place of the AGENTS.md beside it.
     agents_override: str = ""
+    # Where it finds no AGENTS.md, it loads the first of these that it does find.
+    instead_of_agents_file: tuple[str, ...] = ()
     # It stops reading once its files have reached this size together.
     max_bytes: int | None = None
     # Whether it loads a folder's files once it works there, besides those at the start.

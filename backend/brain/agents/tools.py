@@ -69,7 +69,7 @@ def as_object(value: Any) -> dict[str, Any]:
 
 
 def _edits(arguments: dict[str, Any]) -> list[Edit]:
-    if patch := _text(arguments, "input", "patch"):
+    if patch := _text(arguments, "input", "patch", "patchText"):
         return patch_edits(patch)
     # Beside a path, `command` is a verb such as "create", which is no patch.
     if edits := patch_edits(_text(arguments, "command")):

@@ -101,7 +101,8 @@ def _past_commands(folders: tuple[Path, ...], _period: int) -> list[str]:
     commands: list[str] = []
     for transcript in past_transcripts(list(folders))[-_MAX_TRANSCRIPTS:]:
         with suppress(BrainError, OSError):
-            start = max(0, transcript.stat().st_size - _MAX_TRANSCRIPT_BYTES)
+            size = transcript.stat().st_size if transcript.is_file() else 0
+            start = max(0, size - _MAX_TRANSCRIPT_BYTES)
             for _, turns, _ in read_batches(transcript, start):
                 commands += (turn.tool.command for turn in turns if turn.tool and turn.tool.command)
     return commands[-_MAX_COMMANDS:]

@@ -1,14 +1,14 @@
 """Reading any host's transcript, from where the last reading stopped, in bounded memory."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from brain.agents.registry import HOSTS
 from brain.agents.tools import Edit, ToolCall
 from brain.agents.transcripts.lines import parse, reaches, read_lines
-from brain.agents.transcripts.records import Call, Entry, Result, TranscriptFormat
+from brain.agents.transcripts.records import Call, Entry, Record, Result, TranscriptFormat
 from brain.agents.transcripts.turns import Turn
 from brain.errors import InvalidInputError, NotFoundError
 from brain.text import well_formed, without_colours
@@ -24,7 +24,7 @@ _GRACE_TURNS = 30
 
 
 class Batch(NamedTuple):
-    """`position` is the byte offset to resume from. `host` is empty until a line tells it."""
+    """Reading resumes at `position`: in a file, a byte offset. `host` is empty until known."""
 
     host: str
     turns: list[Turn]
@@ -33,8 +33,12 @@ class Batch(NamedTuple):
 
 def read_batches(path: Path, position: int = 0) -> Iterator[Batch]:
     """The turns after `position`. A file that has shrunk below it is read from its start."""
+    for host, known in _formats() if path.parent.is_file() else ():
+        if known.database and known.database.holds(path):
+            yield from _batches(host, known, known.database.records(path, position), position)
+            return
     try:
-        yield from _batches(path, position if reaches(path, position) else 0)
+        yield from _file_batches(path, position if reaches(path, position) else 0)
     except FileNotFoundError:
         raise NotFoundError(f"There is no transcript at {path}.") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -42,33 +46,54 @@ def read_batches(path: Path, position: int = 0) -> Iterator[Batch]:
         raise InvalidInputError(f"Cannot read the transcript {path}: {cause}.") from error
 
 
-def _batches(path: Path, position: int) -> Iterator[Batch]:
+def may_exist(path: Path) -> bool:
+    """Whether there is a file at `path`, or a database that may hold this conversation."""
+    return path.is_file() or path.parent.is_file()
+
+
+def _file_batches(path: Path, position: int) -> Iterator[Batch]:
     found = _format_of(path)
     if found is None:
         if position == 0 and any(line.data.strip() or not line.data for line in read_lines(path)):
-            *others, last = (host.title for host in HOSTS.values() if host.transcripts)
+            *others, last = (
+                HOSTS[name].title for name, known in reversed(_formats()) if not known.database
+            )
             raise InvalidInputError(
                 f"{path} is not a transcript of {', '.join(others)} or {last} (JSON Lines)."
             )
         yield Batch("", [], position)
         return
     host, known = found
+    records = (
+        (parse(data) if known.worth_parsing.search(data) else None, end)
+        for data, end in read_lines(path, position)
+    )
+    yield from _batches(host, known, records, position)
+
+
+def _batches(
+    host: str, known: TranscriptFormat, records: Iterable[tuple[Record | None, int]], position: int
+) -> Iterator[Batch]:
     gathered = _Gathered()
-    for data, end in read_lines(path, position):
+    for record, end in records:
         if gathered.is_full():
             yield Batch(host, gathered.turns, position)
             gathered = _Gathered()
         position = end
-        if known.worth_parsing.search(data) and (record := parse(data)):
+        if record:
             for entry in known.read(record):
                 gathered.add(entry)
     yield Batch(host, gathered.turns, position)
 
 
+def _formats() -> list[tuple[str, TranscriptFormat]]:
+    """Newest host first: a host that copies an older one's format has the stricter test."""
+    return [(h.name, h.transcripts()) for h in reversed(HOSTS.values()) if h.transcripts]
+
+
 def _format_of(path: Path) -> tuple[str, TranscriptFormat] | None:
     """The name of the host that wrote the file, and its format."""
-    # Newest host first: a host that copies an older one's format has the stricter test.
-    formats = [(h.name, h.transcripts()) for h in reversed(HOSTS.values()) if h.transcripts]
+    formats = _formats()
     for record in filter(None, (parse(line.data) for line in read_lines(path))):
         for name, known in formats:
             if known.recognises(record):

@@ -34,6 +34,16 @@ class Result(NamedTuple):
 Entry = Turn | Call | Result
 
 
+class Database(NamedTuple):
+    """How to read a host that keeps every conversation in one file. Each has the path FILE/ID."""
+
+    holds: Callable[[Path], bool]
+    # The records after a position, each with the position that follows it.
+    records: Callable[[Path, int], Iterable[tuple[Record, int]]]
+    # In seconds. 0 if the conversation is empty or cannot be read.
+    changed_at: Callable[[Path], float]
+
+
 class TranscriptFormat(NamedTuple):
     """How to read one host's transcripts, which have one JSON record a line."""
 
@@ -43,6 +53,7 @@ class TranscriptFormat(NamedTuple):
     worth_parsing: re.Pattern[bytes] = re.compile(b"")
     # The transcripts of earlier conversations in or below the given folders.
     find: Callable[[set[Path]], Iterable[Path]] = lambda folders: ()
+    database: Database | None = None
 
 
 def user_turns(text: str, at: str = "") -> list[Turn]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from brain.agents.transcripts.reader import may_exist
 from brain.api import enforcing, lifts, upkeep
 from brain.api.core import Brain
 from brain.api.learning import Capture
@@ -20,7 +21,7 @@ def _capture(brain: Brain, argument: str) -> None:
         request = dict(zip(("transcript", "conversation", "use_llm"), request, strict=True))
     transcript = Path(request["transcript"])
     # A host names a transcript even when it has been told to write none.
-    if transcript.is_file() and brain.store.exists:
+    if may_exist(transcript) and brain.store.exists:
         Capture(brain, use_llm=request["use_llm"]).read(transcript, request["conversation"])
     upkeep.tidy(brain)
 
