@@ -26,7 +26,7 @@ demo: $(PYTHON_DEPS) vsix ## Set up, then import and search a folder's notes: [F
 	@$(BIN)/python scripts/demo.py
 
 test: lint wheel ## Run every check and every test
-	$(BIN)/python -m pytest -n 2 -ra --durations=15
+	$(BIN)/python -m pytest -n 2 --dist loadgroup -ra --durations=15
 
 fuzz: $(PYTHON_DEPS) ## Run the property tests for long, with random seeds: [EXAMPLES=5000]
 	$(BIN)/python -m pytest -m hypothesis --hypothesis-profile=fuzz

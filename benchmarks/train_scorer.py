@@ -148,7 +148,9 @@ def _bars(examples: list[Example], scorers: dict[str, Scorer]) -> Bars:
     labels = [example.message.is_lasting for example in examples]
     ordinary = [(e.message.label, e.message.sampled) == ("none", "random") for e in examples]
     nudge = np.quantile(quick[ordinary], 1 - NUDGE_SHARE)
-    is_sure_anyway = np.array([any(example.kinds) for example in examples]) & (full >= nudge)
+    has_fact = np.array([bool(set(example.kinds) - {"", "dont"}) for example in examples])
+    has_rule = np.array(["dont" in example.kinds for example in examples])
+    is_sure_anyway = has_fact | (has_rule & (full >= nudge))
     precision, _, scores = precision_recall_curve(labels, np.where(is_sure_anyway, 99, full))
     print(f"average precision: {average_precision_score(labels, full):.2f}")
     return Bars(

@@ -56,11 +56,13 @@ def real_worker(monkeypatch):
 
 
 @pytest.fixture
-def claude(project, tmp_path_factory):
+def claude(project, tmp_path_factory, monkeypatch):
     """The project's own copy of Claude Code, talking to a scripted API."""
     from support.claude_code import ClaudeCode
     from support.scripted_api import ScriptedApi
+    from support.warm import warm_the_launcher
 
+    warm_the_launcher(monkeypatch)
     with ScriptedApi() as api:
         yield ClaudeCode(api, tmp_path_factory.mktemp("claude"))
 
@@ -91,3 +93,11 @@ def queue():
 
     with Queue() as opened:
         yield opened
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker runs the editor's tests, so that no second one starts VS Code, or waits for it."""
+    for item in items:
+        if item.path.parent.name == "editor":
+            item.add_marker(pytest.mark.xdist_group("editor"))

@@ -124,7 +124,7 @@ def test_a_memory_file_is_checked(code, project, editor):
         ("tags: [a, bil", "billing"),
         ("anchors:\n  - cod", "code.py"),
         ("anchors: [code.py#", "code.py#pay"),
-        ("guard:\n  comm", "command: "),
+        ("guard:\n  comma", "command: "),
         ("---\nSee [[wh", "why"),
     ],
 )

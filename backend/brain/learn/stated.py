@@ -26,7 +26,7 @@ def lessons_stated(
     if correction := correction_in(exchange, workspace):
         lessons.append(_rated(correction, max(scores), scorer.bars))
     for index, (sentence, score) in enumerate(zip(said, scores, strict=True)):
-        certainty = _certainty(score, scorer.bars, is_parsed=parsed[index] is not None)
+        certainty = _certainty(score, scorer.bars, parsed[index])
         if certainty is None or any(_overlap(sentence, other.quote) for other in lessons):
             continue
         lesson = parsed[index]
@@ -46,9 +46,12 @@ def parsed_by_sentence(said: list[str], parsed: list[Lesson]) -> list[Lesson | N
     return [next((p for p in parsed if p.quote.startswith(s)), None) for s in said]
 
 
-def _certainty(score: float, bars: Bars, *, is_parsed: bool) -> Certainty | None:
-    """Nine in ten of the sentences that the grammar accepts do last, so their bar is lower."""
-    if score >= (bars.plausible if is_parsed else bars.sure):
+def _certainty(score: float, bars: Bars, parsed: Lesson | None) -> Certainty | None:
+    """Nine in ten of the grammar's rules do last, so their bar is lower.
+
+    Its settings and commands have none: the scorer has seen too few of those to judge them.
+    """
+    if score >= bars.sure or (parsed and (parsed.kind != "dont" or score >= bars.plausible)):
         return "sure"
     if score >= bars.likely:
         return "likely"

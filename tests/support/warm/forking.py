@@ -1,4 +1,4 @@
-"""The two ends of `warm.py`: `forking.py serve ADDRESS`, and `forking.py run ADDRESS ARGUMENT…`.
+"""The server and its client: `forking.py serve ADDRESS`, and `forking.py run ADDRESS ARGUMENT…`.
 
 The second starts for every command, so it imports nothing that is written in Python.
 """
@@ -34,6 +34,8 @@ def serve(address):
         package = importlib.import_module(f"brain.frontends.{name}")
         for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
+    for module in ("brain.frontends.worker.handlers", "brain.tasks.runner"):
+        importlib.import_module(module)
     gc.freeze()
     listener = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     listener.bind(address)

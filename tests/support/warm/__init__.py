@@ -19,7 +19,7 @@ from support.environment import isolated_environment
 _FORKING = Path(__file__).with_name("forking.py")
 _IS_WANTED = sys.platform == "linux" and not os.environ.get("BRAIN_TESTS_COLD")
 # Python or an import reads these, so it is too late to change them in a fork.
-_READ_AT_START = ("PATH", "PYTHON", "LANG", "LC_", "TZ", "HF_", "TMP", "GIT_PYTHON")
+_READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "HF_", "TMP", "GIT_PYTHON")
 
 
 def brain_command(env=None):
@@ -30,8 +30,20 @@ def brain_command(env=None):
     return [sys.executable, "-I", "-S", str(_FORKING), "run", _server()]
 
 
+def warm_the_launcher(monkeypatch):
+    """Also for the hooks, servers and workers that an agent's client starts."""
+    if _IS_WANTED:
+        monkeypatch.setenv("PYTHONPATH", str(_FORKING.parent))
+        monkeypatch.setenv("BRAIN_TESTS_SERVER", _server())
+
+
 def _at_start(variables):
-    return {name: value for name, value in variables.items() if name.startswith(_READ_AT_START)}
+    programs = [shutil.which(name, path=variables.get("PATH")) for name in ("brain", "git")]
+    return programs, {
+        name: value
+        for name, value in variables.items()
+        if name.startswith(_READ_AT_START) and value != str(_FORKING.parent)
+    }
 
 
 @cache
