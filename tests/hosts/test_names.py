@@ -31,7 +31,6 @@ EXCEPTIONS = {
 # Single mentions, by file: a pattern for the whole string.
 ALLOWED_TEXT = {
     "state/options.py": r"The tools that a task may use.*|Whether a cycle with no task.*",
-    "agents/rule_formats.py": r"(?i).*gemini.*",  # Imported, but not yet a host.
     "importers/rules/labels.py": r"\(\?i\).*",  # Headings that people write.
     "importers/rules/reading.py": r"\(\?i\).*",
     "state/learning.py": r".*cursors.*",  # A table's name.

@@ -129,7 +129,6 @@ OTHER_FORMATS = (
             "": "always",
         },
     ),
-    RuleFormat("gemini", r"(?:\.gemini/)?GEMINI\.md", include_depth=5, hidden_folder=".gemini"),
     RuleFormat("serena", r"\.serena/memories/.+\.md", (".serena/memories",), default="request"),
     # Some hosts follow its includes.
     RuleFormat("any", r"AGENTS\.md", include_depth=4),

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-NAMES = ("claude",)
+NAMES = ("claude", "gemini")
 
 
 def client_named(name):

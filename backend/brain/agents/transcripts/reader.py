@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from brain.agents.registry import HOSTS
 from brain.agents.tools import Edit, ToolCall
-from brain.agents.transcripts.lines import parse, reaches, read_lines
+from brain.agents.transcripts.lines import LONGEST_LINE, parse, reaches, read_lines
 from brain.agents.transcripts.records import Call, Entry, Record, Result, TranscriptFormat
 from brain.agents.transcripts.turns import Turn
 from brain.errors import InvalidInputError, NotFoundError
@@ -64,6 +64,8 @@ def _file_batches(path: Path, position: int) -> Iterator[Batch]:
         yield Batch("", [], position)
         return
     host, known = found
+    if known.repeats_turns:
+        known = _without_repeats(known, path, position)
     records = (
         (parse(data) if known.worth_parsing.search(data) else None, end)
         for data, end in read_lines(path, position)
@@ -84,6 +86,26 @@ def _batches(
             for entry in known.read(record):
                 gathered.add(entry)
     yield Batch(host, gathered.turns, position)
+
+
+def _without_repeats(known: TranscriptFormat, path: Path, position: int) -> TranscriptFormat:
+    """`known`, but reading each turn once. An earlier reading had those before `position`."""
+    seen = set[str]()
+
+    def read(record: Record) -> Iterator[Entry]:
+        for entry in known.read(record):
+            turn_id = entry.id if isinstance(entry, Turn) else ""
+            if not (turn_id and turn_id in seen):
+                seen.add(turn_id)
+                yield entry
+
+    # Repeats come close together, so there is no need to go back to the start.
+    for data, end in read_lines(path, max(position - LONGEST_LINE, 0)):
+        if end > position:
+            break
+        if known.worth_parsing.search(data) and (record := parse(data)):
+            seen.update(entry.id for entry in known.read(record) if isinstance(entry, Turn))
+    return known._replace(read=read)
 
 
 def _formats() -> list[tuple[str, TranscriptFormat]]:

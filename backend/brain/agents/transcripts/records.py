@@ -54,6 +54,8 @@ class TranscriptFormat(NamedTuple):
     # The transcripts of earlier conversations in or below the given folders.
     find: Callable[[set[Path]], Iterable[Path]] = lambda folders: ()
     database: Database | None = None
+    # Whether later lines repeat a turn, which then counts once by its `id`.
+    repeats_turns: bool = False
 
 
 def user_turns(text: str, at: str = "") -> list[Turn]:

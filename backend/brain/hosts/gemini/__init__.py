@@ -1,0 +1,118 @@
+"""Gemini CLI: its record and rule files."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from brain.agents.events import Event, Moment, Payload, Reply, nested_output, text_at
+from brain.agents.host import CERTAIN, NO_MATCH, Host
+from brain.agents.rule_formats import RuleFiles, RuleFormat
+
+if TYPE_CHECKING:
+    from brain.agents.transcripts.records import TranscriptFormat
+    from brain.wiring.config import Plan
+    from brain.wiring.launcher import Launcher
+    from brain.wiring.project import Project
+
+NAME = "gemini"
+
+MOMENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "BeforeAgent": "prompt",
+    "BeforeTool": "before_tool",
+    "AfterTool": "after_tool",
+    "AfterAgent": "stop",
+    "PreCompress": "before_compaction",
+    "SessionEnd": "end",
+}
+
+
+def user_folder() -> Path:
+    return Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
+
+
+def _match(payload: Payload) -> int:
+    """Other hosts have its session events too, and there only the transcript's place tells."""
+    name = text_at(payload, "hook_event_name")
+    is_own_event = name in MOMENTS and not name.startswith("Session")
+    is_own_transcript = "/chats/session-" in text_at(payload, "transcript_path").replace("\\", "/")
+    return CERTAIN if "timestamp" in payload and (is_own_event or is_own_transcript) else NO_MATCH
+
+
+def _read_event(payload: Payload) -> Event:
+    from brain.hosts.gemini.events import read_event
+
+    return read_event(payload)
+
+
+def _write_reply(event: Event, reply: Reply) -> Payload | None:
+    notice = {"systemMessage": reply.notice} if reply.notice else {}
+    if reply.denial:  # It ignores `permissionDecision`.
+        return {"decision": "deny", "reason": reply.denial}
+    return nested_output(event, reply) | notice or None
+
+
+def _plan(project: "Project") -> "Plan":
+    from brain.hosts.gemini.config import plan
+
+    return plan(project)
+
+
+def _user_plan(launcher: "Launcher") -> "Plan":
+    from brain.hosts.gemini.config import user_plan
+
+    return user_plan(launcher)
+
+
+def _missing_trust(project: "Project") -> list[str]:
+    from brain.hosts.gemini.trust import missing_trust
+
+    return missing_trust(project.folder)
+
+
+def _transcripts() -> "TranscriptFormat":
+    from brain.hosts.gemini.transcripts import FORMAT
+
+    return FORMAT
+
+
+# In another tool's folder of rules, a file of this name is one of that tool's rules.
+_UNCLAIMED = r"(?<!\.clinerules/)(?<!\.windsurf/rules/)(?<!\.kiro/steering/)"
+_RULES = RuleFormat(NAME, rf"{_UNCLAIMED}GEMINI\.md", include_depth=5)
+_RULE_FILES = RuleFiles(
+    formats=(
+        # People put it there, but it is loaded from there only in the home folder.
+        _RULES._replace(pattern=r"\.gemini/GEMINI\.md", hidden_folder=".gemini", loaded_if="(?!)"),
+        _RULES,
+    ),
+    at_start=("GEMINI.md",),
+    agents_file="never",
+    searches_parents=True,
+    follows_includes=True,
+)
+
+HOST = Host(
+    NAME,
+    "Gemini CLI",
+    programs=("gemini",),
+    # Not the folder itself, which other products of Google's make too.
+    traces=(".gemini/settings.json", ".gemini/projects.json"),
+    signature={"timestamp": "1970-01-01T00:00:00Z", "transcript_path": "/chats/session-"},
+    plan=_plan,
+    user_plan=_user_plan,
+    missing_trust=_missing_trust,
+    match=_match,
+    read_event=_read_event,
+    write_reply=_write_reply,
+    tools={
+        "run_shell_command": "run",
+        "read_file": "read",
+        **dict.fromkeys(("write_file", "replace"), "edit"),
+    },
+    transcripts=_transcripts,
+    transcripts_show_failures=True,
+    rule_files=_RULE_FILES,
+    can_ask=False,
+    can_continue=True,
+    can_notify=True,  # With `systemMessage`.
+)
