@@ -11,6 +11,8 @@ from brain.guards.engine import judge, rules_of
 from brain.guards.examples import step_for
 from brain.learn.corrections import correction_in
 from brain.learn.passage import Exchange, Passage, dump_turns, load_turns
+from brain.learn.stated import lessons_stated
+from brain.memory.guard import in_plain_words, read_guard
 from brain.memory.model import Memory
 
 TOKEN = "ghp_" + "aB3dE6gH9j" * 3 + "kL2mN5"
@@ -45,6 +47,27 @@ def is_stopped(lesson, step):
         (("a.py", "import pytz"), "pytz? we use zoneinfo", ("b.py", "import pytz"), ("b.py", "x")),
         (("a.ts", "// @ts-ignore"), "ts-ignore again", ("b.tsx", "// @ts-ignore"), ("b.ts", "x")),
         (("gen/a.go", "x"), "that's generated", ("gen/b.go", "x"), ("cmd/a.go", "x")),
+        ("npx gulp clear", "never run gulp clear", "gulp clear", "npx gulp build"),
+        ("invoke wipe", "never run invoke wipe", "invoke wipe", "invoke docs"),
+        ("git merge a", "no merge commits, we rebase here", "git merge b", "git merge --abort"),
+        ("git merge a", "never run git merge", "git merge b", "git merge --continue"),
+        ("pnpm publish", "publishing is CI's job, not yours", "pnpm publish -r", "pnpm build"),
+        ("sudo apt-get install jq", "never use sudo on my machine", "sudo ls", "apt-get moo"),
+        ("bun test", "Use `bun run test`, not `bun test`", "bun test a", "bun run test"),
+        ("nvm use 22", "うちはnvmではなくmiseです", "nvm install 20", "mise use node"),
+        (("infra/a.tf", "x"), "stay out of infra/, thats ops stuff", ("infra/b", "x"), ("b", "x")),
+        (
+            "git push origin main",
+            "did you just push to main?? always open a PR",
+            "git push origin main",
+            "git push origin fix",
+        ),
+        (
+            "git commit -m 'a [skip ci]'",
+            "no [skip ci] in commit msgs, period",
+            "git commit -m 'b [skip ci]'",
+            "git commit -m 'skip a test'",
+        ),
         (
             ("migrations/0012_a.py", "x"),
             "don't edit applied migrations",
@@ -83,8 +106,83 @@ def test_that_file_is_named_in_the_description():
     assert lesson.guard.stops == ("web/api.ts",)
 
 
-def test_that_file_is_not_sure_among_several():
-    assert not corrected("not that file, it's generated", ("a.ts", "x"), ("b.ts", "x")).lasts
+SERVER, PRUNE = "python3 -m http.server 8000", "docker system prune -af"
+
+
+@pytest.mark.parametrize(
+    ("steps", "said", "innocent"),
+    [
+        ((SERVER, "ls"), "not the python server, always use pnpm start", "python3 a.py"),
+        ((SERVER, "pytest"), "not the python server, always use pnpm start", "python3 -m venv a"),
+        ((SERVER, "git status"), "python3のサーバーじゃなくて、いつもpnpm startを使って", "ls"),
+        ((PRUNE, "docker build ."), "never run that again, you deleted all my images", "docker ps"),
+        (("rspec", "ls"), "you forgot bundle exec", "bundle exec rspec"),
+        (
+            (("index.d.cts", "x"), ("index.d.ts", "x")),
+            "the .cts one is generated from the other, never edit it by hand",
+            ("a.ts", "x"),
+        ),
+        (
+            (("client.ts", "x"), ("api.yaml", "x")),
+            "never edit the client, it's generated from api.yaml",
+            ("a.ts", "x"),
+        ),
+    ],
+)
+def test_the_step_that_the_words_describe_is_blamed_and_not_the_last(steps, said, innocent):
+    lesson, _ = corrected(said, *steps)
+    assert [is_stopped(lesson, step) for step in (*steps, innocent)] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("steps", "said"),
+    [
+        ((("a.ts", "x"), ("b.ts", "x")), "that one is generated, never edit it by hand"),
+        (("make docs", "docker build ."), "never run that again"),
+        (("git status",), "never do that again"),
+        ((("lib/http.js", "x"),), "why did you change that?"),
+        ((("lib/http.js", "x"),), "why did you change http.js? revert it"),
+        ((), "それはダメ。再インストールに20分かかるから二度とやらないで"),
+        ((), "Here's the issue text: Do not use axios.all. Always use Promise.all. Is that right?"),
+        ((), "The README says: never use npm. Always use yarn."),
+        ((), "issueの本文：npmは使わないで。必ずyarnを使うこと。"),
+    ],
+)
+def test_nothing_is_kept_of_a_doubt_a_question_or_the_words_of_others(steps, said):
+    assert lessons_stated(Exchange(said, tuple(map(turn, steps)))) == []
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Like I said: never use npm",
+        "Here's the rule: never use npm",
+        "Error messages: always write them in English",
+        "schema.ts is generated, never edit it by hand",
+    ],
+)
+def test_a_rule_after_a_colon_or_with_its_own_subject_is_kept(said):
+    assert lessons_stated(Exchange(said))
+
+
+@pytest.mark.parametrize("said", ["never run migrations", "not the python one, use pnpm start"])
+def test_a_step_is_not_blamed_for_what_the_words_name(said):
+    assert corrected(said, "cargo build") is None
+
+
+def test_a_refused_command_is_named_with_what_it_would_remove():
+    steps = (turn("npm test"), turn("cd web && rm -rf node_modules"), Turn("interrupt"))
+    said = "それはダメ。再インストールに20分かかるから二度とやらないで"
+    (lesson,) = lessons_stated(Exchange(said, steps))
+    assert "`rm -rf node_modules`" in lesson.description
+    assert is_stopped(lesson, "rm -rf node_modules")
+    assert not is_stopped(lesson, "rm -rf dist")
+
+
+def test_a_long_pattern_is_shown_by_its_example():
+    guard = read_guard({"code": "|".join(f"old{n}" for n in range(20)), "stops": ["x = old1()"]})
+    assert in_plain_words(guard) == "writing code like `x = old1()`"
+    assert in_plain_words(guard._replace(code="old1")) == "writing old1"
 
 
 def test_only_the_alternative_becomes_an_example_of_the_right_way():

@@ -73,4 +73,4 @@ def _guard_for(brain: Brain, old: Memory, wording: str) -> Guard | None:
 
 def _targets(guard: Guard | None) -> set[str]:
     """What it stops, whatever its level and its examples."""
-    return set(map(in_plain_words, guard.each)) if guard else set()
+    return {in_plain_words(one._replace(stops=())) for one in guard.each} if guard else set()

@@ -103,7 +103,9 @@ def _same_commands(words: Words) -> list[tuple[Words, Words]]:
         for other in programs.SAME_COMMANDS.get(typed[:length], ())
     ]
     if head[0] in programs.RUN_TOOLS_BY_NAME and len(head) == 2:  # `pnpm lint` runs a script.
-        others.append((head[0], *typed[2:]) if head[1] == "run" else (head[0], "run", *typed[1:]))
+        short = (head[0], *typed[2:]) if head[1] == "run" else typed
+        if short[:2] not in programs.BUILT_IN:
+            others.append(short if head[1] == "run" else (head[0], "run", *typed[1:]))
     if head[0] == "make":  # `make lint test` makes each of them.
         others += (("make", word) for word in rest if re.fullmatch(r"[A-Za-z][\w./-]*", word))
     return [(head, (*rest, *moved)), *(_subcommands(other)[:2] for other in others)]

@@ -38,6 +38,8 @@ INTERPRETERS = {"python", "py", "ruby", "node"}
 VERSIONED = {"python", "pip", "pypy", "ruby", "php", "perl", "lua", "gcc", "clang", "pytest"}
 # `pnpm jest` runs the tool, with no `exec`.
 RUN_TOOLS_BY_NAME = {"pnpm", "yarn", "bun"}
+# These are not the scripts of the same name.
+BUILT_IN = {("bun", "test"), ("bun", "build")}
 TOOLS = {
     *("biome", "cypress", "drizzle-kit", "eslint", "jest", "mocha", "next", "playwright"),
     *("prettier", "prisma", "ts-node", "tsc", "tsx", "vercel", "vite", "vitest", "wrangler"),

@@ -12,7 +12,7 @@ from brain.learn.language.sentences import is_japanese, sentences
 from brain.learn.lesson import Lesson
 from brain.learn.shapes import english, japanese
 from brain.learn.shapes.actions import message_forms, standing_orders
-from brain.learn.shapes.commands import EVERYDAY, PROGRAMS
+from brain.learn.shapes.commands import EVERYDAY, PROGRAMS, WAY_OUT
 from brain.learn.shapes.demands import (
     Ban,
     Choice,
@@ -76,7 +76,8 @@ def guard_against(avoided: list[str], prefer: str, last_command: str = "") -> Gu
         Ban("use", f"`{name.strip('`')}`", instead=(f"`{prefer.strip('`')}`",)) for name in avoided
     )
     drafts = (draft for ban in bans for draft in drafts_for(ban, project))
-    guards = _proven((d for d in drafts if "command" in d and "unless" not in d), prefer)
+    plain = (d for d in drafts if "command" in d and d.get("unless", WAY_OUT) == WAY_OUT)
+    guards = _proven(plain, prefer)
     return Guard.joined(guards) if guards else None
 
 

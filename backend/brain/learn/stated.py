@@ -2,6 +2,7 @@
 
 from brain.learn.corrections import Correction, correction_in
 from brain.learn.corrections.cues import ONLY_NOW
+from brain.learn.corrections.remark import Remark
 from brain.learn.language.extract import lesson_at, lessons_in
 from brain.learn.language.own_words import own_words
 from brain.learn.language.reading import has
@@ -35,6 +36,8 @@ def lessons_stated(
             lesson = lesson_at(said, index, exchange.message, exchange.last_command)
             if lesson and (has(ONLY_NOW, lesson.description) or lesson.prefer.isdigit()):
                 continue
+        if lesson and Remark(lesson.description).only_points:
+            continue
         is_new = lesson and all(lesson.description != other.description for other in lessons)
         if lesson and is_new and (certainty != "plausible" or is_specific(lesson)):
             lessons.append(lesson._replace(certainty=certainty))

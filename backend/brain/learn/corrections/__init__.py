@@ -13,6 +13,7 @@ from brain.learn.corrections.findings import Finding
 from brain.learn.corrections.git_habits import named_in_git
 from brain.learn.corrections.proof import allowing, proven, stops_the_way_on
 from brain.learn.corrections.remark import Remark
+from brain.learn.corrections.suspects import only_one, suspects
 from brain.learn.inferred_guards import guards_in_words
 from brain.learn.language.extract import lessons_in
 from brain.learn.language.headline import calmed
@@ -45,7 +46,7 @@ def correction_in(exchange: Exchange, workspace: Workspace | None = None) -> Cor
     if len(words) > _LONGEST_MESSAGE:
         return None
     remark = Remark(words)
-    if not remark.clauses or remark.is_about_the_moment:
+    if not remark.clauses or remark.is_about_the_moment or remark.only_wonders:
         return None
     if not (acts := acts_in(exchange.before[-CONTEXT_TURNS:], workspace)[::-1]):
         return None
@@ -54,7 +55,7 @@ def correction_in(exchange: Exchange, workspace: Workspace | None = None) -> Cor
         return stated
     if len(words) > _LONGEST_CORRECTION or (remark.asks and not remark.is_correcting):
         return None
-    for act, finding, is_certain in _readings(remark, acts, project_of(workspace)):
+    for act, finding in _readings(remark, acts, project_of(workspace)):
         is_local = remark.is_about_one_place and not (act.words and finding.prefer)
         rule = finding.rule(japanese=remark.is_japanese)
         if REDACTED in rule or is_local:
@@ -62,7 +63,7 @@ def correction_in(exchange: Exchange, workspace: Workspace | None = None) -> Cor
         guard = proven(finding.draft, rule, act)
         if guard and not stops_the_way_on(guard, rule, finding.prefer):
             guard = allowing(guard, rule, later, [finding.prefer])
-            lasts = is_certain and remark.is_correcting and (finding.is_habit or remark.is_general)
+            lasts = remark.is_correcting and (finding.is_habit or remark.is_general)
             return Correction(_lesson(remark, finding, guard), lasts)
     return None
 
@@ -89,29 +90,25 @@ def _as_stated(
 
 def _readings(
     remark: Remark, acts: Sequence[Act], project: Project
-) -> Iterator[tuple[Act, Finding, bool]]:
-    """Each with its step, and whether that is surely the one meant. `acts` go backwards."""
+) -> Iterator[tuple[Act, Finding]]:
+    """Each with its step. `acts` go backwards. Where several steps could be meant, none is."""
+    likeliest = suspects(remark, acts)
+    command = only_one([act for act in likeliest if act.words])
     for act in acts:
         if act.words:
             named = [
                 *duties.duties_before(remark, act, acts, project),
                 *named_in_git(remark, act),
-                *commands.named_in_command(remark, act),
+                *commands.named_in_command(remark, act, is_meant=act == command),
             ]
         else:
             named = [*paths.named_in_path(remark, act, project), *code.named_in_code(remark, act)]
-        yield from ((act, finding, True) for finding in named)
-    telling = [act for act in acts if not act.is_incidental]
-    refused = [act for act in telling if act.was_refused]
-    edits = [act for act in refused or telling if act.is_edit]
-    edits = [act for act in edits if paths.looks_generated(act)] or edits
-    for act in edits[:1] or [act for act in refused or acts if act.is_read][:1]:
-        is_certain = len({edit.path for edit in edits}) <= 1 or paths.looks_generated(act)
-        yield from ((act, f, is_certain) for f in paths.pointed_at_in_path(remark, act, project))
-    for act in (refused or telling)[:1]:
-        find = commands.pointed_at_in_command if act.words else code.pointed_at_in_code
-        is_certain = len(refused or telling) == 1
-        yield from ((act, finding, is_certain) for finding in find(remark, act))
+        yield from ((act, finding) for finding in named)
+    if file := only_one([act for act in likeliest if act.path]):
+        yield from ((file, found) for found in paths.pointed_at_in_path(remark, file, project))
+    if step := only_one(likeliest):
+        find = commands.pointed_at_in_command if step.words else code.pointed_at_in_code
+        yield from ((step, finding) for finding in find(remark, step))
 
 
 def _lesson(remark: Remark, finding: Finding, guard: Guard) -> Lesson:

@@ -10,7 +10,7 @@ from brain.agents.tools import ToolCall
 from brain.agents.transcripts.turns import Turn
 from brain.guards.examples import step_for
 from brain.guards.git_commands import commit_message, is_git, is_pull_request, pull_request_text
-from brain.guards.programs import RUNNERS
+from brain.guards.programs import INTERPRETERS, RUNNERS
 from brain.guards.shell import runs_of
 from brain.guards.wrappers import Words, program_name, read_options
 from brain.learn.passage import redacted
@@ -22,6 +22,8 @@ _INCIDENTAL = re.compile(
     r"|git (status|diff|log|show|fetch))( |$)"
 )
 _SUBCOMMAND = re.compile(r"[a-z][a-z:-]*")
+_RISKY = r"deploy|publish|release|push|apply|destroy|delete|reset|drop|prune|merge|migrate|commit"
+GROUPS_OF_SUBCOMMANDS = ("run", "exec", "db", "pr", "compose", "artisan")
 _TAKE_SUBCOMMANDS = """
 git npm pnpm yarn bun deno pip uv poetry pipenv conda cargo go dotnet docker docker-compose podman
 kubectl helm terraform tofu pulumi gh glab make just rake rails bundle gem composer mvn gradle
@@ -53,7 +55,7 @@ class Act(NamedTuple):
 
     @property
     def is_incidental(self) -> bool:
-        return not self.was_refused and (self.is_read or bool(_INCIDENTAL.match(self.command)))
+        return self.is_read or bool(_INCIDENTAL.match(self.command))
 
     @property
     def runner(self) -> Words:
@@ -78,6 +80,16 @@ class Act(NamedTuple):
                     break
                 head.append(word)
         return tuple(head)
+
+    @property
+    def verb(self) -> Words:
+        """As much of the command as says what it does, and not to what."""
+        head = self.head
+        if head[0].rstrip("3") in (*INTERPRETERS, "bash", "sh"):
+            return self.inner[: 3 if self.inner[1:2] == ("-m",) else 2]
+        risky = [n for n, word in enumerate(head) if n and re.search(_RISKY, word)]
+        is_group = head[1:2] and head[1] in GROUPS_OF_SUBCOMMANDS
+        return head[: risky[0] + 1 if risky else 3 if is_group else 2]
 
     @property
     def options(self) -> list[str]:

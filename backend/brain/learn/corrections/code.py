@@ -20,7 +20,6 @@ _IMPORT = re.compile(
     r"""(?m)(?:\bfrom |\bimport (?:\w+ )?|\brequire[ (]|^\t)['"]([@\w][\w@./:-]*)['"]"""
     r"|^\s*(?:from|import(?: static)?|using|use) ([A-Za-z][\w.:\\]*\w)(?![\w.]*,? (?:from|\{))"
 )
-_A_LIBRARY = r"\b(?:librar\w+|lib|package|crate|module|gem|dep|dependency|import\w*)\b|ライブラリ"
 _GENERIC_PARTS = r"com|org|io|net|github|java|javax|std|core|pkg|src|lib|utils?|v\d|system|import"
 _NAME = re.compile(r"(?:@|#\[)?[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*!?", re.ASCII)
 _OUTSIDE_TESTS = (
@@ -53,7 +52,7 @@ def pointed_at_in_code(remark: Remark, act: Act) -> Iterator[Finding]:
         return
     modules, habits = _modules(act), _habits_in(act)
     calls = set(re.findall(r"(\w{4,})\(", act.text, re.ASCII))
-    if len(modules) == 1 and remark.has(_A_LIBRARY):
+    if len(modules) == 1 and remark.has(cues.A_LIBRARY):
         yield _against_import(remark, act, modules[0])
     elif remark.is_general and len(habits) == 1:
         yield _against_habit(remark, act, habits[0])._replace(is_habit=False)

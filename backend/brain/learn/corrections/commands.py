@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from brain.guards.programs import INTERPRETERS, SAME_OPTIONS
+from brain.guards.programs import SAME_OPTIONS
 from brain.guards.wrappers import Words, program_name
 from brain.learn.corrections import cues, tools
-from brain.learn.corrections.acts import Act
+from brain.learn.corrections.acts import GROUPS_OF_SUBCOMMANDS, Act
 from brain.learn.corrections.findings import Finding
 from brain.learn.corrections.remark import Remark
-from brain.learn.shapes.commands import EVERYDAY, PROGRAMS, banning, escaped
+from brain.learn.shapes.commands import EVERYDAY, PROGRAMS, THIS_MACHINE, ban_of, banning, escaped
 
 _OPTION = r"(?<![\w-])--?[A-Za-z][\w-]*"
 _WHOLE_SUITE = (
@@ -22,36 +22,47 @@ _PRODUCTION = r"(?i)(?<![a-z])prod(?:uction)?(?![a-z])"
 _TEST_RUN = r"pytest|jest|vitest|rspec|phpunit|mocha|\btest\b"
 _TASK = r"\b(?:make|just|task|(?:npm|pnpm|yarn|bun)(?: run)?) [a-z][\w:-]+"
 _SCRIPT = r"\./[\w./-]+|\b(?:bin|scripts?)/[\w.-]+"
-_VAGUE_SUBCOMMANDS = ("run", "exec", "db", "pr", "compose", "artisan", "test", "build")
-_RISKY = r"deploy|publish|release|push|apply|destroy|delete|reset|drop|prune|merge|migrate|commit"
+_VAGUE_SUBCOMMANDS = (*GROUPS_OF_SUBCOMMANDS, "test", "build")
+_MOST_WORDS = 4
 
 
-def named_in_command(remark: Remark, act: Act) -> Iterator[Finding]:
-    """The narrowest readings come first."""
-    for find in (
-        _unasked,
-        _staging_all,
-        _unwanted_option,
-        _missing_launcher,
-        _rival,
-        _missing_option,
-    ):
+def named_in_command(remark: Remark, act: Act, *, is_meant: bool) -> Iterator[Finding]:
+    """The narrowest readings come first. Some fit any command, so they need one that `is_meant`."""
+    for find in (_unasked, _staging_all, _unwanted_option):
         yield from find(remark, act)
-    for find in (_too_wide, _unwanted_argument, _unwanted_words, _notorious):
+    if is_meant:
+        yield from _missing_launcher(remark, act)
+    yield from _rival(remark, act)
+    yield from _missing_option(remark, act, is_meant)
+    for find in (_too_wide, _unwanted_argument, _unwanted_words):
         yield from find(remark, act)
+    is_replaced = is_meant and remark.has(rf"{cues.NEGATIVE}|\binstead\b|\bdirectly\b|直接")
+    if is_replaced and (task := _task_offered(remark, act)) and not _rejects_another(remark, act):
+        yield _ban(act.verb, task, is_habit=True)
+    yield from _notorious(remark, act)
 
 
 def pointed_at_in_command(remark: Remark, act: Act) -> Iterator[Finding]:
     """For a remark that names no part of the command."""
+    if _rejects_another(remark, act):
+        return
+    # Of an unknown program or of `rm`, only the arguments say what it does.
+    whole = act.inner[:_MOST_WORDS] if len(act.verb) == 1 else act.verb
     if remark.has(cues.ASK_FIRST):
-        yield _ask(_verb_of(act))
+        yield _ask(act.verb)
     elif remark.points or remark.has(cues.NEVER_AGAIN):
         for option in (option for option in act.options if option in tools.RISKY_OPTIONS):
-            if remark.is_general:
+            if remark.is_general and act.verb != ("rm",):
                 yield _without_option(remark, act, option)
-        is_bare = not remark.has(cues.EXCEPT)
-        if (task := _task_offered(remark, act)) or (remark.has(cues.NEVER_AGAIN) and is_bare):
-            yield _ban(_verb_of(act), task, is_habit=bool(task))
+        if task := _task_offered(remark, act):
+            yield _ban(act.verb, task, is_habit=True)
+        elif remark.has(cues.NEVER_AGAIN) and not remark.has(cues.EXCEPT):
+            yield _ban(whole)
+
+
+def _rejects_another(remark: Remark, act: Act) -> bool:
+    named = set(re.findall(r"[a-z][a-z-]+", remark.text)) & (PROGRAMS - EVERYDAY)
+    return any(remark.stance(rf"{n}\d*") == "against" for n in named if n not in act.command)
 
 
 def _unasked(remark: Remark, act: Act) -> Iterator[Finding]:
@@ -60,7 +71,7 @@ def _unasked(remark: Remark, act: Act) -> Iterator[Finding]:
             word = act.head[length - 1]
             is_named = any(map(remark.names, word.split(":")))
             if is_named and word not in _VAGUE_SUBCOMMANDS:
-                yield _ask(act.head[:length] if length > 1 else _verb_of(act))
+                yield _ask(act.head[:length] if length > 1 else act.verb)
 
 
 def _staging_all(remark: Remark, act: Act) -> Iterator[Finding]:
@@ -87,7 +98,7 @@ def _unwanted_option(remark: Remark, act: Act) -> Iterator[Finding]:
 def _without_option(remark: Remark, act: Act, option: str) -> Finding:
     # A short or common option means something else to each subcommand.
     is_distinct = option.strip("-").count("-") > 0 or option == "-DskipTests"
-    command = act.head[:1] if is_distinct else _verb_of(act)
+    command = act.head[:1] if is_distinct else act.verb
     others = (o for o in re.findall(_OPTION, remark.text) if o not in (option, *act.options))
     prefer = next((o for o in others if remark.favours(remark.spelling(o))), "")
     draft = {"command": f"{_starting(command)} (.* )?{escaped(option)}( |=|$)"}
@@ -95,7 +106,7 @@ def _without_option(remark: Remark, act: Act, option: str) -> Finding:
     return Finding("option", draft, option, prefer, " ".join(command), is_habit=is_habit)
 
 
-def _missing_option(remark: Remark, act: Act) -> Iterator[Finding]:
+def _missing_option(remark: Remark, act: Act, is_meant: bool) -> Iterator[Finding]:
     wanted = [
         (tuple(command.split()), spellings.split())
         for command, called, spellings in tools.WANTED_OPTIONS
@@ -103,9 +114,9 @@ def _missing_option(remark: Remark, act: Act) -> Iterator[Finding]:
         if remark.is_general or remark.names(command.split()[-1]) or remark.names(act.head[0])
     ]
     for option in re.findall(_OPTION, remark.text, re.ASCII):
-        if remark.is_general and remark.favours(remark.spelling(option)):
+        if is_meant and remark.is_general and remark.favours(remark.spelling(option)):
             is_of_program = remark.names(act.head[0]) and not any(map(remark.names, act.head[1:]))
-            wanted.append((act.head[:1] if is_of_program else _verb_of(act), [option]))
+            wanted.append((act.head[:1] if is_of_program else act.verb, [option]))
     for command, spellings in wanted:
         unless = f" ({'|'.join(spellings)})( |=|$)"
         draft = {"command": f"{_starting(command)}( |$)", "unless": unless}
@@ -119,7 +130,7 @@ def _missing_launcher(remark: Remark, act: Act) -> Iterator[Finding]:
         if word in act.words[0] or act.head[0] == "git" or not remark.favours(called):
             continue
         if launcher in ("make", "just", "npm run"):  # A task replaces one job of a program.
-            yield _ban(_verb_of(act), _task_offered(remark, act) or launcher, is_habit=True)
+            yield _ban(act.verb, _task_offered(remark, act) or launcher, is_habit=True)
         else:
             program = act.head[:1] if act.runner != ("python", "-m") else ("python",)
             draft = {"command": f"{_starting(program)}( |$)", "unless": rf"^\S*{escaped(word)}"}
@@ -184,7 +195,7 @@ def _unwanted_argument(remark: Remark, act: Act) -> Iterator[Finding]:
 
 def _notorious(remark: Remark, act: Act) -> Iterator[Finding]:
     """A command that is hard to undo, brought up in a remark about how things are done."""
-    verb = _verb_of(act)
+    verb = act.verb
     for subcommand, called in tools.RISKY_COMMANDS.items():
         is_it = re.search(rf"\b(?:{subcommand})$", " ".join(verb))
         is_plain = remark.is_general and not remark.has(f"{cues.EXCEPT}|{_CONDITION}")
@@ -196,6 +207,8 @@ def _notorious(remark: Remark, act: Act) -> Iterator[Finding]:
 def _unwanted_words(remark: Remark, act: Act) -> Iterator[Finding]:
     """A subcommand or the program, rejected by name."""
     task, head = _task_offered(remark, act), act.head
+    if len(head) == 1 and not act.options and remark.has(re.escape(" ".join(act.inner[:2]))):
+        head = act.inner[:2]  # The user's words show that this program has subcommands.
     is_habit = bool(task) or remark.has(r"\b(?:use|using)\b|使")
     for length in range(len(head), 1, -1):
         word = head[length - 1]
@@ -206,23 +219,21 @@ def _unwanted_words(remark: Remark, act: Act) -> Iterator[Finding]:
             return
     for program in dict.fromkeys((head[0], *act.runner[:1])):
         is_word = program in EVERYDAY and not remark.has(rf"\bus(?:e|ing) {program}\b")
-        if is_word or program == "git" or _is_qualified(remark, program):
+        if is_word or program == "git" or _is_qualified(remark, program.rstrip("3")):
             continue
         if remark.stance(remark.spelling(program.rstrip("3"))) == "against":
             yield _ban((program,), task, is_habit=is_habit and program in PROGRAMS)
-    if task and remark.has(rf"{cues.NEGATIVE}|\binstead\b|\bdirectly\b|直接"):
-        yield _ban(_verb_of(act), task, is_habit=True)
 
 
 def _is_qualified(remark: Remark, word: str) -> bool:
     """Whether only some uses are meant, as in "never commit secrets"."""
     harmless = (
-        r"$|(?:in|here|on the host|directly|again|ever|any\w*|at all|please|pls|is|are|was|it|for"
+        r"$|(?:in|here|directly|again|ever|any\w*|at all|please|pls|is|are|was|it"
+        rf"|on {THIS_MACHINE}|for"
         r" (?:this|any)\w*|commands?|yourself|manually|by hand|and|or|\w+s (?:the|my|our|your))\b"
     )
-    return remark.has(rf"\b(?:{remark.spelling(word)}) (?!{harmless})[\w.-]") or remark.has(
-        f"{cues.EXCEPT}|{_CONDITION}"
-    )
+    narrowed = rf"(?: (?!{harmless})[\w.-]|の(?!代わり|使用|利用|実行|コマンド))"
+    return remark.has(rf"\b(?:{remark.spelling(word)})3?{narrowed}|{cues.EXCEPT}|{_CONDITION}")
 
 
 def _task_offered(remark: Remark, act: Act) -> str:
@@ -234,23 +245,12 @@ def _task_offered(remark: Remark, act: Act) -> str:
     return next((task for task in new if remark.stance(re.escape(task)) == "for"), "")
 
 
-def _verb_of(act: Act) -> Words:
-    """As much of the command as says what it does, and not to what."""
-    head = act.head
-    if head[0].rstrip("3") in (*INTERPRETERS, "bash", "sh"):
-        return act.inner[:2]
-    risky = [n for n, word in enumerate(head) if n and re.search(_RISKY, word)]
-    is_vague = head[1:2] and head[1] in _VAGUE_SUBCOMMANDS[:6]
-    return head[: risky[0] + 1 if risky else 3 if is_vague else 2]
-
-
 def _starting(words: Words) -> str:
     return banning(list(words)).removesuffix("( |$)")
 
 
 def _ban(words: Words, prefer: str = "", *, is_habit: bool = False) -> Finding:
-    draft = {"command": banning(list(words))}
-    return Finding("run", draft, " ".join(words), prefer, is_habit=is_habit)
+    return Finding("run", ban_of(list(words)), " ".join(words), prefer, is_habit=is_habit)
 
 
 def _ask(words: Words) -> Finding:

@@ -102,7 +102,7 @@ CUSTOM = words(
     r"|deprecated|off[- ]limits|not allowed|(?:only|pls|please)(?=\W*$)|(?:have|has) to|must"
     r"|belongs?|(?:is|are) (?:dead|gone|archived|frozen|required|standard)|(?:sick|tired) of"
     r"|(?:imports|tests|commits|prs|branches) (?:go|start|run|use|get|need|target|here)|team"
-    r"|off the table|not optional|(?:my|your) job|(?:before|on|for) any|^only|only takes"
+    r"|off the table|not optional|(?:my|your|\w+'s) job|(?:before|on|for) any|^only|only takes"
     r"|(?:go|goes|live|lives) (?:through|thru|under)|in this (?:house|shop|org|company|solution)",
     "うち|チーム|非推奨|廃止|使ってない|使わない|やめて(?!.*にして)|[うるす]な(?:[。！!よ]|$)|運用"
     "|いつも(?!は)|のみ|ナシ|(?-i:NG)|決まって|必須|してます|こと(?:。|$)",
@@ -111,7 +111,8 @@ CUSTOM = words(
 ONLY_NOW = words(
     r"yet|for now|right now|rn|today|tonight|this time|this once|for the moment|at the moment"
     r"|(?:in|for|on) this (?:one|pr|case|commit|task|change|run|experiment|test|function|spot"
-    r"|branch|ticket|step|script|demo|part)|never mind|nvm|temporarily|for this(?=\W*$|,)",
+    r"|branch|ticket|step|script|demo|part)|never mind|temporarily|for this(?=\W*$|,)"
+    r"|(?:^|(?<=[,.!] )|(?<=o[hk] )|(?<=actually ))nvm(?! is|\?| ?[^ -~])",  # Also a tool's name.
     "今回|今は|今だけ|今日|一旦|いったん|とりあえず|ひとまず|まだ|だけは|後回し|あとで|後で",
 )
 MOMENT = words(
@@ -143,11 +144,45 @@ APPROVAL = words(
     "ありがと|いいね|大丈夫|でいい|てもいい|ていいよ|(?-i:OK)",
 )
 NEVER_AGAIN = words(
-    r"(?:never|ever) (?:again|do|run|pull)|(?:do|run|pull) (?:that|this|it) again|, ever", "二度と"
+    r"(?:never|ever) (?:again|(?:do|run|pull) (?:that|this|it|those|these|them))"
+    r"|(?:do|run|pull) (?:that|this|it) again|, ever",
+    "二度と",
 )
 POINTING = words(
     r"(?:that|this|those|these|it|them)(?! (?:repo|project|codebase))|that'?s",
     "それ|その|これ|こういう|そういう|こんな|そんな|そこ|二度と|勝手に",
+)
+# Why a file is not ours to edit, for good.
+NOT_OURS = words(
+    r"(?:auto-?|re-?)?generate[ds]|regenerate|regen|autogen\w*|codegen|by hand|manually|frozen"
+    r"|(?:build|compiler|\w+c) (?:output|artifacts?)|hand[- ]?(?:edit|writ|patch)\w*|read[- ]?only"
+    r"|vendored|upstream|third[- ]party|overwritten|overwrites|wiped|clobbered|own(?:s|ed)"
+    r"|(?:managed|maintained|written|synced|produced|exported|built|compiled|copied) (?:by|from)"
+    r"|(?:writes|manages|maintains|produces|rewrites) (?:that|this|it|those|them)|off[- ]limits"
+    r"|not (?:ours|yours|allowed)|immutable|\w+ team'?s?|submodule|re-?record|hands off|comes? from"
+    r"|belongs? to|(?:that|it)'?s (?:the )?\w+'?s (?:stuff|job|code|area|turf|territory|domain)",
+    "生成|手で|手動|手書き|直接|管轄|別チーム|他チーム|上書き|読み取り専用|凍結|管理|成果物",
+)
+A_FILE = (
+    r"\b(?:file|folder|directory)\b|ファイル|自動生成"
+    r"|\b(?:it|that|this|they|those)(?:'?s|'?re| is| are| gets?) (?:\w+ )?"
+    r"(?:auto-?|re)?(?:gen|overwritten|synced|built|compiled|managed|owned|vendored)"
+)
+A_LIBRARY = r"\b(?:librar\w+|lib|package|crate|module|gem|dep|dependency|import\w*)\b|ライブラリ"
+RUNNING_THAT = words(r"(?:run|ran|running) (?:that|this|it)|(?:that|this) command", "実行|コマンド")
+# What follows is the source of a generated file, and so the one to edit.
+MADE_FROM = r"\b(?:\w*generated|built|compiled|synced|comes?) from (?:the )?\S*$"
+WHY = r"\b(?:why|how come)\b|なんで|なぜ|どうして|何で|^(?:hm+|huh|hey|so|um+|え|あれ)\W*$"
+# An order whose object is only "that", and the start of a clause that names nothing for it.
+ORDER_ABOUT_THAT = (
+    r"\b(?:never|don'?t|do not|stop|before) (?:ever )?\w+ (?:it|that|this|them|those|these)"
+    r"(?: (?:one|files?|folder|command))?(?: (?:again|ever|anymore|by hand|manually|directly))*\W*$"
+    r"|^(?:[そこあ](?:れ|こ|のファイル|のコマンド)[はを]?|二度と|もう|絶対に?|今後は?|手で)+"
+    r"(?:やら|し|実行し|編集し|触ら|使わ)ない"
+)
+NAMES_NOTHING = (
+    r"^(?:(?:no|not|ugh|please|you|it'?s?|they|that'?s|(?:that|this|those)(?= (?:is|are|was|one"
+    r"|file|\w+(?:s|ed))\b))\b|[そこあ](?:れ|のファイル)|[^はを]*から、?$)"
 )
 ASK_FIRST = (
     words(

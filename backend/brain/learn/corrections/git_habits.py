@@ -19,6 +19,7 @@ _ONTO_A_BRANCH = (
 _PROTECTED = (
     r"\bprotected|off[- ]limits|(?:only|via|through|thru) (?:\w+ )?(?:prs?|pull requests?)\b"
     r"|\bprs? only|(?:always|first).* branch|PR ?経由|保護"
+    r"|\balways (?:\w+ ){1,3}(?:prs?|pull requests?)\b|必ず ?PR"
 )
 _NEW_BRANCH = "^git (checkout -b|switch (-c|--create)) "
 # What people say of a message's form, the same as a rule in plain English, and that in Japanese.
@@ -107,6 +108,11 @@ def _message(remark: Remark, act: Act, target: str) -> Iterator[Finding]:
         if is_on_topic and remark.has(called):
             draft = {target: pattern} | ({"unless": unless} if unless else {})
             yield Finding(rule.format(english, japanese), draft)
+    for marked in re.findall(r"\[[^]`]+\]|(?<=`)[^`]+(?=`)", " ".join(remark.sentences)):
+        is_rejected = marked in act.text and remark.stance(re.escape(marked)) == "against"
+        if is_rejected and remark.has(r"\b(?:commits|messages|msgs|titles|prs)\b|メッセージ"):
+            rule = f"Don't put {{avoid}} in {english}|{japanese}に{{avoid}}を入れない"
+            yield Finding(rule, {target: f"(?i){escaped(marked)}"}, marked, is_habit=True)
     if length := re.search(r"\b(\d\d) ?(?:char|col|文字)", remark.text, re.ASCII):
         most = int(length[1])
         rule = f"Keep the first line of {english} within {most} characters"

@@ -11,22 +11,6 @@ from brain.learn.corrections.remark import Remark
 from brain.learn.shapes.project import Project
 from brain.memory.globs import globs_match
 
-# Why a file is not ours to edit, for good.
-_NOT_OURS = cues.words(
-    r"(?:auto-?|re-?)?generate[ds]|regenerate|regen|autogen\w*|codegen|by hand|manually|frozen"
-    r"|(?:build|compiler|\w+c) (?:output|artifacts?)|hand[- ]?(?:edit|writ|patch)\w*|read[- ]?only"
-    r"|vendored|upstream|third[- ]party|overwritten|overwrites|wiped|clobbered|own(?:s|ed)"
-    r"|(?:managed|maintained|written|synced|produced|exported|built|compiled|copied) (?:by|from)"
-    r"|(?:writes|manages|maintains|produces|rewrites) (?:that|this|it|those|them)|off[- ]limits"
-    r"|not (?:ours|yours|allowed)|immutable|\w+ team'?s?|submodule|re-?record|hands off|comes? from"
-    r"|belongs? to",
-    "生成|手で|手動|手書き|直接|管轄|別チーム|他チーム|上書き|読み取り専用|凍結|管理|成果物",
-)
-_IS_A_FILE = (
-    r"\b(?:file|folder|directory)\b|ファイル|自動生成"
-    r"|\b(?:it|that|this|they|those)(?:'?s|'?re| is| are| gets?) (?:\w+ )?"
-    r"(?:auto-?|re)?(?:gen|overwritten|synced|built|compiled|managed|owned|vendored)"
-)
 _TOUCH = (
     r"(?:touch|edit|modify|modifi|chang|patch|writ|alter|mess(?= with)|updat|rewrit|delet)\w*"
     r"|触|編集|変更|いじ|書き換え|修正"
@@ -55,7 +39,7 @@ def named_in_path(remark: Remark, act: Act, project: Project) -> Iterator[Findin
     folder, _, name = act.path.rpartition("/")
     only = re.search(r"(?a)\bonly (?:\w+ ){0,2}(\w+\.\w+)|(\w+\.\w+) ?以外", remark.text)
     kept = only and (only[1] or only[2])
-    if kept and kept != name and folder and remark.has(_NOT_OURS) and act.is_edit:
+    if kept and kept != name and folder and remark.has(cues.NOT_OURS) and act.is_edit:
         globs = [f"{_literal(folder)}/*{PurePosixPath(name).suffix}", f"!{kept}"]
         yield Finding("others", {"path": globs}, "", kept, f"{folder}/", is_habit=True)
     elif glob := _named_glob(remark, act):
@@ -64,17 +48,17 @@ def named_in_path(remark: Remark, act: Act, project: Project) -> Iterator[Findin
 
 def pointed_at_in_path(remark: Remark, act: Act, project: Project) -> Iterator[Finding]:
     names_another = re.search(r"[\w-]/|\w\.[a-z]{2,4}\b", remark.clauses[0], re.ASCII)
-    is_pointed = remark.has(rf"{cues.POINTING}|\bthere\b|{_IS_A_FILE}") or remark.is_japanese
-    is_obvious = _made_glob(act.path) and not remark.has(cues.REQUEST)
+    is_pointed = remark.has(rf"{cues.POINTING}|\bthere\b|{cues.A_FILE}") or remark.is_japanese
+    is_obvious = made_glob(act.path) and not remark.has(cues.REQUEST)
     if (is_pointed and not names_another) or is_obvious:
         folder = act.path.rpartition("/")[0]
         is_folder = folder and remark.has(_THIS_FOLDER)
-        glob = _made_glob(act.path) or _literal(f"{folder}/" if is_folder else act.path)
+        glob = made_glob(act.path) or _literal(f"{folder}/" if is_folder else act.path)
         yield from _findings(remark, act, glob, project, is_named=False)
 
 
-def looks_generated(act: Act) -> bool:
-    return act.is_edit and bool(_made_glob(act.path))
+def is_against_reading(remark: Remark) -> bool:
+    return remark.stance(_READ) == "against"
 
 
 def _findings(
@@ -82,10 +66,10 @@ def _findings(
 ) -> Iterator[Finding]:
     shown = glob.lstrip("/").replace("\\", "")
     if act.is_read:
-        if remark.stance(_READ) == "against":
+        if is_against_reading(remark):
             yield Finding("read", {"read": glob}, shown, is_habit=".env" in act.path)
         return
-    is_foreign = remark.has(_NOT_OURS)
+    is_foreign = remark.has(cues.NOT_OURS)
     is_forbidden = remark.stance(_TOUCH) == "against" or remark.has(_HANDS_OFF)
     if "migrat" in act.path.lower() and remark.has(r"migrat|applied|\bnew one|適用|新し"):
         if is_forbidden or is_foreign or remark.has(r"\b(?:applied|new (?:one|migration))|適用"):
@@ -93,12 +77,12 @@ def _findings(
     elif act.path.endswith(".md") and remark.stance(_CREATE) == "against" and not is_foreign:
         yield from _reports(remark, act)
     elif is_forbidden and not _is_about_contents(remark, act):
-        is_habit = is_foreign or bool(_made_glob(act.path))
+        is_habit = is_foreign or bool(made_glob(act.path))
         yield Finding("edit", {"path": glob}, shown, is_habit=is_habit)
     elif (
         is_foreign
         and remark.is_correcting
-        and (is_named or _made_glob(act.path) or remark.has(_IS_A_FILE))
+        and (is_named or made_glob(act.path) or remark.has(cues.A_FILE))
     ):
         yield Finding("edit", {"path": glob}, shown, is_habit=True)
 
@@ -131,7 +115,7 @@ def _named_glob(remark: Remark, act: Act) -> str:
         return _literal(act.path).lstrip("/")
     if len(path.suffixes) > 1 and is_named(re.escape(ending := "".join(path.suffixes[-2:]))):
         return f"*{ending}"
-    made = _made_glob(act.path)
+    made = made_glob(act.path)
     for folder in list(path.parents)[:-1]:
         name = folder.name.strip("_.")
         is_written_as_path = is_named(re.escape(f"{folder.name}/"))
@@ -152,7 +136,7 @@ def _named_glob(remark: Remark, act: Act) -> str:
     return ""
 
 
-def _made_glob(path: str) -> str:
+def made_glob(path: str) -> str:
     """The files that are written by the same tool as this one, as far as its path shows."""
     *folders, name = path.split("/")
     if kind := next((glob for glob in _MADE_FILES if globs_match((glob,), path)), ""):

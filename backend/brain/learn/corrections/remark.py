@@ -73,6 +73,23 @@ class Remark:
         return self.objects and self.has(cues.POINTING)
 
     @cached_property
+    def only_wonders(self) -> bool:
+        """Whether it asks why, and says no more than what to do now."""
+        if not self.has(cues.WHY) or self.is_general or self.has(cues.ANNOYED):
+            return False
+        return all(_search(f"{cues.WHY}|{cues.REQUEST}", clause) for clause in self.clauses)
+
+    @cached_property
+    def only_points(self) -> bool:
+        """Whether it forbids "that", and has not said what that is."""
+        for clause in self.clauses:
+            if _search(cues.ORDER_ABOUT_THAT, clause):
+                return True
+            if not _search(cues.NAMES_NOTHING, clause):
+                break
+        return False
+
+    @cached_property
     def reason(self) -> str:
         """The clause that says why, as it was typed."""
         pairs = zip(self.typed, self.clauses, strict=True)
@@ -119,6 +136,8 @@ class Remark:
 
 
 def _stance(before: str, after: str) -> Stance:
+    if _search(cues.MADE_FROM, before):
+        return "for"
     if _search(cues.NEGATIVE_AFTER, after):
         return "against"
     if negative := _search(cues.NEGATIVE_BEFORE, before):

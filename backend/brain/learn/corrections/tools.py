@@ -168,6 +168,21 @@ RISKY_COMMANDS = {
     "prune|db[: ]reset|drop|fresh|flush": r"prun\w+|reset\w*|drop\w*|fresh|flush\w*",
     "pkill|killall": r"p?kill\w*",
 }
+# What people say of a command without naming it, and the commands of which that can be said.
+EFFECTS = {
+    r"\b(?:delet|wip|remov|nuk|destroy|eras|los[et]|gone)|消[えしさす]|削除": (
+        r"\b(?:rm|rmi|prune|clean|clear|delete|destroy|drop|reset|purge|flush\w*|down)\b"
+    ),
+    r"\bservers?\b|サーバ": r"serve|\b(?:dev|start|uvicorn)\b",
+    r"\bkill|落ち": r"kill",
+    r"\bhistory\b|履歴": r"^git (?:push .*(?:-f|--force)|rebase|reset|commit .*--amend)",
+    r"\b(?:tests?|specs?)\b": r"test|jest|rspec|phpunit|mocha",
+    r"\b(?:re)?(?:format|fmt)": r"fmt|format|prettier|black",
+    r"\blint": r"lint|ruff|flake8|clippy|rubocop",
+    r"\bbundle": r"^(?:rspec|rake|rails|rubocop|ruby|pod|fastlane)\b",
+    r"\b(?:uv|poetry|pipenv|venv|virtualenv)\b|仮想環境": r"^(?:py|pip|mypy|ruff|black|alembic)",
+    r"\b(?:mvnw|maven|gradlew)\b": r"^(?:mvn|gradle)\b",
+}
 # Options that people ask for by another word: the command, that word, and their spellings.
 WANTED_OPTIONS = (
     ("gh pr create", "drafts?|下書き", "--draft -d"),

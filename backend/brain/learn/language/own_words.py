@@ -34,6 +34,15 @@ _HANDS_OVER = (
     r"(?a)\b(?:says?|said|wrote|reads|output|logs?|errors?|this|following|below|comments?"
     r"|feedback|review|response|reply|message|readme|docs?|page|text|prompt|email)$"
 )
+# Within a line, a colon more often follows the user's own topic: "Error messages: keep them short".
+_HANDS_OVER_IN_LINE = (
+    r"(?ai)(?:(?<!\bi )(?<!\bwe )(?<!\bi just )(?<!\bi already )\b(?:says|said|wrote|writes|reads)"
+    r"|\b(?:docs|they) say|\b(?:here(?:['’]s| is| are)|this is|from|pasting|quoting) "
+    r"(?:[\w'#]+ ){1,3}(?:issue|ticket|text|comment|e-?mail|review|reply|readme|docs|post|answer"
+    r"|output)(?: from \w+)?|\b(?:issue|ticket|e-?mail) (?:text|body|description)"
+    r"|(?:issue|readme|チケット|メール|レビュー|ドキュメント)の?(?:本文|内容|コメント|抜粋)"
+    r"(?:です|はこちら)?|書いてあ(?:る|ります)|言われ(?:た|ました))(?:: |：)"
+)
 _OWN_LIST = ("remember", "rule", "from now on", "follow these", "覚えて", "ルール", "今後")
 _JAPANESE_PASTES = ("以下", "下記", "ログ", "エラー", "出力", "内容", "コメント", "レビュー")
 
@@ -79,6 +88,9 @@ def _before_paste(lines: list[str]) -> list[str]:
     for index, line in enumerate(lines[: _MAX_LINES * 4]):
         if line.startswith(("# ", "## ", "### ")) and index + 1 < len(lines):
             return lines[:index]
+        lead = re.search(_HANDS_OVER_IN_LINE, line[:_MAX_LINE])
+        if lead and not any(word in line[: lead.end()].lower() for word in _OWN_LIST):
+            return [*lines[:index], line[: lead.end()]]
         if _hands_over(line.rstrip()):
             return lines[: index + 1]
         if len(lines) > 1 and re.match(_OUTPUT, line.lstrip()[:200]):

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from brain.guards.programs import INTERPRETERS, RUNNERS
-from brain.learn.shapes.demands import bare, is_quoted
+from brain.learn.shapes.demands import Draft, bare, is_quoted
 from brain.learn.shapes.project import Project
 
 # Known by name, since a forbidden tool is often the one that is not installed.
@@ -17,7 +17,7 @@ cmake bazel cargo rustfmt go gofmt golangci-lint mvn gradle gradlew bundle gem r
 rubocop composer php phpunit dotnet brew apt apt-get sudo rm curl wget psql mysql sed awk grep rg
 chmod chown ssh scp rsync aws gcloud az prisma drizzle-kit alembic wrangler vercel firebase supabase
 flutter dart swift xcodebuild mix just mise nvm turbo nx pre-commit pkill killall playwright
-oxfmt oxlint
+oxfmt oxlint gulp grunt
 """
 PROGRAMS = frozenset(_PROGRAMS.split())
 # Programs that are also everyday words or keywords count only with their arguments.
@@ -27,6 +27,9 @@ find install link sleep sort split date watch more less head tail top who id siz
 just mix bundle swift dart
 """
 EVERYDAY = frozenset(_EVERYDAY.split())
+THIS_MACHINE = r"(?:my|this|the) (?:machine|host|laptop|computer|box|system|mac|pc)"
+# These end what is under way, or make no commit, so a ban of the git command leaves them open.
+WAY_OUT = " --(abort|continue|quit|skip|ff-only)( |$)"
 _PROSE = (
     r"(?i)a|an|the|to|for|in|on|with|without|when|if|that|of|as|is|are|and|or|at|from|by|\w+ing"
 )
@@ -117,6 +120,11 @@ def banning(words: list[str]) -> str:
         gap = " (.* )?" if word.startswith("-") or previous.startswith("-") else " "
         pattern += gap + escaped(word)
     return f"{pattern}( |$)"
+
+
+def ban_of(words: list[str]) -> Draft:
+    can_pause = re.fullmatch("git (merge|rebase|cherry-pick|revert|am)", " ".join(words))
+    return {"command": banning(words)} | ({"unless": WAY_OUT} if can_pause else {})
 
 
 def accepting(words: list[str]) -> str:

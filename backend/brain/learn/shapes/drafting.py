@@ -88,7 +88,7 @@ def _ban(ban: Ban, project: Project, scope: Sequence[str]) -> Iterator[Draft]:
     elif words := commands.command_in(ban.thing, project, is_run=ban.verb == "run"):
         if ban.verb == "import":
             yield from _code_ban(ban, project, scope)
-        elif not ban.place:
+        elif not ban.place or re.fullmatch(commands.THIS_MACHINE, ban.place):
             yield _command_ban(words, ban, project)
         elif files.globs_for(ban.place, project) == ["*.sh"]:
             typed = " ".join(words)
@@ -104,7 +104,7 @@ def _ban(ban: Ban, project: Project, scope: Sequence[str]) -> Iterator[Draft]:
 
 def _command_ban(words: list[str], ban: Ban, project: Project) -> Draft:
     typed = " ".join(["git", "commit", *words] if words[0].startswith("-") else words)
-    draft: Draft = {"command": commands.banning(words), "stops": [typed], "allows": []}
+    draft = commands.ban_of(words) | {"stops": [typed], "allows": []}
     for way in filter(None, (commands.command_in(name, project) for name in ban.instead)):
         if way != words:
             draft["allows"].append(" ".join(way))
