@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-NAMES = ("claude", "gemini")
+NAMES = ("claude", "gemini", "codex")
 
 
 def client_named(name):

@@ -23,8 +23,7 @@ def read_event(payload: Payload) -> Event:
     name = text_at(payload, "hook_event_name")
     tool_name = text_at(payload, "tool_name")
     return Event(
-        # Codex sends the same payloads, plus a turn id.
-        host="codex" if "turn_id" in payload else NAME,
+        host=NAME,
         name=name,
         moment=PASCAL_CASE_MOMENTS.get(name, "other"),
         session=text_at(payload, "session_id"),

@@ -1,0 +1,98 @@
+"""Codex CLI: its record and rule files."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from brain.agents.events import Event, Payload, Reply, nested_output, text_at
+from brain.agents.host import CERTAIN, LIKELY, NO_MATCH, Host
+from brain.agents.rule_formats import RuleFiles, RuleFormat
+
+if TYPE_CHECKING:
+    from brain.agents.transcripts.records import TranscriptFormat
+    from brain.wiring.config import Plan
+    from brain.wiring.launcher import Launcher
+    from brain.wiring.project import Project
+
+NAME = "codex"
+_OVERRIDE_FILE = "AGENTS.override.md"
+
+
+def user_folder() -> Path:
+    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").expanduser()
+
+
+def _match(payload: Payload) -> int:
+    """At the start and the end, only the transcript tells its payload from Claude Code's."""
+    file = text_at(payload, "transcript_path").replace("\\", "/").rpartition("/")[2]
+    if file.startswith("rollout-"):
+        return CERTAIN
+    # `codex exec --ephemeral` keeps no transcript.
+    keeps_none = payload.get("transcript_path", "") is None and "timestamp" not in payload
+    is_like = ("turn_id" in payload or keeps_none) and "conversation_id" not in payload
+    return LIKELY if is_like else NO_MATCH
+
+
+def _read_event(payload: Payload) -> Event:
+    from brain.hosts.codex.events import read_event
+
+    return read_event(payload)
+
+
+def _write_reply(event: Event, reply: Reply) -> Payload | None:
+    """One key that Codex does not know would void the reply, and a denied call would run."""
+    notice = {"systemMessage": reply.notice} if reply.notice else {}
+    return nested_output(event, reply) | notice or None
+
+
+def _plan(project: "Project") -> "Plan":
+    from brain.hosts.codex.config import plan
+
+    return plan(project)
+
+
+def _user_plan(launcher: "Launcher") -> "Plan":
+    from brain.hosts.codex.config import user_plan
+
+    return user_plan(launcher)
+
+
+def _missing_trust(project: "Project") -> list[str]:
+    from brain.hosts.codex.trust import missing_trust
+
+    return missing_trust(project)
+
+
+def _transcripts() -> "TranscriptFormat":
+    from brain.hosts.codex.transcripts import FORMAT
+
+    return FORMAT
+
+
+HOST = Host(
+    NAME,
+    "Codex",
+    programs=("codex",),
+    traces=(".codex",),
+    signature={"turn_id": "brain-doctor"},
+    plan=_plan,
+    user_plan=_user_plan,
+    missing_trust=_missing_trust,
+    match=_match,
+    read_event=_read_event,
+    write_reply=_write_reply,
+    tools={"bash": "run", "apply_patch": "edit"},
+    transcripts=_transcripts,
+    transcripts_show_failures=True,
+    rule_files=RuleFiles(
+        formats=(RuleFormat(NAME, r"AGENTS\.override\.md"),),
+        agents_override=_OVERRIDE_FILE,
+        max_bytes=32 * 1024,
+        loads_later=False,
+        searches_parents=True,
+        private=(_OVERRIDE_FILE,),
+    ),
+    can_ask=False,  # It takes "ask" for a failed hook, and runs the call.
+    can_continue=True,
+    can_notify=True,  # With `systemMessage`.
+)
