@@ -157,6 +157,17 @@ def test_the_guard_follows_a_corrected_wording(brain, add, wording, stops, notic
     assert awaiting.items(brain.workspace) == []
 
 
+def test_anchors_follow_a_corrected_wording(brain, project):
+    for name in ("index.d.ts", "index.d.cts", "build.js"):
+        (project / name).write_text("export {};\n")
+    rule = Memory("", "Don't edit `index.d.ts`", kind="dont", anchors=("index.d.ts", "build.js"))
+    changing.remember(brain, rule, by="lesson")
+    cli("review", answers="e\nDon't edit `index.d.cts`\na\n")
+    (rule,) = brain.memories()
+    assert rule.anchors == ("build.js", "index.d.cts")
+    assert "index.d.ts" not in dict(rule.fingerprints)
+
+
 def test_a_guard_written_by_hand_outlives_a_new_wording_until_it_is_lifted(brain, project):
     an_overridden_guard(brain, project)
     assert "check that it fits" in cli("review", answers="e\nUse pnpm, never npm\n")

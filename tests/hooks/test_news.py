@@ -43,6 +43,13 @@ def test_a_lesson_is_announced_once_and_not_to_the_model(brain, project, event):
     assert shown(project, event, session="s2") == ""
 
 
+def test_a_lesson_is_not_announced_by_the_prompt_that_lifts_it(brain, project):
+    learn(brain, RULE)
+    payload = json.loads(Claude(project).payload("UserPromptSubmit", prompt="drop the npm rule"))
+    reply = respond(host_of(payload).read_event(payload), is_probe=False)
+    assert "took this rule back" in reply.context and not reply.notice
+
+
 def test_only_an_event_that_is_seen_uses_up_the_news(brain, project, monkeypatch):
     learn(brain, "Keep answers short")
     unseen = [

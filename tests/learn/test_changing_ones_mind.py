@@ -36,6 +36,10 @@ RULES = {
     "comments": ("Don't add comments", None),
     "commit": ("Don't commit unless I ask", {"command": "^git commit"}),
     "tests": ("Never skip the tests", None),
+    "notes": ("Don't edit `RELEASE_NOTES.md`: it's generated", {"path": "/RELEASE_NOTES.md"}),
+    "lock": ("Don't edit `poetry.lock`", {"path": "poetry.lock"}),
+    "merge": ("Use `git rebase`, not `git merge`", {"command": "^git merge"}),
+    "stash": ("Never run git stash", {"command": "^git stash"}),
     "emoji": ("絵文字は使わないで", None),
 }
 MEANT = {
@@ -58,6 +62,27 @@ MEANT = {
     "comments are ok now": "comments",
     "from now on you can commit": "commit",
     "やっぱり絵文字は使ってOK": "emoji",
+    "you can edit the release notes from now on, we dropped release-it": "notes",
+    "feel free to change the lockfile now": "lock",
+    "今後はロックファイルを編集してOKです": "lock",
+    "git merge is fine, that rule is wrong": "merge",
+    "merge commits are fine now": "merge",
+    "that npm rule is stupid, get rid of it": "npm",
+    "git stash is ok, I was wrong about that": "stash",
+    "I never meant to ban npm": "npm",
+    "there's nothing wrong with npm, stop blocking it": "npm",
+    "no, I meant uv.lock. poetry.lock is fine to edit": "lock",
+    "oops, wrong file. poetry.lock can be edited": "lock",
+    "pushing to main is okay in this repo now": "main",
+    "npm は問題ないです。そのルールは間違い": "npm",
+    "ごめん、uv.lock の間違い。poetry.lock は編集して大丈夫": "lock",
+    "やっぱり npm 使っていいや": "npm",
+    "the release notes are fine now": None,
+    "the merge is fine now": None,
+    "you can merge now": None,
+    "I meant uv.lock, not poetry.lock": None,
+    "the lint rule is wrong": None,
+    "nothing wrong with npm": None,
     "forget that rule": None,
     "pnpm is fine now": None,
     "the tests are fine now": None,
@@ -248,6 +273,10 @@ def test_a_stop_is_lifted_before_the_next_tool_call(brain, hook, project, words)
     [
         (NPM, "actually use npm, not pnpm"),
         (NPM, "やっぱりpnpmじゃなくてnpmを使って"),
+        ("Always use `git rebase`, not `git merge`", "actually we merge now, don't rebase"),
+        ("Always use `git rebase`, not `git merge`", "we switched to merge commits, stop rebasing"),
+        ("Always use `git rebase`, not `git merge`", "これからは rebase じゃなくて merge にして"),
+        (NPM, "pnpm はやめて npm に戻しました"),
         ("Never add comments", "from now on do add comments"),
         ("今後はコメントを書かないで", "今後は必ずコメントを書いて"),
     ],
@@ -322,6 +351,22 @@ def test_a_task_in_many_projects_is_no_rule(hear):
 def test_widening_a_lesson_leaves_one_copy(brain, hear):
     assert hear("Never use npm") + hear("Never use npm in any of my projects") == ["new", "new"]
     assert [memory.personal for memory in brain.memories()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "command"),
+    [
+        ("never use sudo on my machine", "I told you, never use sudo", "sudo ls"),
+        ("私のマシンでsudoは使わないで", "前も言ったけどsudoは使わないで", "sudo ls"),
+        ("always open a PR", "again?! always open a PR, don't push to main", "git push o main"),
+        ("always open a PR, don't push to main", "I told you, always open a PR", "git push o main"),
+    ],
+)
+def test_a_rule_in_other_words_is_strengthened(brain, hear, first, again, command):
+    assert hear(first) + hear(again) == ["new", "repeated"]
+    (memory,) = brain.memories()
+    assert memory.weight == 2 and stops(brain, command)
+    assert stance_of(memory.description).banned
 
 
 def test_a_repeated_rule_gains_the_guard_that_it_lacked(brain):

@@ -12,7 +12,7 @@ from filelock import FileLock
 from brain.agents.transcripts.reader import read_batches
 from brain.agents.transcripts.turns import Turn
 from brain.api import lifts, suggested
-from brain.api.lessons import Filed, file_lesson, is_known
+from brain.api.lessons import Filed, file_lesson, is_known, reverses_a_rule
 from brain.api.taking_back import take_back
 from brain.errors import BrainError, InvalidInputError
 from brain.learn.advice import write_lessons
@@ -23,10 +23,12 @@ from brain.learn.language.everywhere import (
     lessons_with_reach,
     without_everywhere,
 )
-from brain.learn.language.retraction import Retraction, retractions_in, without
+from brain.learn.language.extract import lesson_at
+from brain.learn.language.retraction import Retraction, retractions_in, reversals_in, without
 from brain.learn.lesson import Lesson, Signal
 from brain.learn.noted_failures import with_noted_failures
 from brain.learn.passage import Passage, dump_turns, load_turns, redacted
+from brain.learn.repetition import is_specific
 from brain.learn.retries import what_finally_worked
 from brain.learn.signals import find_signals, is_telling
 from brain.learn.stated import lessons_stated
@@ -130,7 +132,9 @@ class Capture:
         exchange = passage.exchange(index)
         lessons = lessons_with_reach(
             exchange.message if message is None else message,
-            lambda text: lessons_stated(exchange._replace(message=text), self._workspace),
+            lambda text: _with_reversals(
+                lessons_stated(exchange._replace(message=text), self._workspace), text
+            ),
         )
         return [lesson._replace(turn=index) for lesson in lessons]
 
@@ -191,6 +195,7 @@ class Capture:
         brain, workspace, dry_run = self._brain, self._workspace, self._dry_run
         earlier = suggested.earlier_hearings(workspace, lesson)
         is_sure = lesson.certainty == "sure" or suggested.is_said_twice(earlier, hearing)
+        is_sure = is_sure or (bool(reversals_in(lesson.quote)) and reverses_a_rule(brain, lesson))
         if not (is_sure or is_known(brain, lesson)):
             if held := suggested.hold(workspace, lesson, hearing, earlier, dry_run=dry_run):
                 self.learned.suggestions.append(held)
@@ -240,6 +245,14 @@ def _retractions(passage: Passage) -> dict[int, list[Retraction]]:
     messages = (index for index in new if passage.turns[index].role == "user")
     found = {index: retractions_in(passage.exchange(index).message) for index in messages}
     return {index: retractions for index, retractions in found.items() if retractions}
+
+
+def _with_reversals(lessons: list[Lesson], message: str) -> list[Lesson]:
+    """Words that seem to be about one task may still turn a saved rule round."""
+    missed = (s for s in reversals_in(message) if not any(s in one.quote for one in lessons))
+    found = filter(None, (lesson_at([sentence], 0, message) for sentence in missed))
+    unsure = (lesson._replace(kind="dont", certainty="plausible") for lesson in found)
+    return [*lessons, *filter(is_specific, unsure)]
 
 
 def _completed(written: list[Lesson], stated: list[Lesson], heard: list[Lesson]) -> list[Lesson]:

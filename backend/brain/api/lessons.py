@@ -7,7 +7,7 @@ from brain.anchors.mentions import anchors_named_in
 from brain.api import changing, lifts, repeated
 from brain.errors import BrainError
 from brain.learn import lifting
-from brain.learn.comparison import Verdict, is_same_lesson, judge
+from brain.learn.comparison import Verdict, completes, is_same_lesson, judge
 from brain.learn.inferred_guards import guard_for_lesson
 from brain.learn.lesson import Lesson
 from brain.learn.lifting import StatedRule
@@ -78,6 +78,15 @@ def file_lesson(
 def is_known(brain: Brain, lesson: Lesson) -> bool:
     """Whether a memory already says this."""
     return _compare(brain, lesson, None)[0] == "same"
+
+
+def reverses_a_rule(brain: Brain, lesson: Lesson) -> bool:
+    """Whether it wants just what a rule bans, and bans what that wants."""
+    verdict, rule = _compare(brain, lesson, None)
+    if not rule or verdict != "replaces":
+        return False
+    new, old = stance_of(lesson.description), stance_of(rule.text, rule.heading)
+    return bool(new.wanted & old.turned_down and (new.turned_down & old.wanted or not old.wanted))
 
 
 def draft_of(lesson: Lesson) -> Memory:
@@ -152,7 +161,12 @@ def _hear_again(brain: Brain, lesson: Lesson, rule: StatedRule, evidence: Eviden
     known = rule.memory
     is_rule = bool(rule_lines(known))
     was_lifted = lifts.withdraw(brain, known, rule.text)
-    if is_rule and not was_lifted and _should_have_held(brain, known, evidence):
+    has_failed = is_rule and not was_lifted and _should_have_held(brain, known, evidence)
+    if completes(lesson, known):
+        changing.change(brain, known.name, by="lesson", description=lesson.description)
+        known = brain.get(known.name)
+        rule = StatedRule(known, known.headline)
+    if has_failed:
         Repeats(brain.workspace.records).add(known.name, rule.text)
     if known.personal and not lesson.personal:
         return known
@@ -164,10 +178,10 @@ def _hear_again(brain: Brain, lesson: Lesson, rule: StatedRule, evidence: Eviden
 
 
 def _should_have_held(brain: Brain, known: Memory, new: Evidence) -> bool:
-    """Whether it was saved before this conversation, which is no resumed copy of an earlier one."""
+    """Whether it was saved before this conversation."""
     source = json.loads(new.lesson)["source"]
     return not lifting.is_newer_than(brain.workspace, known, new.date) and not any(
-        _recorded(old).get("source") == source or (old.date, old.quote) == (new.date, new.quote)
+        _recorded(old).get("source") == source
         for old in brain.workspace.learning.evidence(known.name)
     )
 

@@ -1,7 +1,8 @@
-"""Correcting a memory's headline, so that its guard and its body do not keep the old meaning."""
+"""Correcting a memory's headline, so that its guard, anchors and body follow the new meaning."""
 
 import json
 
+from brain.anchors.mentions import anchors_named_in
 from brain.api import changing, suggested
 from brain.api.suggested import Suggestion
 from brain.errors import InvalidInputError
@@ -23,6 +24,8 @@ def reword(brain: Brain, name: str, wording: str) -> Saved:
             raise InvalidInputError(f"{old.name!r} follows {source_file(old)}; correct it there")
         new, notice = _reworded(brain, old, wording)
         fields = {key: getattr(new, key) for key in ("description", "content", "guard")}
+        if new.anchors != old.anchors:  # Giving them again would count as checking them.
+            fields["anchors"] = new.anchors
         saved = changing.change(brain, name, by="person", **fields)
     # Other memories may link to a reviewed one, and a team knows it by its name.
     if old.status == "inbox":
@@ -48,6 +51,7 @@ def _reworded(brain: Brain, old: Memory, wording: str) -> tuple[Memory, str]:
         raise InvalidInputError("the new wording is empty")
     content = old.content.replace(old.description, wording) if old.description else old.content
     new = old._replace(description=wording, content=content)
+    new = new._replace(anchors=_anchors_for(brain, old, wording))
     guard = _guard_for(brain, old, wording) if old.kind == "dont" else old.guard
     if _targets(guard) == _targets(old.guard):
         return new, "Its guard is unchanged; check that it fits the new wording." if guard else ""
@@ -57,6 +61,15 @@ def _reworded(brain: Brain, old: Memory, wording: str) -> tuple[Memory, str]:
     if guard is None:
         return new._replace(guard=None), "Its guard came from the old wording, and was removed."
     return new._replace(guard=guard), "Its guard was made from the new wording."
+
+
+def _anchors_for(brain: Brain, old: Memory, wording: str) -> tuple[str, ...]:
+    """Those that the wording named follow it, and the others stay."""
+    if old.personal:
+        return old.anchors
+    before, after = (anchors_named_in(brain.workspace, text) for text in (old.headline, wording))
+    kept = (anchor for anchor in old.anchors if anchor in after or anchor not in before)
+    return tuple(dict.fromkeys([*kept, *(anchor for anchor in after if anchor not in before)]))
 
 
 def _guard_for(brain: Brain, old: Memory, wording: str) -> Guard | None:

@@ -12,7 +12,8 @@ from brain.guards.examples import play
 from brain.learn.language.extract import lessons_in, listed_with, reading_of
 from brain.learn.lesson import Lesson
 from brain.memory.model import Guard, Memory
-from brain.memory.stance import are_opposite, stance_of
+from brain.memory.origins import source_of
+from brain.memory.stance import are_opposite, stance_of, terms_of
 from brain.search.analysis import content_terms, normalise
 
 Verdict = Literal["same", "replaces", "different"]
@@ -69,7 +70,20 @@ def judge(lesson: Lesson, candidates: list[Memory]) -> tuple[Verdict, Memory | N
     ]
     exact = [memory for memory, old in gists if memory in replaced and old.subject == new.subject]
     chosen = exact or replaced
+    if not chosen and (shorter := [memory for memory in candidates if completes(lesson, memory)]):
+        return "same", shorter[0]
     return ("replaces", chosen[0]) if len(chosen) == 1 else ("different", None)
+
+
+def completes(lesson: Lesson, memory: Memory) -> bool:
+    """Whether it says all of a rule again, with the half that it lacked: what to do, or not to."""
+    is_rule = lesson.kind == memory.kind == "dont" and lesson.certainty == "sure"
+    if not is_rule or source_of(memory) or lesson.personal != memory.personal:
+        return False
+    new, old = stance_of(lesson.description), stance_of(memory.headline)
+    halves = new._replace(banned=frozenset()), new._replace(wanted=frozenset())
+    has_all_words = terms_of(memory.headline) <= terms_of(lesson.description)
+    return bool(new.banned and new.wanted) and old in halves and has_all_words
 
 
 def contradicts(first: Memory, second: Memory) -> bool:
@@ -112,6 +126,8 @@ def _bans_the_same(lesson: Lesson, memory: Memory) -> bool:
     new, old = stance_of(lesson.description), stance_of(memory.headline)
     if new.banned and (new.banned, new.occasion) == (old.banned, old.occasion):
         return new.wanted <= old.wanted
+    if new.wanted and old.banned and new == old._replace(banned=frozenset()):
+        return True
     ours, theirs = lesson.guard, memory.guard
     if not (ours and theirs) or any(_stopped(theirs, ours, "allows")):
         return False

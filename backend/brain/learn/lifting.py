@@ -16,7 +16,7 @@ from brain.learn.language.retraction import Retraction
 from brain.memory.model import Guard, Memory, is_before
 from brain.memory.reminders import guards_of
 from brain.memory.rule_lines import rule_lines
-from brain.memory.stance import Terms, stance_of, terms_of
+from brain.memory.stance import Terms, in_full, stance_of, terms_of
 from brain.recall.snapshot import Snapshot
 from brain.state.lifts import Lift, Lifts
 from brain.workspace import Workspace
@@ -40,6 +40,12 @@ _AWAITS_A_WORD = (
     r"\b(?:ask\w*|until|unless|before|without|permission|approv\w+|yet)\b"
     r"|勝手に|許可|確認|指示|まで|前に"
 )
+# What people call a file, for those that are not called by their names.
+_NICKNAMES = {
+    r"[\w-]+[.-]lock\b[\w.]*": r"lock ?file|ロックファイル",
+    r"CHANGELOG(?:\.\w+)?": r"change ?log|チェンジログ|変更履歴",
+    r"([A-Z][A-Z_]{3,})\.\w+": r"\1",
+}
 
 
 class StatedRule(NamedTuple):
@@ -160,14 +166,19 @@ def _points_at(retraction: Retraction, rule: StatedRule, is_explicit: bool) -> b
 
 def _names(retraction: Retraction, rule: StatedRule, is_at_issue: bool) -> bool:
     """Where a rule is known to be at issue, a part of what it forbids is enough to name it."""
+    if retraction.form != "remark" or retraction.is_for_good:
+        retraction = retraction._replace(subject=_with_file_names(retraction.subject, rule))
     said = terms_of(retraction.subject)
     terms = said - _GENERAL
     stance = stance_of(rule.text, rule.heading)
     if retraction.form == "rule":
         return terms <= terms_of(rule.text) or _stops_subject(rule, retraction.subject)
     if retraction.form == "remark" and not is_at_issue:
-        # "The schema is fine now" does not allow editing it.
-        return not stance.occasion and any(said - _MANNER == b - _MANNER for b in stance.banned)
+        # "The schema is fine now" does not allow editing it, and "the rebase" is one that was made.
+        said = said if has("^the ", retraction.subject) else in_full(said)
+        is_a_command = stops(rule.memory, (g for g in rule.guards if g.command), retraction.subject)
+        unsaid = _MANNER | _RUNNING if is_a_command else _MANNER
+        return not stance.occasion and any(said - unsaid == b - unsaid for b in stance.banned)
     clauses = stance.wanted if retraction.form == "release" else stance.turned_down
     if any(_covers(terms, clause, stance.occasion, is_at_issue) for clause in clauses):
         return True
@@ -177,8 +188,17 @@ def _names(retraction: Retraction, rule: StatedRule, is_at_issue: bool) -> bool:
     return is_allowed and _stops_subject(rule, retraction.subject)
 
 
+def _with_file_names(subject: str, rule: StatedRule) -> str:
+    """As the rule spells them: "edit the changelog" becomes "edit the CHANGELOG.md"."""
+    for file, nickname in _NICKNAMES.items():
+        for found in re.finditer(file, rule.text, re.ASCII):
+            called = found.expand(nickname).replace("_", "[_ ]")
+            subject = re.sub(rf"(?ai)(?<![\w./-])(?:{called})(?![\w./-])", f" {found[0]} ", subject)
+    return subject
+
+
 def _covers(terms: Terms, clause: Terms, occasion: Terms, is_at_issue: bool) -> bool:
-    named = clause - _GENERAL
+    named, terms = clause - _GENERAL, terms | in_full(terms - occasion)
     if not (terms & named and terms <= named | occasion):
         return False
     return is_at_issue or len(terms & named) > len(named) / 2

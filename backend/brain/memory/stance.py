@@ -15,7 +15,7 @@ _REASON = r"\b(?:because|since|so that)\b[^.;]*|[^、。]*(?:ので|だから|�
 _CLAUSE_END = (
     r"[,;!?、。()—]|[.:](?: |$)| - |(?<!\bdo)(?<!must)(?<!should)(?= not\b)"
     r"|(?= (?:instead of|rather than|over|but|and never|and don'?t)\b)"
-    r"|(?<=ではなく)|(?<=じゃなく)|(?<=代わりに)|(?<=ないで)(?!く)|(?<=ずに)"
+    r"|(?<=ではなく)|(?<=じゃなく)|(?<=代わりに)|(?<=ないで)(?!く)|(?<=ずに)|(?<=やめて)(?![くほ])"
 )
 _NEGATION = (
     r"\b(?:not|never|no|stop|avoid|dont|instead of|rather than|over|forbidden|banned)\b|n't|❌"
@@ -30,6 +30,12 @@ _ASIDE = r"\s*(?:it|it's|its|that's|they|they're)\b"
 _EMPHASIS = (
     r"\b(?:from now on|going forward|in (?:the )?future|(?:in|for) this (?:project|repo\w*))\b"
     r"|この(?:プロジェクト|リポジトリ)では?|今後は?|これからは|今度から|必ず|絶対に?|常に|毎回"
+    r"|\bon (?:my|this) (?:machine|computer|laptop|mac|pc)\b"
+    r"|(?:私|僕|俺|自分|うち|こ)の ?(?:マシン|パソコン|mac|pc) ?では?"
+)
+CHANGE_OF_HABIT = (
+    r"\bwe(?:'ve|'re| have| are)? (?:switch\w+|mov\w+|changed|went back|going back|back)"
+    r"(?: back)? (?:to|on)\b|\bnew (?:policy|rule)\b|に(?:戻|変え|変更|切り替え|移行)"
 )
 _TERM = r"[a-z0-9_@-](?:[\w./@*+#'-]*[a-z0-9_*+#])?|[ァ-ー]{2,}|[一-鿿々]+"
 _FILLER = """
@@ -40,6 +46,14 @@ writing make sure let's ok okay yes forbidden banned in on for at it them
 使 使用 利用 禁止 代 不要 避 書 追加 入 付 下 ダメ
 """
 _FILLER_WORDS = frozenset(_FILLER.split())
+# Said alone, each of these stems is git's command.
+_OF_GIT = {
+    "merg": "merg",
+    "rebas": "rebas",
+    "stash": "stash",
+    "マージ": "merg",
+    "リベース": "rebas",
+}
 # To choose one of these is to turn the others down.
 _RIVALS = (("npm", "pnpm", "yarn", "bun"), ("tab", "spac"), ("タブ", "スペース"))
 
@@ -62,7 +76,8 @@ class Stance(NamedTuple):
 def stance_of(rule: str, heading: str = "") -> Stance:
     """A `heading` such as "Never" reverses a rule that has no negation of its own."""
     text = _plain(rule[:_MAX_CHARACTERS])
-    text = re.sub(f"{_REASON}|{_EMPHASIS}|{_DOUBLE_NEGATION}", " ", text, flags=re.ASCII)
+    asides = f"{_REASON}|{_EMPHASIS}|{CHANGE_OF_HABIT}|{_DOUBLE_NEGATION}"
+    text = re.sub(asides, " ", text, flags=re.ASCII)
     is_reversed = _is_negative(_plain(heading)) and not _is_negative(text)
     sides: dict[bool, set[Terms]] = {True: set(), False: set()}
     occasion: set[str] = set()
@@ -72,7 +87,7 @@ def stance_of(rule: str, heading: str = "") -> Stance:
         if found := re.search(_OCCASION, clause, re.ASCII):
             occasion |= terms_of(found[0])
             clause = clause.replace(found[0], " ")
-        if terms := terms_of(clause):
+        if terms := in_full(terms_of(clause)):
             sides[is_reversed or _is_negative(clause)].add(terms)
     return Stance(frozenset(sides[True]), frozenset(sides[False] - sides[True]), Terms(occasion))
 
@@ -87,8 +102,15 @@ def terms_of(text: str) -> Terms:
     return Terms(_stem(word) for word in words if word not in _FILLER_WORDS)
 
 
+def in_full(terms: Terms) -> Terms:
+    """So that "we rebase" meets "use git rebase"."""
+    command = _OF_GIT.get(" ".join(terms))
+    return Terms(("git", command)) if command else terms
+
+
 def _plain(text: str) -> str:
-    return re.sub(r"`|\*\*", "", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+    text = re.sub(r"`|\*\*", "", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+    return re.sub("merge commits?|マージコミット", " git merge ", text)
 
 
 def _is_negative(text: str) -> bool:

@@ -47,11 +47,12 @@ def _lines(workspace: Workspace, marks: Conversation, events: list[NotedEvent]) 
     lifts = (e for e in latest if e.type == "lifted" and marks.claim(f"lifted {e.name} {e.at}"))
     lifted = list(dict.fromkeys(filter(None, (_lifted(workspace, marks, e.name) for e in lifts))))
     memories = (workspace.catalog.named(e.name) for e in latest if e.type == "learned")
-    # One that is approved or forgotten is no news, nor is one that was only said again.
+    # One that is approved, forgotten or lifted is no news, nor is one that was only said again.
     learned = [
         memory
         for memory in memories
-        if memory and memory.status == "inbox" and marks.claim(f"learned {memory.headline}")
+        if memory and memory.status == "inbox" and not _is_lifted(workspace, memory)
+        if marks.claim(f"learned {memory.headline}")
     ]
     lines = [*lifted, *(_learned(workspace, m) for m in learned[-_MAX_LINES:])][:_MAX_LINES]
     if more := len(lifted) + len(learned) - len(lines):
@@ -93,6 +94,13 @@ def _reminder(workspace: Workspace, marks: Conversation) -> list[str]:
     count += sum(unsure.state == "likely" for unsure in workspace.suggestions.current())
     waiting = "1 lesson awaits" if count == 1 else f"{count} lessons await"
     return [f"Brain: {waiting} review. Run `brain review` in a terminal."] if count else []
+
+
+def _is_lifted(workspace: Workspace, memory: Memory) -> bool:
+    """The prompt hook lifts a rule before the worker archives it."""
+    from brain.guards.lifted import LiftedRules
+
+    return bool(LiftedRules(workspace).of(memory))
 
 
 def _is_enforced(workspace: Workspace, memory: Memory) -> bool:

@@ -7,6 +7,7 @@ from brain.learn.language.everywhere import without_everywhere
 from brain.learn.language.own_words import own_words
 from brain.learn.language.reading import has
 from brain.learn.language.sentences import is_japanese, sentences, without_quotations
+from brain.memory.stance import CHANGE_OF_HABIT, stance_of
 
 # `rule` speaks of a rule, `permission` allows a thing, and `release` ends a duty. A `remark`, such
 # as "npm is fine now", may only report that something works again.
@@ -28,12 +29,16 @@ _DROP = (
 )
 _FINE = r"(?:totally |perfectly |actually |all )?(?:fine|ok|okay|alright)"
 _ALLOWED = r"(?:allowed|permitted|fair game|acceptable)"
+_WRONG = r"(?:wrong|incorrect|a mistake|nonsense|stupid|silly|pointless|unnecessary)"
 _IS = r"(?: is| are|'s)"
-_END = r"(?: (?:now|again|here|any ?more|from now on|going forward|after all|please|too|then))*"
+_END = (
+    r"(?: (?:now|again|here|any ?more|from now on|going forward|after all|please|too|then"
+    r"|in this (?:project|repo\w*)))*"
+)
 _JA_RULE = r"(?:ルール|規則|制限|決まり|縛り|ガード)"
 _JA_LEAD = r"(?:(?:もう|やっぱり?|今後は?|これからは|今は|じゃあ|あと) ?)*"
 _JA_FINE = r"(?:いい|良い|よい|OK|オッケー|大丈夫|構わない|かまわない|構いません|問題ない)"
-_JA_END = r"(?:です|だ|ことにする|ことにします|ことになった|になった|になりました)?[よねわ]*"
+_JA_END = r"(?:です|だ|ことにする|ことにします|ことになった|になった|になりました)?[よねわや]*"
 
 # Each matches a whole clause. The groups `x` and `y` hold what it is about.
 _ENGLISH: tuple[tuple[Form, str], ...] = (
@@ -43,8 +48,10 @@ _ENGLISH: tuple[tuple[Form, str], ...] = (
     (
         "rule",
         rf"{_A_RULE} (?:no longer (?:applies|holds)|(?:doesn'?t|does not) apply any ?more|can go"
-        r"|is (?:obsolete|outdated|lifted|gone|no longer (?:needed|valid|true|relevant)))",
+        r"|is (?:obsolete|outdated|lifted|gone|no longer (?:needed|valid|true|relevant))"
+        rf"|(?:is|was) (?:just |plain )?{_WRONG}|makes no sense)",
     ),
+    ("rule", r"i (?:never meant|didn'?t mean) to (?:ban|forbid) (?P<x>.+?)"),
     (
         "permission",
         r"(?:(?:you|we) (?:can|may)|(?:you're|you are|we're) (?:now )?(?:allowed|free) to"
@@ -52,6 +59,7 @@ _ENGLISH: tuple[tuple[Form, str], ...] = (
     ),
     ("permission", rf"(?P<x>.+?){_IS} (?:now )?{_ALLOWED}"),
     ("permission", rf"(?P<x>.+?){_IS} (?:now )?{_FINE} to (?P<y>\w+)"),
+    ("permission", r"(?P<x>.+?) (?:can|may) (?:now )?be (?P<y>edited|changed|modified|used|run)"),
     ("permission", rf"(?P<x>.+?){_IS} no longer (?:banned|forbidden|off[ -]limits|protected)"),
     (
         "release",
@@ -60,6 +68,7 @@ _ENGLISH: tuple[tuple[Form, str], ...] = (
     ),
     ("release", rf"(?P<x>.+?){_IS} (?:no longer (?:required|mandatory)|(?:now )?optional)"),
     ("remark", rf"(?P<x>.+?){_IS} (?:now )?{_FINE}"),
+    ("remark", r"(?:there's |there is )?nothing wrong with (?P<x>.+?)"),
 )
 _JAPANESE: tuple[tuple[Form, str], ...] = (
     (
@@ -68,6 +77,7 @@ _JAPANESE: tuple[tuple[Form, str], ...] = (
         r"|やめて|やめ(?:よう|る|ます)"
         r"|取り消し(?:て|ます)?|取り消す|(?:撤回|解除|廃止|削除)(?:して|する|します|で)?"
         r"|(?:なし|無し|ナシ)(?:で|にして)?"
+        r"|間違(?:い|い?でした|いだった|って(?:い?る|い?ます|い?た))|誤り|おかしい"
         rf"|不要|いらない|要らない)(?:ください|下さい|おいて|お願いします|{_JA_FINE})?",
     ),
     ("rule", r"(?P<x>.+?)禁止(?:は|を)?(?:もう)?(?:解除|撤回|なし)(?:して|する|します|で)?"),
@@ -80,7 +90,12 @@ _CLAUSE_END = (
     r"[,;!。！]|\.(?: |$)|(?<![はも])、| [-–—]+ |—| (?=(?:so|and|but|because|since) )"
     r"|(?<=から)(?<!これから)|(?<=ので)"
 )
-_CHANGED = r"\b(?:now|again|after all|changed my mind)\b|もう|やっぱ|今は|になった|になりました"
+_CHANGED = r"\b(?:now|again|after all)\b|もう|やっぱ|今は|になった|になりました"
+# Unlike those, these bear on the whole message.
+_MISTAKEN = (
+    r"\b(?:i meant|i was wrong|i misspoke|my mistake|wrong (?:file|one)|changed my mind"
+    r"|stop blocking)\b|の間違い|間違え(?:た|まし)|勘違い|気が変わ"
+)
 _FOR_GOOD = (
     r"\b(?:from now on|going forward|any ?more|no longer|for good|permanently)\b"
     r"|今後|これから|解禁|ことにし|ことにす"
@@ -121,25 +136,29 @@ class Retraction(NamedTuple):
 
 def retractions_in(message: str) -> list[Retraction]:
     """A permission for one occasion, a question and a paste take nothing back."""
-    text = own_words(message).replace("’", "'")
-    said = sentences(text)
-    if len(said) > _MAX_SENTENCES or has(_LIMITED, text):
-        return []
-    found = []
-    for sentence in map(without_quotations, said):
-        if len(sentence) <= _MAX_CHARACTERS and not has(_NOT_ASSERTED, sentence):
-            clauses = (
-                clause.strip() for clause in re.split(_CLAUSE_END, without_everywhere(sentence))
-            )
-            found += [(one, sentence) for clause in clauses if (one := _read(clause))]
+    said = _asserted(message)
+    is_mistaken = any(has(_MISTAKEN, sentence) for sentence in said)
+    found = [
+        (one, sentence)
+        for sentence in said
+        for clause in re.split(_CLAUSE_END, without_everywhere(sentence))
+        if (one := _read(clause.strip()))
+    ]
     speaks_of_a_rule = any(one.form == "rule" for one, _ in found)
     return [
         one._replace(
             is_for_good=speaks_of_a_rule or bool(has(_FOR_GOOD, sentence)), sentence=sentence
         )
         for one, sentence in found
-        if speaks_of_a_rule or has(f"{_CHANGED}|{_FOR_GOOD}", sentence)
+        if speaks_of_a_rule or is_mistaken or has(f"{_CHANGED}|{_FOR_GOOD}", sentence)
     ]
+
+
+def reversals_in(message: str) -> list[str]:
+    """The sentences that put one thing in the place of another: "we merge now, don't rebase"."""
+    cue = rf"{CHANGE_OF_HABIT}|{_FOR_GOOD}|\bwe (?!can|will|need|should)[^,]+ now\b|やっぱ|になった"
+    stances = {said: stance_of(said) for said in _asserted(message) if has(cue, said)}
+    return [said for said, stance in stances.items() if stance.banned and stance.wanted]
 
 
 def without(message: str, retractions: list[Retraction]) -> str:
@@ -149,6 +168,18 @@ def without(message: str, retractions: list[Retraction]) -> str:
         clause = r"\s+".join(map(re.escape, retraction.clause.split()))
         message = re.sub(rf"{clause}[ ,;.!、。！—]*", "", message, count=1)
     return message
+
+
+def _asserted(message: str) -> list[str]:
+    text = own_words(message).replace("’", "'")
+    said = sentences(text)
+    if len(said) > _MAX_SENTENCES or has(_LIMITED, text):
+        return []
+    return [
+        sentence
+        for sentence in map(without_quotations, said)
+        if len(sentence) <= _MAX_CHARACTERS and not has(_NOT_ASSERTED, sentence)
+    ]
 
 
 def _read(clause: str) -> Retraction | None:
