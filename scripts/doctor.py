@@ -49,14 +49,12 @@ def main() -> int:
     check_optional("chromium", BROWSERS, "install it with your package manager")
     for name in ("crontab", "systemd-analyze"):
         check_optional(name, (name,), "install it with your package manager")
-    for name in ("code-server", "actionlint"):
+    for name in ("code-server", "actionlint", "pwsh"):
         own = str(TOOLS / name / "bin" / name)
         check_optional(name, (own, name), "run scripts/install-test-programs.sh")
-    check_optional(
-        "claude-code",
-        (str(TOOLS / "claude-code" / "node_modules" / ".bin" / "claude"),),
-        "run scripts/install-test-programs.sh",
-    )
+    for name in ("claude-code", "codex", "copilot", "gemini", "opencode"):
+        own = str(TOOLS / name / "node_modules" / ".bin" / name.removesuffix("-code"))
+        check_optional(name, (own,), "run scripts/install-test-programs.sh")
     return 0 if all(required) else 1
 
 
