@@ -6,7 +6,7 @@ from brain.agents.events import Payload
 from brain.agents.host import Host
 
 # Modules in `brain.hosts`. To add a host, add its module's name here.
-_MODULES = ("claude", "cursor", "copilot", "gemini", "codex")
+_MODULES = ("claude", "cursor", "copilot", "gemini", "codex", "opencode")
 
 HOSTS: dict[str, Host] = {
     host.name: host for host in (import_module(f"brain.hosts.{name}").HOST for name in _MODULES)

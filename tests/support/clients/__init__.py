@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-NAMES = ("claude", "gemini", "codex")
+NAMES = ("claude", "gemini", "codex", "opencode")
 
 
 def client_named(name):
