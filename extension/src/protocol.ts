@@ -144,6 +144,8 @@ export interface Llm {
   title: string;
   destination: string;
   keySetting: string;
+  /** For a server of the user's choice, the settings that name it and its model. */
+  serverSettings: string[];
 }
 
 export interface Briefing {

@@ -112,7 +112,9 @@ def test_the_editor_is_told_which_llms_there_are(editor):
     assert [(llm["name"], llm["title"], llm["keySetting"]) for llm in llms] == [
         ("gemini", "Gemini", "gemini_api_key"),
         ("claude", "Claude CLI", ""),
+        ("openai", "OpenAI-compatible server", ""),
     ]
+    assert llms[-1]["serverSettings"] == ["openai_base_url", "openai_model"]
 
 
 @pytest.mark.parametrize(("action", "is_guarded"), [("keepGuard", True), ("liftGuard", False)])

@@ -50,6 +50,14 @@ def available_llms(workspace: Workspace) -> list[str]:
     ]
 
 
+def destination_of(workspace: Workspace, name: str) -> str:
+    """Where a provider that is ready for use sends the text, as part of a sentence."""
+    provider = providers()[name]
+    if provider.whereabouts:
+        return f"sent to {provider.whereabouts(_values(workspace, provider))}"
+    return provider.destination[0].lower() + provider.destination[1:]
+
+
 def load_prompt(name: str, /, **values: str) -> str:
     """A prompt, filled in. Only the user can override one; a store may be somebody else's."""
     return render_prompt(name, data_folder() / "prompts", **values)
@@ -69,6 +77,7 @@ def check_llm(workspace: Workspace) -> Iterator[Finding]:
     budget, cap = LlmBudget(workspace.state, provider), _daily_cap(workspace)
     model = workspace.settings.text(providers()[provider].model.key)
     usage = f"{provider} ({model}), {budget.calls_today()} of {cap} calls today"
+    usage += f"; text is {destination_of(workspace, provider)}"
     if seconds := budget.seconds_halted():
         yield Finding("warning", "llm", f"{usage}; {_halted(seconds)}")
     elif budget.calls_today() >= cap:

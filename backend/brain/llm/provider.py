@@ -10,13 +10,14 @@ Values = Mapping[str, str]
 
 
 class Setting(NamedTuple):
-    """A key for `brain config`. A secret is hidden, and shared by all of the user's projects."""
+    """A key for `brain config`. A secret is hidden. It, or a `personal` one, holds everywhere."""
 
     key: str
     meaning: str
     default: str = ""
     variable: str = ""
     secret: bool = False
+    personal: bool = False
 
 
 class Provider(NamedTuple):
@@ -33,7 +34,10 @@ class Provider(NamedTuple):
     other_settings: tuple[Setting, ...] = ()
     # An agent's CLI may fire our own hooks, so only one such call runs at a time.
     is_agent_cli: bool = False
+    # For a server of the user's choice: the setting that names it, and where that is, in words.
+    address: Setting | None = None
+    whereabouts: Callable[[Values], str] | None = None
 
     @property
     def settings(self) -> list[Setting]:
-        return [*filter(None, [self.api_key]), self.model, *self.other_settings]
+        return [*filter(None, [self.api_key, self.address]), self.model, *self.other_settings]

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from brain.llm.provider import Provider
 
 # Modules in `brain.llm`, each with its record as `PROVIDER`. To add an LLM, add its name here.
-LLM_NAMES = ("gemini", "claude")
+LLM_NAMES = ("gemini", "claude", "openai")
 
 
 def providers() -> "dict[str, Provider]":

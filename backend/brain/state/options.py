@@ -124,9 +124,9 @@ def _provider_options() -> dict[str, Option]:
     from brain.llm.registry import providers
 
     return {
-        key: Option(meaning, default, variable=variable, personal=secret, secret=secret)
+        key: Option(meaning, default, variable=variable, personal=personal or secret, secret=secret)
         for provider in providers().values()
-        for key, meaning, default, variable, secret in provider.settings
+        for key, meaning, default, variable, secret, personal in provider.settings
     }
 
 

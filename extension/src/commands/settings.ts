@@ -53,13 +53,20 @@ async function chooseLlm(backend: Backend): Promise<void> {
   );
   if (!chosen) return;
 
-  if (chosen.id !== "off") {
+  const provider = llms.find(({ name }) => name === chosen.id);
+  const server = new Map<Setting, string>();
+  for (const setting of settings.filter(({ key }) => provider?.serverSettings.includes(key))) {
+    const typed = await askFor(setting, "");
+    if (!typed) return;
+    server.set(setting, typed);
+  }
+  if (provider) {
     const question = t("Use {0} for this project?", chosen.label);
-    const options = { modal: true, detail: t(whatIsSent) };
+    const options = { modal: true, detail: [t(whatIsSent), t(provider.destination), ...server.values()].join("\n") };
     if (!(await vscode.window.showInformationMessage(question, options, t("Use It")))) return;
   }
-  const keySetting = llms.find(({ name }) => name === chosen.id)?.keySetting;
-  const key = settings.find((one) => one.key === keySetting);
+  for (const [setting, typed] of server) await change(backend, setting, typed);
+  const key = settings.find((one) => one.key === provider?.keySetting);
   if (key) {
     const typed = await askFor(key, key.isSet ? t("Empty keeps the saved key") : "");
     if (typed === undefined || !(typed || key.isSet)) return;

@@ -7,7 +7,7 @@ import typer
 
 from brain.api.core import Brain
 from brain.frontends.cli.shared import say
-from brain.learn.consent import WHAT_IS_SENT, available_llms
+from brain.learn.consent import WHAT_IS_SENT, available_llms, destination_of
 from brain.llm.registry import providers
 
 
@@ -21,9 +21,9 @@ def offer_llm(brain: Brain, *, may_ask: bool) -> None:
     say(textwrap.fill(WHAT_IS_SENT, 80))
     if not may_ask:
         for provider in found:
-            say(f"  To use {_label(provider)}: brain config set llm {provider}")
+            say(f"  To use {_label(brain, provider)}: brain config set llm {provider}")
         return
-    accepted = (name for name in found if typer.confirm(f"Use {_label(name)}?", default=False))
+    accepted = (name for name in found if typer.confirm(f"Use {_label(brain, name)}?"))
     choice = next(accepted, "off")
     if choice != "off" and (key := providers()[choice].api_key):
         # Hooks do not get the variables of this shell.
@@ -33,6 +33,5 @@ def offer_llm(brain: Brain, *, may_ask: bool) -> None:
     say(f"llm = {choice} for this project. Change it with `brain config set llm`.")
 
 
-def _label(name: str) -> str:
-    provider = providers()[name]
-    return f"{provider.title} ({provider.destination[0].lower()}{provider.destination[1:]})"
+def _label(brain: Brain, name: str) -> str:
+    return f"{providers()[name].title} ({destination_of(brain.workspace, name)})"

@@ -96,6 +96,9 @@ def settings(workspace: Workspace, _params: object) -> Json:
             "title": provider.title,
             "destination": provider.destination,
             "keySetting": provider.api_key.key if provider.api_key else "",
+            "serverSettings": [provider.address.key, provider.model.key]
+            if provider.address
+            else [],
         }
         for name, provider in providers().items()
     ]
