@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from brain.learn.lesson import Signal
 from brain.llm import LlmError, LlmQuotaError, LlmUnavailableError
 from brain.llm.claude import ClaudeCli
 from brain.state.agent_calls import is_own_session, llm_call_in_progress, new_own_session_id
+from brain.tasks.agent import outcome_in
 from support.commands import eventually, stub_program
 from support.scripted_api import HttpError, ToolCall
 
@@ -131,6 +133,28 @@ def test_a_time_out_ends_the_whole_process_tree(stub, tmp_path):
 def test_other_output_is_a_clear_error(stub, script, error, cause):
     with pytest.raises(error, match=cause):
         stub(script).ask("Which port?", Port)
+
+
+@pytest.mark.parametrize(
+    ("status", "ends_in", "wait"),
+    [
+        ("rejected", 9000, 9060),
+        ("rejected", -5, 60),
+        ("rejected", 1e6, 86_400),
+        ("allowed", 9, 3600),
+    ],
+)
+def test_a_limit_lasts_until_the_time_that_the_client_gives(stub, tmp_path, status, ends_in, wait):
+    limit = {"status": status, "resetsAt": int(time.time() + ends_in)}
+    events = [
+        {"type": "rate_limit_event", "rate_limit_info": limit},
+        {"type": "result", "is_error": True, "result": "You've hit your limit"},
+    ]
+    (tmp_path / "output").write_text(json.dumps(events))
+    with pytest.raises(LlmQuotaError) as caught:
+        stub(f"cat {tmp_path}/output").ask("Which port?", Port)
+    waits = [caught.value.retry_after, outcome_in(tmp_path / "output").retry_after]
+    assert waits == pytest.approx([wait, wait], abs=20)
 
 
 def is_running(pid):

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from brain.errors import BrainError
+from brain.state.paths import data_folder
 from brain.tasks.schedule import timers
 from brain.tasks.schedule.status import check_schedule
 from support.commands import git, run, run_json
@@ -77,6 +78,26 @@ def test_a_timer_replaces_another_kind(home, stub, settings, name, program, star
     assert timers.uninstall(timers.usual_timer(settings), settings)
     assert stopping in (home / "calls").read_text()
     assert not any(place.exists() for place in places)
+
+
+def test_launchd_is_given_time_to_let_go_of_the_old_agent(home, stub, settings):
+    refusing_twice = """case $1 in bootstrap)
+        echo >> "$HOME/tries"; [ $(wc -l < "$HOME/tries") -gt 2 ] || exit 5; touch "$HOME/loaded"
+    esac"""
+    stub("launchctl", refusing_twice)
+    timers.install(timers.TIMERS["launchd"], settings)
+    assert (home / "loaded").exists()
+
+
+def test_doctor_gives_the_exit_status_that_windows_loses(stub, settings):
+    stub("schtasks", RECORDING)
+    timers.install(timers.TIMERS["windows"], settings)
+    status = data_folder() / "bin" / "brain-schedule.status"
+    for written, is_reported in ((b"0\r\n", False), (b"9009\r\n", True)):
+        status.write_bytes(written)
+        assert any("ended with status" in each.detail for each in check_schedule()) == is_reported
+    timers.uninstall(timers.TIMERS["windows"], settings)
+    assert not status.exists()
 
 
 def test_doctor_notices_a_timer_that_was_switched_off(home, settings):

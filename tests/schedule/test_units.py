@@ -94,7 +94,9 @@ def test_the_windows_task_is_xml_that_starts_a_batch_file(home, monkeypatch):
     assert root.findtext(".//{*}Arguments").endswith(Path(batch_file).name)
     assert batch.split("\r\n")[2:] == [
         r'set "PATH=C:\50%% & $b"',
-        r'"C:\R&D 100%% 設定\brain-launcher.cmd" schedule run',
+        r'set "BRAIN_LAUNCHER=C:\R&D 100%% 設定\brain-launcher.cmd"',
+        'call "%%BRAIN_LAUNCHER%%" schedule run',
+        '>"%~dp0brain-schedule.status" echo %errorlevel%',
         "",
     ]
 

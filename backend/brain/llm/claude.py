@@ -4,7 +4,8 @@ import json
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from brain.environment import environment_for_agents
@@ -27,8 +28,9 @@ _IMPOSED = {
 }
 _LIMIT = re.compile(r"(?i)(usage|rate|session|weekly) limit|limit reached|hit your .{0,20}limit")
 _NO_CONNECTION = re.compile(r"(?i)connect|timed out|time-?out")
-# The CLI does not say when a limit ends.
+# For a limit whose end the CLI does not give, as with an API key.
 _LIMIT_SECONDS = 3600
+_MINUTE, _DAY = 60, 86_400
 
 
 class ClaudeCli:
@@ -49,13 +51,13 @@ class ClaudeCli:
         # --safe-mode turns hooks and MCP servers off; unlike --bare, it keeps the user signed in.
         command = [
             *(self._program, "-p", "--safe-mode", "--no-session-persistence"),
-            *("--tools", "", "--output-format", "json", f"--model={self._model}"),
+            *("--tools", "", "--output-format", "json", "--verbose", f"--model={self._model}"),
             *("--session-id", self._new_session_id()),
             *("--json-schema", json.dumps(schema.model_json_schema())),
         ]
-        result = _result(*self._run(command, prompt))
+        result, events = _result_and_events(*self._run(command, prompt))
         if result.get("is_error"):
-            raise failure_of(result)
+            raise failure_of(result, events)
         try:
             return schema.model_validate(result.get("structured_output"))
         except ValueError as error:
@@ -88,27 +90,36 @@ class ClaudeCli:
                     kill_process_tree(process)
 
 
-def _result(output: str, errors: str) -> dict[str, Any]:
+def _result_and_events(output: str, errors: str) -> tuple[dict[str, Any], list[Any]]:
     try:
         printed = json.loads(output)
     except ValueError:
         printed = None
-    # With `verbose` in the user's settings, the result is one of a list of events.
-    for event in printed if isinstance(printed, list) else [printed]:
+    events = printed if isinstance(printed, list) else [printed]
+    for event in events:
         if isinstance(event, dict) and event.get("type", "result") == "result":
-            return event
+            return event, events
     raise LlmError(f"the Claude CLI gave no result: {errors or output or 'it printed nothing'}")
 
 
-def failure_of(result: dict[str, Any]) -> LlmError:
+def failure_of(result: dict[str, Any], events: Sequence[object] = ()) -> LlmError:
     status = result.get("api_error_status")
     status = status if isinstance(status, int) else 0
     cause = str(result.get("result") or result.get("errors") or result.get("subtype"))
     if status == 429 or _LIMIT.search(cause):
-        return LlmQuotaError(f"Claude's usage limit is reached: {cause}", _LIMIT_SECONDS)
+        return LlmQuotaError(f"Claude's usage limit is reached: {cause}", _until_reset(events))
     if status == 408 or status >= 500 or (not status and _NO_CONNECTION.search(cause)):
         return LlmUnavailableError(f"Claude is unavailable: {cause}")
     return LlmError(f"the Claude CLI failed: {cause}")
+
+
+def _until_reset(events: Sequence[object]) -> float:
+    """Seconds to wait. A weekly limit is tried daily, as the user may have raised it."""
+    for event in reversed(events):
+        match event:
+            case {"rate_limit_info": {"status": "rejected", "resetsAt": int(end) | float(end)}}:
+                return min(max(end - time.time(), 0) + _MINUTE, _DAY)
+    return _LIMIT_SECONDS
 
 
 def _connect(values: Values, new_session_id: Callable[[], str]) -> ClaudeCli:

@@ -85,7 +85,8 @@ def outcome_in(output: Path) -> Outcome | None:
     """None if the agent never came to an end."""
     calls: set[str] = set()
     result = None
-    for event in _events(output):
+    events = list(_events(output))
+    for event in events:
         calls |= {str(block.get("id")) for block in _blocks(event, "tool_use")}
         result = event if event.get("type") == "result" else result
     if result is None:
@@ -94,7 +95,7 @@ def outcome_in(output: Path) -> Outcome | None:
     if result.get("subtype") in _LIMITS:
         return Outcome("failed", _LIMITS[result["subtype"]], cost)
     if result.get("is_error"):
-        failure = failure_of(result)
+        failure = failure_of(result, events)
         if isinstance(failure, LlmUnavailableError):
             return Outcome("unavailable", str(failure), cost, failure.retry_after)
         # Being signed out is no fault of this task, and would fail every other one too.

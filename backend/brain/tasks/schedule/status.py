@@ -65,6 +65,8 @@ def warnings(settings: Settings, queue: Queue) -> Iterator[str]:
     for program in ("claude", "git"):
         if not find_program(program):
             yield f"There is no `{program}` on PATH. Install it, then run `brain schedule install`."
+    if (timer := installed_timer(settings)) and (status := timer.last_status()):
+        yield f"The timer's last run ended with status {status}. Try `brain schedule run`."
     for key in ("llm", "gemini_api_key", "slack_webhook_url"):
         variable = OPTIONS[key].variable
         is_stored = settings.get(key) or settings.get(f"implied {key}")

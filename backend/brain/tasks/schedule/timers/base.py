@@ -70,6 +70,10 @@ class Timer(ABC):
     def is_active(self) -> bool:
         """Whether the system itself says that it will fire."""
 
+    def last_status(self) -> int:
+        """The exit status of the last tick, from a timer whose system does not keep it."""
+        return 0
+
 
 def call(*command: str, given: bytes = b"") -> bytes:
     """What the program printed. Raises BrainError with its own words if it fails."""

@@ -1,6 +1,7 @@
 """A launchd agent, for macOS."""
 
 import plistlib
+import time
 from pathlib import Path
 
 from brain.tasks.schedule.timers.base import (
@@ -15,6 +16,8 @@ from brain.tasks.schedule.timers.base import (
 )
 
 _LABEL = f"local.{NAME}"
+# launchd gives a running job 20 s to end.
+_UNLOADING_SECONDS = 25
 
 
 class Launchd(Timer):
@@ -26,8 +29,15 @@ class Launchd(Timer):
 
     def install(self, job: Job) -> None:
         with on_trial({Path(path): text.encode() for path, text in self.units(job).items()}):
+            bootstrap = ("launchctl", "bootstrap", _domain(), str(agent_path(_LABEL)))
             succeeds("launchctl", "bootout", f"{_domain()}/{_LABEL}")
-            call("launchctl", "bootstrap", _domain(), str(agent_path(_LABEL)))
+            # `bootout` returns before the old agent is gone, and until then the new one is refused.
+            deadline = time.monotonic() + _UNLOADING_SECONDS
+            while not succeeds(*bootstrap):
+                if not self.is_active() or time.monotonic() > deadline:
+                    call(*bootstrap)
+                    return
+                time.sleep(0.2)
 
     def uninstall(self) -> bool:
         was_loaded = succeeds("launchctl", "bootout", f"{_domain()}/{_LABEL}")

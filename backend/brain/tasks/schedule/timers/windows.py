@@ -18,7 +18,7 @@ from brain.tasks.schedule.timers.base import (
 )
 
 # A task cannot set variables, so a batch file does. `conhost --headless` keeps a console window
-# from flashing up at every tick.
+# from flashing up at every tick. It also hides the exit status, so the batch file writes that down.
 _TASK = """\
 <?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
@@ -61,32 +61,46 @@ class Windows(Timer):
             name=NAME,
             folder=escape(str(batch_file.parent)),
         )
+        variables = job.variables | {"BRAIN_LAUNCHER": str(job.script.with_suffix(".cmd"))}
         lines = [
             "@echo off",
             "chcp 65001 <nul >nul",
-            *(f'set "{name}={text}"' for name, text in job.variables.items()),
-            f'"{job.script.with_suffix(".cmd")}" {" ".join(job.arguments)}',
+            *(f'set "{name}={text}"'.replace("%", "%%") for name, text in variables.items()),
+            # `call` expands its line twice, which would spoil a path with % or ^ in it.
+            f'call "%%BRAIN_LAUNCHER%%" {" ".join(job.arguments)}',
+            f'>"%~dp0{_status_file().name}" echo %errorlevel%',
         ]
-        batch = "".join(f"{line}\r\n" for line in lines).replace("%", "%%")
+        batch = "".join(f"{line}\r\n" for line in lines)
         return {str(definition): task, str(batch_file): batch}
 
     def install(self, job: Job) -> None:
         (definition, batch_file), (task, batch) = _paths(), self.units(job).values()
         with on_trial({definition: task.encode("utf-16"), batch_file: batch.encode()}):
             call("schtasks", "/Create", "/F", "/TN", _task_name(), "/XML", str(definition))
+        remove([_status_file()])
 
     def uninstall(self) -> bool:
         if was_there := self.is_active():
             call("schtasks", "/Delete", "/F", "/TN", _task_name())
-        return remove(_paths()) or was_there
+        return remove([*_paths(), _status_file()]) or was_there
 
     def is_active(self) -> bool:
         return succeeds("schtasks", "/Query", "/TN", _task_name())
+
+    def last_status(self) -> int:
+        try:
+            return int(_status_file().read_bytes())
+        except (OSError, ValueError):  # No tick has ended yet.
+            return 0
 
 
 def _task_name() -> str:
     # All of a computer's users share one list of tasks.
     return f"{NAME}-{getpass.getuser()}"
+
+
+def _status_file() -> Path:
+    return _paths()[1].with_suffix(".status")
 
 
 def _paths() -> tuple[Path, Path]:
