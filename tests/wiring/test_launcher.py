@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from brain.errors import InvalidInputError
-from brain.wiring.launcher import Launcher
+from brain.wiring.launcher import Launcher, is_ours
 from support.commands import stub_program
 
 
@@ -52,7 +52,7 @@ def test_windows_commands_keep_their_paths_whole(tmp_path, monkeypatch, user):
     profile = PureWindowsPath("C:/Users", user)
     launcher = Launcher(profile / "bin" / "brain-launcher", profile / "py" / "python.exe")
     batch_file = profile / "bin" / "brain-launcher.cmd"
-    assert shlex.split(launcher.hook_command)[1] == batch_file.as_posix()
+    assert batch_file.as_posix() in shlex.split(launcher.hook_command)
     assert str(batch_file) in launcher.mcp_server()["args"]
     assert f'set "BRAIN_PYTHON={launcher.python}"\r\n' in launcher.scripts()[batch_file]
 
@@ -63,6 +63,17 @@ def test_windows_commands_keep_their_paths_whole(tmp_path, monkeypatch, user):
         Path(path.as_posix()).write_bytes(text.encode())
     stub_program(Path(profile.as_posix(), "py"), "python.exe", 'echo "$@"', monkeypatch)
     assert fire(launcher.hook_command) == "-P -m brain hook\n"
+    first_released = f". {shlex.quote(batch_file.as_posix())} hook; exit 0"
+    assert fire(first_released) == "-P -m brain hook\n"
+    assert is_ours({"command": first_released}) and is_ours({"command": launcher.hook_command})
+
+
+def test_the_batch_file_echoes_no_line():
+    launcher = Launcher(PureWindowsPath("C:/brain-launcher"), PureWindowsPath("python"))
+    before, found, _ = launcher.scripts()[launcher.script.with_suffix(".cmd")].partition(
+        "@echo off"
+    )
+    assert found and all(line.startswith("@") for line in before.splitlines())
 
 
 def test_a_windows_path_that_cannot_be_quoted_is_refused():

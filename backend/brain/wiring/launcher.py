@@ -38,9 +38,24 @@ shift
 exit 0
 """
 
-# The first line is a label to cmd and a command to Git Bash, so one command suits both shells.
+# One command for Git Bash and PowerShell, since a host on Windows may use either. To bash, what is
+# between the backticks is nothing, and the rest from `#>` on is a comment. PowerShell skips from
+# `<#` to `#>`, and its `set` takes the event from a host that pipes it in, also after `| &`.
+# Windows PowerShell reads files in the system's code page and pipes in ASCII, so an event that came
+# from a file is read again, and both steps are told to use UTF-8.
+_WINDOWS_HOOK = (
+    "set brain`# <#`; . {batch_file} hook; exit 0 #>; $brainEvent = ${{brain#}}; try {{"
+    " $global:OutputEncoding = [Text.Encoding]::UTF8;"
+    " if ($brainEvent.PSPath)"
+    " {{ $brainEvent = Get-Content -LiteralPath $brainEvent.PSPath -Raw -Encoding UTF8 }};"
+    " if ($brainEvent) {{ $brainEvent | & {batch_file} hook }} else {{ & {batch_file} hook }}"
+    " }} catch {{ '{{}}' }}; exit 0"
+)
+
+# The first line is a remark to cmd and a command to Git Bash. Without its `@` it could be echoed
+# into the output, which is JSON.
 _CMD = """\
-:; . {script}; exit #
+@rem 2>/dev/null; . {script}; exit #
 @echo off
 rem Starts Brain for agent hosts. `brain init` rewrites this file.
 setlocal
@@ -69,8 +84,8 @@ class Launcher(NamedTuple):
     def hook_command(self) -> str:
         """A shell command that succeeds even when the launcher itself is gone."""
         if self._on_windows:
-            # The dot runs a quoted path in Git Bash and in PowerShell alike.
-            return f". {_quote_for_windows_shells(self._batch_file.as_posix())} hook; exit 0"
+            batch_file = _quote_for_windows_shells(self._batch_file.as_posix())
+            return _WINDOWS_HOOK.format(batch_file=batch_file)
         return f"""/bin/sh -c '"$0" "$@" || echo {{}}' {shlex.quote(str(self.script))} hook"""
 
     def mcp_server(self, project: PurePath | None = None) -> dict[str, object]:

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 _DEADLINE_SECONDS = 4
 _MAX_INPUT_BYTES = 10_000_000
+_SAMPLE_CHARACTERS = 20_000
 
 
 def run(respond: "Callable[[Answer], None] | None" = None) -> NoReturn:
@@ -77,10 +78,22 @@ def read_payload() -> dict[str, Any]:
     data = sys.stdin.buffer.read(_MAX_INPUT_BYTES + 1)
     if len(data) > _MAX_INPUT_BYTES:
         raise ValueError(f"the event is larger than {_MAX_INPUT_BYTES:,} bytes")
-    payload = json.loads(json_text(data))
+    text = json_text(data)
+    # PowerShell's pipe starts with this mark. Check first, as garbling can break the JSON too.
+    if data.startswith(b"\xef\xbb\xbf") and not text.isascii():
+        _log_if_garbled(text)
+    payload = json.loads(text)
     if not isinstance(payload, dict):
         raise ValueError("the event is not a JSON object")
     return payload
+
+
+def _log_if_garbled(text: str) -> None:
+    from brain.agents.garbling import GARBLED, is_garbled
+    from brain.errors import BrainError
+
+    if is_garbled(text[:_SAMPLE_CHARACTERS]):
+        _log(BrainError(GARBLED))
 
 
 def _log(error: BaseException) -> None:
