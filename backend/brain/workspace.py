@@ -221,6 +221,9 @@ class Workspace:
             self.register()
         for database in self._databases:
             database.close()
+        from brain.state.caches import label_cache
+
+        label_cache(self.cache, self.folder)
 
     @property
     def _databases(self) -> tuple[Database, ...]:

@@ -105,6 +105,8 @@ export interface Agent {
   name: string;
   title: string;
   found: boolean;
+  /** Whether the user's own settings already connect it, in every project. */
+  everywhere: boolean;
 }
 
 export interface SetUpReport {
@@ -280,7 +282,7 @@ export const listStandards = request<object, Standard[]>("standards");
 export const setStandard = request<{ key: string; answer: string }, null>("setStandard");
 
 export const listAgents = request<object, Agent[]>("agents");
-export const setUp = request<{ agents: string[] }, SetUpReport>("setUp");
+export const setUp = request<{ agents: string[]; everywhere: boolean }, SetUpReport>("setUp");
 export const importRules = request<object, ImportReport>("importRules");
 export const runDoctor = request<object, Finding[]>("doctor");
 export const listSettings = request<object, { settings: Setting[]; llms: Llm[]; whatIsSent: string }>("settings");

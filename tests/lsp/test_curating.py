@@ -71,6 +71,15 @@ def test_sets_up_and_shows_the_briefing(project, editor):
     assert "store" in {finding["topic"] for finding in editor.request("brain/doctor")}
 
 
+def test_sets_up_for_all_projects(project, home, editor):
+    editor.request("brain/setUp", agents=["cursor"], everywhere=True)
+    assert [a["name"] for a in editor.request("brain/agents") if a["everywhere"]] == ["cursor"]
+    report = editor.request("brain/setUp", agents=["cursor"], everywhere=False)
+    assert report["nextSteps"] == ["Cursor: connected in all your projects."]
+    assert (home / ".cursor/hooks.json").exists() and (project / ".brain").exists()
+    assert not (project / ".cursor").exists()
+
+
 def test_a_key_is_stored_and_never_sent_back(brain, editor):
     editor.request("brain/changeSetting", key="gemini_api_key", value="not-a-real-key")
     assert brain.workspace.settings.text("gemini_api_key") == "not-a-real-key"

@@ -33,6 +33,8 @@ class Host(NamedTuple):
     user_plan: Callable[[Any], Any] = lambda launcher: ([], "")
     # Takes a `Project`, and returns the trust steps that the user has yet to take for it.
     missing_trust: Callable[[Any], list[str]] = lambda project: []
+    # Whether, in a linked worktree, it also runs the hooks that the main checkout has.
+    inherits_hooks: bool = False
 
     match: Callable[[Payload], int] = lambda payload: NO_MATCH
     read_event: Callable[[Payload], Event] = lambda payload: Event("", "", "other", "", ())

@@ -9,6 +9,7 @@ from brain.learn.precedence import note_overruled
 from brain.recall.snapshot import Snapshot
 from brain.service import Brain
 from brain.service.committing import AWAIT_HOOKS, update_mirror, wait_for_hooks
+from brain.state.caches import drop_abandoned_caches
 
 __all__ = ["AWAIT_HOOKS", "catch_up", "commit_after_hooks", "consolidate", "fetch_model", "tidy"]
 
@@ -30,6 +31,7 @@ def commit_after_hooks(brain: Brain) -> None:
 def tidy(brain: Brain) -> None:
     brain.workspace.activity.drop_old_conversations()
     brain.workspace.suggestions.drop_expired()
+    drop_abandoned_caches(brain.workspace.cache.parent)
     anchor_states(brain.workspace)  # Hooks have no time to look for moved code, and read these.
     note_overruled(brain)
     _ = Snapshot(brain.workspace).losing_rules  # Cached, so that the next hook need not compare.

@@ -1,11 +1,10 @@
 """Judging what an agent is about to do, and keeping track of what it has done."""
 
 import zlib
-from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 from brain.agents.events import Event
+from brain.agents.twins import call_key, delivery_of, is_twin
 from brain.guards.engine import Guards, judge
 from brain.guards.project_facts import ProjectFacts
 from brain.guards.rules import Violation
@@ -14,10 +13,6 @@ from brain.memory.guard_language import NEED_EARLIER_STEPS
 from brain.memory.model import Guard
 from brain.state.activity import Conversation, EventType
 from brain.workspace import Workspace
-
-# No model reads a denial and answers within this time, but a host can run a hook twice in it.
-_SAME_EVENT_SECONDS = 1.5
-_HOOK_TIMEOUT_SECONDS = 10
 
 
 def step_of(workspace: Workspace, event: Event) -> Step:
@@ -46,17 +41,16 @@ def stopping(
     """What stops this call: every block, and a reminder that is not being repeated."""
     from brain.agents.registry import host_named
 
-    attempt = f"{_call_key(event)} {event.sent_at}"
     always = ("block", "ask") if host_named(event.host).can_ask else ("block",)
     stopped, overridden = [], []
     for violation in violations:
         mark = f"guard:{violation.key}"
         earlier = conversation.get(mark)
-        if earlier and _is_same_event(event, attempt, *earlier):
+        if earlier and is_twin(event, *earlier):
             stopped.append(violation)
         elif violation.level in always or not earlier:
             conversation.remove(mark)
-            conversation.claim(mark, attempt)
+            conversation.claim(mark, delivery_of(event))
             _note(workspace, event, "stopped", violation)
             stopped.append(violation)
         else:
@@ -99,7 +93,7 @@ def keep_track(workspace: Workspace, event: Event) -> None:
         done = done_by(step_of(workspace, event))
         if event.error:  # What a failed script wrote may be there all the same.
             done = [one for one in done if one.is_edit and event.tool.command]
-        workspace.steps.record(event.session, _call_key(event), [one[:2] for one in done])
+        workspace.steps.record(event.session, call_key(event), [one[:2] for one in done])
 
 
 def guard_key(guard: Guard) -> str:
@@ -123,24 +117,3 @@ def _what_was_stopped(event: Event, violation: Violation) -> str:
     if event.tool is None:
         return "finishing"
     return violation.path or event.tool.command or violation.text
-
-
-def _call_key(event: Event) -> str:
-    return str(event.call_id or zlib.crc32(repr(event.tool).encode()))
-
-
-def _is_same_event(event: Event, attempt: str, earlier: str, age: float) -> bool:
-    call, _, sent_at = attempt.partition(" ")
-    earlier_call, _, earlier_sent_at = earlier.partition(" ")
-    if event.call_id or call != earlier_call:
-        return call == earlier_call
-    with suppress(ValueError):
-        gap = abs(_seconds(sent_at) - _seconds(earlier_sent_at))
-        return gap < _SAME_EVENT_SECONDS and age < _HOOK_TIMEOUT_SECONDS
-    return age < _SAME_EVENT_SECONDS
-
-
-def _seconds(timestamp: str) -> float:
-    if timestamp.isdigit():
-        return int(timestamp) / 1000
-    return datetime.fromisoformat(timestamp).timestamp()

@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 
 from brain.agents.events import Event
+from brain.agents.twins import delivery_of, is_twin
 from brain.memory.model import Memory
 from brain.recall.frame import (
     OUTCOME_REQUEST,
@@ -22,7 +23,7 @@ from brain.text import one_line
 _IN_EVERY_FOLDER = {"index", "__init__", "main", "mod", "utils", "types", "page", "readme"}
 _MAX_MEMORIES = 3
 _MAX_ENTRY_CHARACTERS = 850
-# Two deliveries of one event come this close together; so does a prompt that outran the start.
+# A prompt that outran the start comes this close behind it.
 _SAME_MOMENT_SECONDS = 2
 
 
@@ -38,9 +39,9 @@ class Recall:
     def at_start(self) -> str:
         if self._event.after_compaction:
             recent = self._conversation.get("told-compacted")
-            if recent is None or recent[1] > _SAME_MOMENT_SECONDS:
+            if not (recent and is_twin(self._event, *recent)):
                 self.forget_what_was_told()
-                self._conversation.claim("told-compacted")
+                self._conversation.claim("told-compacted", delivery_of(self._event))
         return self._briefing()
 
     def missed_start(self) -> str:

@@ -31,12 +31,14 @@ def take_news(workspace: Workspace, *, is_start: bool) -> str:
     if events := activity.events_since(since, ("learned", "lifted")):
         with activity.database.transaction():
             marks.set(_TOLD_UNTIL, repr(max(event.at for event in events)))
-            lines = _lines(workspace, marks, events)
+            if lines := _lines(workspace, marks, events):
+                marks.set(_REMINDED)
     if is_start and not lines:
-        lines = _reminder(workspace, marks)
+        with activity.database.transaction():  # So that a twin of this event waits, and sees it.
+            if lines := _reminder(workspace, marks):
+                marks.set(_REMINDED)
     if not lines:
         return ""
-    marks.set(_REMINDED)
     # A memory's text must not be able to drive the terminal.
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", "\n".join(lines))
 

@@ -41,10 +41,16 @@ class Snapshot:
         if len(known) == limit:
             return True
         found = {path: mark for area in self.workspace.areas for path, mark in scan(area.folder)}
-        if found != known and len(found.items() - known.items()) <= _MAX_FILES_TO_READ:
+        if found != known:
             from brain.store.cataloguer import Cataloguer
+            from brain.store.urgent import most_urgent
 
-            Cataloguer(self.catalog, self.workspace.areas).refresh()
+            cataloguer = Cataloguer(self.catalog, self.workspace.areas)
+            changed = [path for path, _ in found.items() - known.items()]
+            if len(changed) <= _MAX_FILES_TO_READ:
+                cataloguer.refresh()
+            else:  # A fresh clone, or a large pull. The worker reads the rest.
+                cataloguer.record(most_urgent(changed, _MAX_FILES_TO_READ))
         return found != known
 
     @cached_property

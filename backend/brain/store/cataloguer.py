@@ -50,7 +50,11 @@ class Cataloguer:
             changed = [p for p in found.keys() | known.keys() if found.get(p) != known.get(p)]
         else:
             changed = [p for p in paths if self._area_of(p) and signature_of(p) != known.get(p)]
-        changed.sort()
+        return self.record(changed, progress)
+
+    def record(self, paths: Iterable[str], progress: Progress | None = None) -> list[str]:
+        """Catalogue these files, and look at no others."""
+        changed = sorted(paths)
         for start in range(0, len(changed), _BATCH):
             with self._database.transaction():
                 stems = {self._record(path) for path in changed[start : start + _BATCH]}

@@ -2,7 +2,17 @@
 
 from brain.agents.registry import HOSTS
 from brain.wiring.detection import detect_hosts, hosts_named
-from brain.wiring.install import Change, Report, unwire, wire, wired_hosts
+from brain.wiring.install import (
+    Change,
+    Report,
+    hosts_wired_for_user,
+    unwire,
+    unwire_user,
+    wire,
+    wire_user,
+    wire_where_needed,
+    wired_hosts,
+)
 
 __all__ = [
     "HOSTS",
@@ -10,7 +20,11 @@ __all__ = [
     "Report",
     "detect_hosts",
     "hosts_named",
+    "hosts_wired_for_user",
     "unwire",
+    "unwire_user",
     "wire",
+    "wire_user",
+    "wire_where_needed",
     "wired_hosts",
 ]

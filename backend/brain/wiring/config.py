@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from brain.agents import twins
 from brain.errors import InvalidInputError
 from brain.wiring.acceptance import Requirements
 from brain.wiring.jsonc import Document, Keys
@@ -11,7 +12,7 @@ from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND, is_ours
 
 SERVER_NAME = "brain"
 # The hook gives up by itself well before this.
-HOOK_TIMEOUT_SECONDS = 10
+HOOK_TIMEOUT_SECONDS = twins.HOOK_TIMEOUT_SECONDS
 
 
 class HookFile(NamedTuple):

@@ -13,6 +13,10 @@ from brain.wiring.config import ConfigFile, HookFile, OwnFile, is_shared
 from brain.wiring.contents import contents_of
 from brain.wiring.launcher import SHARED_HOOK_COMMAND
 from brain.wiring.project import Project
+from brain.wiring.user import User
+
+# Whose files they are, and who keeps the receipts.
+Scope = Project | User
 
 # A faulty file is `skipped` if we needed to change it, and `left` if we did not.
 Action = Literal["created", "updated", "removed", "unchanged", "skipped", "left"]
@@ -32,9 +36,12 @@ class _Receipt:
 class ConfigEditor:
     """Raises InvalidInputError for a file that cannot be edited safely."""
 
-    def __init__(self, project: Project, file: ConfigFile) -> None:
+    def __init__(self, project: Scope, file: ConfigFile) -> None:
         self._project, self._file = project, file
-        self._path = file.path.resolve() if file.per_user else project.real_path(file.path)
+        if isinstance(project, User) or file.per_user:
+            self._path, self._checkout = file.path.resolve(), None
+        else:
+            self._path, self._checkout = project.real_path(file.path), project.checkout
         self._text = _read(self._path)
         self._contents = contents_of(file, self._text or "")
 
@@ -65,8 +72,12 @@ class ConfigEditor:
 
     def hide(self) -> bool:
         """Keep a file that names this machine's paths out of git. Returns whether it showed."""
-        checkout = self._project.checkout
-        if not checkout or self._project.standing(self._path) != "uncommitted":
+        project, checkout = self._project, self._checkout
+        if (
+            isinstance(project, User)
+            or not checkout
+            or project.standing(self._path) != "uncommitted"
+        ):
             return False
         receipt = _load_receipt(self._project, self._file) or _Receipt()
         receipt.hidden = True
@@ -79,8 +90,8 @@ class ConfigEditor:
             return "unchanged"  # A teammate put it there.
         action = self._remove_entries(receipt or _Receipt()) if self.names_us else "unchanged"
         if receipt:
-            if receipt.hidden and self._project.checkout:
-                set_excluded(self._project.checkout, self._path, excluded=False)
+            if receipt.hidden and self._checkout:
+                set_excluded(self._checkout, self._path, excluded=False)
             for folder in self._path.parents[: receipt.folders_made]:
                 with suppress(OSError):  # It holds something else by now.
                     folder.rmdir()
@@ -118,12 +129,12 @@ class ConfigEditor:
         self._project.records.set(former_key, None)
 
 
-def was_wired(project: Project, file: ConfigFile) -> bool:
+def was_wired(project: Scope, file: ConfigFile) -> bool:
     """Whether this user's `brain init` changed the file, whatever has become of it since."""
     return _load_receipt(project, file) is not None
 
 
-def _load_receipt(project: Project, file: ConfigFile) -> _Receipt | None:
+def _load_receipt(project: Scope, file: ConfigFile) -> _Receipt | None:
     saved = next(filter(None, map(project.records.get, _receipt_keys(file))), None)
     return _Receipt(**json.loads(saved)) if saved else None
 

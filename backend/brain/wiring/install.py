@@ -1,4 +1,4 @@
-"""Connecting hosts to a project, and disconnecting them."""
+"""Connecting hosts to a project or for the user, and disconnecting them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -7,10 +7,11 @@ from typing import NamedTuple
 from brain.agents.host import Host
 from brain.agents.registry import HOSTS
 from brain.errors import BrainError
-from brain.wiring.config import ConfigFile, Plan, is_shared, is_wanted
-from brain.wiring.editing import Action, ConfigEditor, was_wired
+from brain.wiring.config import ConfigFile, is_shared, is_wanted
+from brain.wiring.editing import Action, ConfigEditor, Scope, was_wired
 from brain.wiring.launcher import GIT_SETTING
 from brain.wiring.project import Project
+from brain.wiring.user import User, open_user
 from brain.workspace import Workspace
 
 
@@ -31,70 +32,133 @@ class Report(NamedTuple):
 
 def wire(workspace: Workspace, hosts: Iterable[Host]) -> Report:
     """Add our hooks and MCP entries. A file that cannot be edited never stops the others."""
-    project = Project(workspace)
-    plans: dict[str, Plan] = {host.title: host.plan(project) for host in hosts}
-    report = Report([], {})
-    if plans and project.launcher.install():
-        report.changes.append(Change("updated", Path(project.launcher.script), "starts Brain"))
-    for title, plan in plans.items():
-        changes = [
-            _attempt(_add if is_wanted(file) else _withdraw, project, file) for file in plan.files
-        ]
-        report.changes.extend(change for change in changes if change.action != "unchanged")
-        if any(change.action == "skipped" for change in changes):
-            report.next_steps[title] = "fix the files listed above, and run `brain init` again."
-        else:
-            report.next_steps[title] = " ".join([plan.next_step, *_warnings(project, plan.files)])
-    if any(is_shared(file) for plan in plans.values() for file in plan.files):
+    project, hosts = Project(workspace), list(hosts)
+    report = _wire(project, hosts)
+    if any(is_shared(file) for host in hosts for file in project.plan(host).files):
         report.changes.extend(_announce(project, announced=True))
+    return report
+
+
+def wire_user(hosts: Iterable[Host]) -> Report:
+    """The same in the user's own settings, for every project that has a store."""
+    with open_user() as user:
+        return _wire(user, hosts)
+
+
+def wire_where_needed(workspace: Workspace, hosts: Iterable[Host]) -> Report:
+    """`wire`, except that a host which the user's own settings connect gets no new files."""
+    project, user, hosts = Project(workspace), User(workspace.state), list(hosts)
+    covered = [
+        host
+        for host in hosts
+        if any(names_us(user, file) for file in user.plan(host).files)
+        and not private_files(project, host)
+    ]
+    report = wire(workspace, [host for host in hosts if host not in covered])
+    report.changes.extend(_install_launcher(user) if covered else [])
+    for host in covered:
+        steps = host.missing_trust(project)
+        report.next_steps[host.title] = " ".join(["connected in all your projects.", *steps])
     return report
 
 
 def unwire(workspace: Workspace) -> list[Change]:
     """Take our entries out of every host's files. The launcher stays, for other projects."""
     project = Project(workspace)
-    files = [file for host in HOSTS.values() for file in host.plan(project).files]
-    # In reverse, so that a folder is empty by the time the file that it was made for goes.
-    changes = [_attempt(_withdraw, project, file) for file in reversed(files)]
-    changes += _announce(project, announced=False)
-    return [change for change in changes if change.action not in ("unchanged", "left")]
+    return [*_unwire(project), *_announce(project, announced=False)]
+
+
+def unwire_user() -> list[Change]:
+    with open_user() as user:
+        return _unwire(user)
 
 
 def wired_hosts(workspace: Workspace) -> list[Host]:
     """The hosts that this user has wired to the project, or whose files name us anyway."""
-    project = Project(workspace)
+    return hosts_wired_in(Project(workspace))
+
+
+def hosts_wired_for_user() -> list[Host]:
+    with open_user() as user:
+        return hosts_wired_in(user)
+
+
+def hosts_wired_in(scope: Scope) -> list[Host]:
     return [
         host
         for host in HOSTS.values()
-        if any(_is_wired(project, file) for file in host.plan(project).files)
+        if any(was_wired(scope, f) or names_us(scope, f) for f in scope.plan(host).files)
     ]
 
 
-def _warnings(project: Project, files: list[ConfigFile]) -> Iterator[str]:
-    for file in filter(is_wanted, files):
-        if objection := ConfigEditor(project, file).objection:
-            yield f"Check {project.shown(file.path)}: {objection}."
+def private_files(project: Project, host: Host) -> list[ConfigFile]:
+    """Those of the project's files in which we have entries that are only for this user."""
+    files = project.plan(host).files
+    return [file for file in files if not is_shared(file) and names_us(project, file)]
 
 
-def _is_wired(project: Project, file: ConfigFile) -> bool:
+def names_us(scope: Scope, file: ConfigFile) -> bool:
     try:
-        return was_wired(project, file) or ConfigEditor(project, file).names_us
+        return ConfigEditor(scope, file).names_us
     except BrainError:
         return False
 
 
-def _attempt(
-    edit: Callable[[Project, ConfigFile], Change], project: Project, file: ConfigFile
-) -> Change:
+def _wire(scope: Scope, hosts: Iterable[Host]) -> Report:
+    plans = {host.title: scope.plan(host) for host in hosts}
+    changes, next_steps = _install_launcher(scope) if plans else [], {}
+    for title, (files, next_step) in plans.items():
+        made = [_attempt(_add if is_wanted(file) else _withdraw, scope, file) for file in files]
+        changes += _one_for_each_file(made)
+        if any(change.action == "skipped" for change in made):
+            again = "brain init --user" if isinstance(scope, User) else "brain init"
+            next_steps[title] = f"fix the files listed above, and run `{again}` again."
+        elif not files:
+            next_steps[title] = "it has no such settings; run `brain init` in each project."
+        else:
+            next_steps[title] = " ".join([next_step, *_warnings(scope, files)])
+    return Report(changes, next_steps)
+
+
+def _unwire(scope: Scope) -> list[Change]:
+    files = [file for host in HOSTS.values() for file in scope.plan(host).files]
+    # In reverse, so that a folder is empty by the time the file that it was made for goes.
+    changes = [_attempt(_withdraw, scope, file) for file in reversed(files)]
+    return _one_for_each_file([change for change in changes if change.action != "left"])
+
+
+def _one_for_each_file(changes: list[Change]) -> list[Change]:
+    """A file that holds both hooks and a server is edited twice."""
+    told: dict[Path, Change] = {}
+    for change in changes:
+        is_news = change.path not in told or change.action in ("removed", "skipped")
+        if is_news and change.action != "unchanged":
+            told[change.path] = change
+    return list(told.values())
+
+
+def _install_launcher(scope: Scope) -> list[Change]:
+    launcher = scope.launcher
+    return [Change("updated", Path(launcher.script), "starts Brain")] if launcher.install() else []
+
+
+def _warnings(scope: Scope, files: list[ConfigFile]) -> Iterator[str]:
+    objections = {
+        file.path: ConfigEditor(scope, file).objection for file in filter(is_wanted, files)
+    }
+    return (f"Check {scope.shown(path)}: {why}." for path, why in objections.items() if why)
+
+
+def _attempt(edit: Callable[[Scope, ConfigFile], Change], scope: Scope, file: ConfigFile) -> Change:
     try:
-        return edit(project, file)
+        return edit(scope, file)
     except (BrainError, OSError) as error:
-        is_our_concern = edit is _add or was_wired(project, file)
+        is_our_concern = edit is _add or was_wired(scope, file)
         return Change("skipped" if is_our_concern else "left", file.path, str(error))
 
 
-def _add(project: Project, file: ConfigFile) -> Change:
-    editor = ConfigEditor(project, file)
+def _add(scope: Scope, file: ConfigFile) -> Change:
+    editor = ConfigEditor(scope, file)
     if file.requirements.is_verified and editor.objection:
         return Change("skipped", file.path, editor.objection)
     action = editor.add()
@@ -102,13 +166,13 @@ def _add(project: Project, file: ConfigFile) -> Change:
         return Change(action, file.path, "safe to commit: does nothing where Brain is not set up")
     if editor.hide() and action != "created":
         return Change("updated", file.path, "now hidden from git, as it names this machine's paths")
-    if file.per_user:
+    if file.per_user and isinstance(scope, Project):
         return Change(action, file.path, "your own server entry for this project")
     return Change(action, file.path)
 
 
-def _withdraw(project: Project, file: ConfigFile) -> Change:
-    return Change(ConfigEditor(project, file).withdraw(), file.path)
+def _withdraw(scope: Scope, file: ConfigFile) -> Change:
+    return Change(ConfigEditor(scope, file).withdraw(), file.path)
 
 
 def _announce(project: Project, *, announced: bool) -> list[Change]:

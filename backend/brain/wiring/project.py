@@ -4,9 +4,11 @@ import os
 from pathlib import Path
 from typing import Literal
 
+from brain.agents.host import Host
 from brain.agents.rule_files import stays_in_project
 from brain.errors import InvalidInputError
 from brain.store.git.running import GitMissingError, run_git
+from brain.wiring.config import Plan
 from brain.wiring.launcher import GIT_SETTING, SHARED_HOOK_COMMAND, Launcher
 from brain.workspace import Workspace
 
@@ -21,6 +23,12 @@ class Project:
         self.folder = workspace.folder
         self.checkout = workspace.location.checkout
         self.launcher = Launcher.current()
+
+    def plan(self, host: Host) -> Plan:
+        return Plan(*host.plan(self))
+
+    def init_command(self, host: Host) -> str:
+        return f"`brain init --agents {host.name}`"
 
     def standing(self, path: Path) -> Standing:
         path = path.resolve()

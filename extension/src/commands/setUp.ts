@@ -18,13 +18,18 @@ export function registerSetUp(backends: Backends): vscode.Disposable {
 /** Resolves to false if the user backs out. */
 export async function setUpFolder({ client, folder }: Backend): Promise<boolean> {
   const known = await client.sendRequest(listAgents, {});
-  const chosen = await vscode.window.showQuickPick(
-    known.map(({ name, title, found }) => ({
-      label: title,
-      description: found ? t("found on this machine") : "",
-      picked: found,
-      name,
-    })),
+  const agents = known.map(({ name, title, found, everywhere }) => ({
+    label: title,
+    description: everywhere ? t("connected in all your projects") : found ? t("found on this machine") : "",
+    picked: found,
+    name,
+  }));
+  const allProjects = {
+    label: t("Connect them in all my projects"),
+    detail: t("Adds to your own settings of each agent. Every clone and worktree that has memories just works."),
+  };
+  const chosen = await vscode.window.showQuickPick<vscode.QuickPickItem>(
+    [...agents, { label: "", kind: vscode.QuickPickItemKind.Separator }, allProjects],
     {
       title: t("Set Up Brain in {0}", folder.name),
       placeHolder: t("Which agents should learn and recall here?"),
@@ -32,10 +37,11 @@ export async function setUpFolder({ client, folder }: Backend): Promise<boolean>
     },
   );
   if (!chosen) return false;
+  const names = agents.filter((agent) => chosen.includes(agent)).map(({ name }) => name);
 
   const { skipped, nextSteps, ruleFiles } = await vscode.window.withProgress(
     { location: { viewId: "brain.memories" } },
-    () => client.sendRequest(setUp, { agents: chosen.map(({ name }) => name) }),
+    () => client.sendRequest(setUp, { agents: names, everywhere: chosen.includes(allProjects) }),
   );
   for (const reason of skipped) void warn(t("Left untouched: {0}", reason));
   // Without a button, a notification shows only its first line.

@@ -59,6 +59,7 @@ class Answer:
 
 
 def _respond(answer: Answer) -> None:
+    began_at = str(int(time.time() * 1000))  # Before anything slow, as twins are told by it.
     from brain.agents.events import Reply
     from brain.agents.registry import host_of
 
@@ -66,9 +67,14 @@ def _respond(answer: Answer) -> None:
     host = host_of(payload)
     event = host.read_event(payload)
     answer.output = host.write_reply(event, Reply())
-    if event.moment != "other" and not os.environ.get("BRAIN_INSIDE_LLM"):
+    if event.moment == "other" or os.environ.get("BRAIN_INSIDE_LLM"):
+        return
+    from brain.frontends.hook.presence import may_have_store
+
+    if may_have_store(event):
         from brain.frontends.hook.respond import respond
 
+        event = event._replace(sent_at=event.sent_at or began_at)
         answer.output = host.write_reply(event, respond(event, is_probe=_is_probe()))
 
 

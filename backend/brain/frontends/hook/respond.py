@@ -3,16 +3,19 @@
 import os
 from pathlib import Path
 
+from brain.agents import twins
 from brain.agents.events import Event, Reply
 from brain.database import DamagedDatabaseError
 from brain.environment import is_inside_task
 from brain.errors import StoreError
 from brain.frontends.hook import guarding, lifting, notices
+from brain.frontends.hook.presence import folders_of
 from brain.learn.noted_failures import note_failure
 from brain.learn.triggers import nudge, request_capture, wants_nudge
 from brain.memory.origins import source_of
 from brain.recall.moments import Recall, candidates
 from brain.recall.snapshot import Snapshot
+from brain.state.activity import Conversation
 from brain.state.log import log_failure
 from brain.store.overlay import Overlay
 from brain.workspace import Workspace
@@ -21,7 +24,7 @@ _BUSY_SECONDS = 2
 
 
 def respond(event: Event, *, is_probe: bool) -> Reply:
-    folders = event.folders if any(event.folders) else (os.curdir,)
+    folders = folders_of(event)
     for folder in filter(os.path.isdir, folders):
         workspace = Workspace(Path(folder))
         if workspace.layout.exists:
@@ -65,9 +68,14 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     recall = Recall(snapshot, event, conversation)
     needs_worker = event.moment == "start" and not event.subagent and snapshot.catch_up()
     _follow_rule_files(snapshot)
-    lifted = lifting.take_back(workspace, event, conversation)
+    is_twin = bool(event.prompt or event.error) and _was_delivered(workspace, conversation, event)
+    lifted = "" if is_twin else lifting.take_back(workspace, event, conversation)
     found = candidates(snapshot, event)
-    is_correction = event.moment == "prompt" and not lifted and wants_nudge(workspace, event.prompt)
+    is_correction = (
+        event.moment == "prompt"
+        and not (is_twin or lifted)
+        and wants_nudge(workspace, event.prompt)
+    )
 
     parts = []
     with activity.database.transaction():
@@ -80,7 +88,8 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
             recall.forget_what_was_told()
         if is_correction:
             parts.append(nudge(conversation, event.prompt))
-        note_failure(conversation, event)
+        if not is_twin:
+            note_failure(conversation, event)
     notice, for_the_agent = notices.take(workspace, event)
     go_on = guarding.at_stop(snapshot, event) if event.moment == "stop" else ""
     if event.moment == "start" and not event.subagent:
@@ -92,6 +101,16 @@ def _respond(snapshot: Snapshot, event: Event) -> Reply:
     return Reply(
         context="\n".join(filter(None, [*parts, lifted, for_the_agent])), go_on=go_on, notice=notice
     )
+
+
+def _was_delivered(workspace: Workspace, conversation: Conversation, event: Event) -> bool:
+    """Whether another of our hook entries has had this event. Only the first caller gets False."""
+    mark = f"delivered:{event.moment}"
+    with workspace.activity.database.transaction():
+        if (earlier := conversation.get(mark)) and twins.is_twin(event, *earlier):
+            return True
+        conversation.set(mark, twins.delivery_of(event))
+    return False
 
 
 def _inside_task(snapshot: Snapshot, event: Event) -> Reply:

@@ -20,7 +20,15 @@ from brain.recall.briefing import budget_of
 from brain.recall.frame import length
 from brain.state.options import OPTIONS, option_named
 from brain.tasks.schedule.status import check_schedule
-from brain.wiring import HOSTS, detect_hosts, hosts_named, wire, wired_hosts
+from brain.wiring import (
+    HOSTS,
+    detect_hosts,
+    hosts_named,
+    hosts_wired_for_user,
+    wire_user,
+    wire_where_needed,
+    wired_hosts,
+)
 from brain.workspace import Workspace
 
 
@@ -35,8 +43,12 @@ def register(session: Session) -> None:
 
 
 def agents(workspace: Workspace, _params: object) -> list[Json]:
-    found = [*detect_hosts(), *wired_hosts(workspace)]
-    return [{"name": h.name, "title": h.title, "found": h in found} for h in HOSTS.values()]
+    everywhere = hosts_wired_for_user()
+    found = [*detect_hosts(), *wired_hosts(workspace), *everywhere]
+    return [
+        {"name": h.name, "title": h.title, "found": h in found, "everywhere": h in everywhere}
+        for h in HOSTS.values()
+    ]
 
 
 def set_up(brain: Brain, params: object) -> Json:
@@ -46,7 +58,10 @@ def set_up(brain: Brain, params: object) -> Json:
     hosts = hosts_named(map(str, names))
     recover(brain)
     setting_up.create_store(brain)
-    changes, next_steps = wire(brain.workspace, hosts)
+    if getattr(params, "everywhere", False) is True:
+        changes, next_steps = wire_user(hosts)
+    else:
+        changes, next_steps = wire_where_needed(brain.workspace, hosts)
     return {
         "skipped": [f"{c.path}: {c.note}" for c in changes if c.action in ("skipped", "left")],
         "nextSteps": [f"{title}: {step}" for title, step in next_steps.items()],

@@ -1,6 +1,7 @@
 """`brain mcp`. It parses its own two options, to keep the CLI library out of the handshake."""
 
 import gc
+import os
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ def run(arguments: list[str]) -> None:
         "--tools", choices=["all", "core"], default="all", help="core lists one tool for each job"
     )
     parser.add_argument(
-        "--project", type=Path, default=Path(), help="the project's folder (default: this one)"
+        "--project", type=_folder, default=Path(), help="the project's folder (default: this one)"
     )
     options = parser.parse_args(arguments)
     if not options.project.is_dir():
@@ -23,6 +24,11 @@ def run(arguments: list[str]) -> None:
         from brain.frontends.mcp.server import serve
 
     serve(options.project.absolute(), core_only=options.tools == "core")
+
+
+def _folder(named: str) -> Path:
+    """An editor with no folder open leaves its variable as it is, and some write `~` for home."""
+    return Path() if named == "${workspaceFolder}" else Path(os.path.expanduser(named))
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from brain.agents.tools import read_tool_call
 if TYPE_CHECKING:
     from brain.agents.transcripts.records import TranscriptFormat
     from brain.wiring.config import Plan
+    from brain.wiring.launcher import Launcher
     from brain.wiring.project import Project
 
 NAME = "claude"
@@ -74,6 +75,18 @@ def _plan(project: "Project") -> "Plan":
     return plan(project)
 
 
+def _user_plan(launcher: "Launcher") -> "Plan":
+    from brain.hosts.claude.config import user_plan
+
+    return user_plan(launcher)
+
+
+def _missing_trust(project: "Project") -> list[str]:
+    from brain.hosts.claude.trust import missing_trust
+
+    return missing_trust(project)
+
+
 def _transcripts() -> "TranscriptFormat":
     from brain.hosts.claude.transcripts import FORMAT
 
@@ -105,6 +118,9 @@ HOST = Host(
     programs=("claude",),
     traces=(".claude", ".claude.json"),
     plan=_plan,
+    user_plan=_user_plan,
+    missing_trust=_missing_trust,
+    inherits_hooks=True,
     # Other hosts copy its payload, so it has no field that is its alone.
     match=lambda payload: POSSIBLE,
     read_event=read_event,

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from brain.agents.events import PASCAL_CASE_EVENTS
+from brain.hosts.claude import user_folder
 from brain.wiring.acceptance import Requirements
 from brain.wiring.config import HOOK_TIMEOUT_SECONDS, SERVER_NAME, HookFile, Plan, ServerFile
 from brain.wiring.launcher import Launcher
@@ -46,6 +47,21 @@ def _server(launcher: Launcher, project: Path | None = None) -> dict[str, Any]:
     return {**launcher.mcp_server(project), "alwaysLoad": True}
 
 
+def state_file() -> Path:
+    """It holds the user's servers, and what they have trusted."""
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()).expanduser() / ".claude.json"
+
+
+def user_plan(launcher: Launcher) -> Plan:
+    """A project's server of the same name takes the place of this one, so only one starts."""
+    command = launcher.hook_command
+    entries = dict.fromkeys(EVENTS, _hook(command))
+    path = user_folder() / "settings.json"
+    hooks = HookFile(path, command, entries, requirements=_SETTINGS, per_user=True)
+    server = ServerFile(state_file(), _server(launcher), per_user=True, requirements=_JSON)
+    return Plan([hooks, server], "start a new conversation.")
+
+
 def plan(project: Project) -> Plan:
     path = project.folder / ".claude" / "settings.local.json"
     command = project.hook_command(shared=project.standing(path) == "tracked")
@@ -56,7 +72,7 @@ def plan(project: Project) -> Plan:
     in_project = ServerFile(project.folder / ".mcp.json", None, requirements=_JSON)
     root = project.checkout.main if project.checkout else project.folder
     per_user = ServerFile(
-        Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json",
+        state_file(),
         None,
         keys=("projects", root.as_posix(), "mcpServers", SERVER_NAME),
         per_user=True,

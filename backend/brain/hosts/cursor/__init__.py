@@ -12,6 +12,7 @@ from brain.agents.tools import ToolCall, as_object, read_tool_call
 if TYPE_CHECKING:
     from brain.agents.transcripts.records import TranscriptFormat
     from brain.wiring.config import Plan
+    from brain.wiring.launcher import Launcher
     from brain.wiring.project import Project
 
 NAME = "cursor"
@@ -93,6 +94,12 @@ def _plan(project: "Project") -> "Plan":
     return plan(project)
 
 
+def _user_plan(launcher: "Launcher") -> "Plan":
+    from brain.hosts.cursor.config import user_plan
+
+    return user_plan(launcher)
+
+
 def _transcripts() -> "TranscriptFormat":
     from brain.hosts.cursor.transcripts import FORMAT
 
@@ -124,6 +131,7 @@ HOST = Host(
     traces=(".cursor",),
     signature={"cursor_version": "0", "conversation_id": "brain-doctor"},
     plan=_plan,
+    user_plan=_user_plan,
     match=_match,
     read_event=read_event,
     write_reply=write_reply,
