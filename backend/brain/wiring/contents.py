@@ -84,7 +84,9 @@ def _remove(document: Document, keys: Keys, empty_containers: dict[str, str]) ->
         if "".join(source.split()) == "".join(original.split()):  # No comment has been added.
             document.set_source(parent, original)
     elif parent and not source[1:-1].strip():
-        _remove(document, parent, empty_containers)
+        # A group of hooks has no use for its matcher once it is empty.
+        is_groups_list = parent[-1] == "hooks" and len(parent) > 1
+        _remove(document, parent[:-1] if is_groups_list else parent, empty_containers)
 
 
 class _Toml(Contents):
