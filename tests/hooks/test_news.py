@@ -55,7 +55,7 @@ def test_only_an_event_that_is_seen_uses_up_the_news(brain, project, monkeypatch
     unseen = [
         answer(Cursor(project), "beforeSubmitPrompt"),
         answer(Copilot(project)),
-        answer(Claude(project), turn_id="codex"),
+        answer(Claude(project), turn_id="t1"),
         answer(Claude(project), "SessionStart", is_probe=True),
         answer(Claude(project), "SubagentStart", agent_id="a1"),
         answer(Claude(project), "SessionEnd"),

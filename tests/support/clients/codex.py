@@ -4,6 +4,9 @@ import subprocess
 from pathlib import Path
 from uuid import uuid4
 
+from brain.hosts.codex import HOST
+from brain.wiring.project import Project
+from brain.workspace import Workspace
 from support.clients.base import Client, Mcp, Run, Write, installed
 
 _SETTINGS = """\
@@ -46,6 +49,8 @@ class Codex(Client):
         self._add_setting("projects", str(project), "trust_level", "trusted")
         for hook in self.hooks(project):
             self._add_setting("hooks.state", hook["key"], "trusted_hash", hook["currentHash"])
+        # `brain doctor` works the hashes out by itself, and has to agree.
+        assert HOST.missing_trust(Project(Workspace(project))) == []
 
     def hooks(self, project):
         messages = (

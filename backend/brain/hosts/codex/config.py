@@ -22,6 +22,9 @@ _SERVER_VARIABLES = (
     *("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "SSH_AUTH_SOCK"),
 )
 _TRUST_HOOKS = "trust each of Brain's hooks in `/hooks`"
+_INIT_USER = f"`brain init --user --agents {NAME}`"
+IN_A_WORKTREE = f"run {_INIT_USER}, or connect the main checkout: a worktree gets its hooks."
+WITHOUT_A_SERVER = f"run {_INIT_USER} for the tools, which a shared {SETTINGS_FILE} cannot name."
 
 
 def plan(project: Project) -> Plan:
@@ -29,14 +32,22 @@ def plan(project: Project) -> Plan:
     command = project.hook_command(shared=project.standing(folder / HOOKS_FILE) == "tracked")
     hooks = _hooks(folder, command)
     server = TomlServerFile(folder / SETTINGS_FILE, _server(project.launcher))
-    step = f"start it here, trust the folder, and {_TRUST_HOOKS}."
-    if project.standing(server.path) == "private":
-        return Plan([hooks, server], step)
+    steps = [f"start it here, trust the folder, and {_TRUST_HOOKS}."]
+    if hooks_home(project) != project.folder:
+        steps.append(IN_A_WORKTREE)
     # No server can start where Brain is missing, and Codex has no private file for one project.
-    step += f" Teammates get {project.shown(server.path)}, so for Brain's tools run"
-    return Plan(
-        [hooks, server._replace(server=None)], f"{step} `brain init --user --agents {NAME}`."
-    )
+    if project.standing(server.path) != "private":
+        server = server._replace(server=None)
+        steps.append(WITHOUT_A_SERVER)
+    return Plan([hooks, server], " Also, ".join(steps))
+
+
+def hooks_home(project: Project) -> Path:
+    """The folder whose hooks Codex runs here. For a worktree, it is in the main checkout."""
+    checkout = project.checkout
+    if checkout and project.folder.is_relative_to(checkout.top):
+        return checkout.main / project.folder.relative_to(checkout.top)
+    return project.folder
 
 
 def user_plan(launcher: Launcher) -> Plan:
@@ -51,7 +62,9 @@ def _hooks(folder: Path, command: str) -> HookFile:
         return {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}
 
     entries = {event: entry(event) for event in EVENTS}
-    return HookFile(folder / HOOKS_FILE, command, entries, requirements=Requirements())
+    return HookFile(
+        folder / HOOKS_FILE, command, entries, requirements=Requirements(is_verified=True)
+    )
 
 
 def _server(launcher: Launcher) -> dict[str, Any]:

@@ -11,27 +11,37 @@ from typing import Any
 from brain.agents.tools import as_object
 from brain.agents.transcripts.records import objects
 from brain.hosts.codex import user_folder
-from brain.hosts.codex.config import END_TIMEOUT_SECONDS, HOOKS_FILE, SETTINGS_FILE
+from brain.hosts.codex.config import (
+    END_TIMEOUT_SECONDS,
+    HOOKS_FILE,
+    IN_A_WORKTREE,
+    SETTINGS_FILE,
+    WITHOUT_A_SERVER,
+    hooks_home,
+)
 from brain.wiring.config import SERVER_NAME
 from brain.wiring.launcher import is_ours
 from brain.wiring.project import Project
 
 Table = dict[str, Any]
 
-_DEFAULT_TIMEOUT_SECONDS = 600
+_HASHED_KEYS = ("type", "command", "timeout", "async", "statusMessage", "additionalContextLimit")
 _IGNORE_MATCHERS = ("UserPromptSubmit", "Stop")
 
 
 def missing_trust(project: Project) -> list[str]:
     settings = _read(user_folder() / SETTINGS_FILE, tomllib.loads)
     own_settings = _read(project.folder / ".codex" / SETTINGS_FILE, tomllib.loads)
-    own_hooks = project.folder / ".codex" / HOOKS_FILE
+    # A worktree with no such folder gets no hooks, not even those of its main checkout.
+    has_folder = (project.folder / ".codex").is_dir()
+    own_hooks = (hooks_home(project) if has_folder else project.folder) / ".codex" / HOOKS_FILE
+    user_hooks = user_folder() / HOOKS_FILE
     steps = []
     is_wired_here = _has_server(own_settings) or any(_our_hooks(own_hooks))
     if is_wired_here and not _is_trusted(project, settings):
         steps.append("start it here, and trust the folder.")
     states = _table(settings, "hooks", "state")
-    for path in (own_hooks, user_folder() / HOOKS_FILE):
+    for path in (own_hooks, user_hooks):
         waiting = [
             event
             for event, key, digest in _our_hooks(path)
@@ -41,6 +51,11 @@ def missing_trust(project: Project) -> list[str]:
         if waiting:
             hooks = f"these hooks of {project.shown(path)}: {', '.join(waiting)}"
             steps.append(f"type `/hooks`, then trust and enable {hooks}.")
+    has_hooks = any(_our_hooks(own_hooks)) or any(_our_hooks(user_hooks))
+    if hooks_home(project) != project.folder and not has_hooks:
+        steps.append(IN_A_WORKTREE)
+    if has_hooks and not (_has_server(own_settings) or _has_server(settings)):
+        steps.append(WITHOUT_A_SERVER)
     if (_table(settings, "features") | _table(own_settings, "features")).get("hooks") is False:
         steps.append(f"remove `hooks = false` from the features in its {SETTINGS_FILE}.")
     return steps
@@ -75,7 +90,8 @@ def _our_hooks(path: Path) -> Iterator[tuple[str, str, str]]:
 
 
 def _with_defaults(event: str, hook: Table) -> Table:
-    hook = {"async": False, "timeout": _DEFAULT_TIMEOUT_SECONDS} | hook
+    defaults = {"async": False, "timeout": 1 if event == "SessionEnd" else 600}
+    hook = defaults | {key: hook[key] for key in _HASHED_KEYS if hook.get(key) is not None}
     if event == "SessionEnd" and isinstance(hook["timeout"], int):
         hook["timeout"] = min(hook["timeout"], END_TIMEOUT_SECONDS)
     return hook
