@@ -115,8 +115,8 @@ def _older_entries(payload: Record, at: str) -> Iterator[Entry]:
             yield Call(call_id, _command(arguments.get("cmd") or arguments.get("command")), at)
         case "function_call" | "custom_tool_call":
             name = "__".join(filter(None, [string(payload.get("namespace")).rstrip("_"), name]))
-            arguments = payload.get("arguments") or payload.get("input")
-            yield Call(call_id, read_tool_call(name, arguments), at)
+            given = payload.get("arguments") or payload.get("input")
+            yield Call(call_id, read_tool_call(name, given), at)
         case "function_call_output" | "custom_tool_call_output":
             text = string(payload.get("output")) or _text(payload.get("output"))
             code = _EXIT_CODE.search(text)
