@@ -112,7 +112,7 @@ HOST = Host(
     transcripts=_transcripts,
     transcripts_show_failures=True,
     rule_files=_RULE_FILES,
-    can_ask=False,
+    can_ask=False,  # Headless, "ask" ends the whole run, and a payload does not say if it is.
     can_continue=True,
     can_notify=True,  # With `systemMessage`.
 )

@@ -21,6 +21,8 @@ def read_event(payload: Payload) -> Event:
         folders=(text_at(payload, "cwd"),),
         # Old versions keep one JSON document, which cannot be read bit by bit.
         transcript=transcript if transcript.endswith(".jsonl") else "",
+        # A resumed conversation has lost what hooks said at its start.
+        after_compaction=payload.get("source") == "resume",
         prompt=prompt,
         tool=tool,
         sent_at=text_at(payload, "timestamp"),
