@@ -6,6 +6,7 @@ import pytest
 
 from support.commands import run
 from support.mcp_client import connect
+from support.warm import brain_command
 
 
 @pytest.fixture
@@ -156,6 +157,32 @@ def test_a_slow_and_noisy_model_disturbs_neither_answers_nor_the_wire(project, r
 
 CLIENT = {"name": "test", "version": "1"}
 SEARCH = {"name": "search", "arguments": {"query": "keyword"}}
+
+
+@pytest.mark.parametrize("falls_back", [True, False])
+def test_a_client_may_fall_back_after_asking_for_the_newer_protocol(project, falls_back):
+    fields = {"protocolVersion": "2026-07-28", "clientInfo": CLIENT, "clientCapabilities": {}}
+    newer = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in fields.items()}}
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": CLIENT}
+    older = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+    ]
+    messages = [
+        {"id": 0, "method": "server/discover", "params": newer},
+        *(older if falls_back else []),
+        {"id": 2, "method": "tools/list", "params": {} if falls_back else newer},
+    ]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*brain_command(None), "mcp"], text=True, **pipes) as server:
+        for message in messages:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+        replies = {}
+        while 2 not in replies:
+            reply = json.loads(server.stdout.readline())
+            replies[reply["id"]] = reply
+    assert "result" in replies[1 if falls_back else 0]
+    assert "search" in [tool["name"] for tool in replies[2]["result"]["tools"]]
 
 
 def test_the_opening_stands_in_for_a_missing_description(agent):

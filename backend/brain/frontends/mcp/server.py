@@ -14,6 +14,7 @@ from mcp.server.stdio import stdio_server
 
 from brain import __version__
 from brain.errors import BrainError, NotFoundError
+from brain.frontends.mcp.handshake import run_server
 from brain.frontends.mcp.lines import Lines, Replies
 from brain.frontends.stdio import protocol_streams
 from brain.importers.first_use import import_waiting
@@ -59,7 +60,7 @@ def serve(
         server = build_server(open_brain, core_only=core_only, name=name)
         async with stdio_server(cast(Any, lines), cast(Any, replies)) as (incoming, outgoing):
             lines.reply = outgoing.send
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            await run_server(server, incoming, outgoing)
 
     threading.Thread(target=request_pulls_in, args=(folder,), name="pull at start").start()
     with protocol_streams() as (requests, wire):
