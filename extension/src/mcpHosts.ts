@@ -13,11 +13,14 @@ export interface McpHost {
   dispose(): void;
 }
 
+interface StdioServer {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
 interface CursorApi {
-  registerServer(config: {
-    name: string;
-    server: { command: string; args: string[]; env: Record<string, string> };
-  }): void;
+  registerServer(config: { name: string; server: StdioServer }): void;
   unregisterServer(name: string): void;
 }
 
@@ -28,18 +31,22 @@ export function chooseHost(): McpHost | undefined {
   return editor.lm?.registerMcpServerDefinitionProvider ? new VsCodeHost() : undefined;
 }
 
-/** VS Code connects over HTTP to the process that already serves the editor. */
+/**
+ * VS Code stores what is listed, and its Copilot harness starts that as it stands, so the list holds
+ * a plain command. Its own harness asks again when it connects, and only then gets the port and
+ * the token of the process that already serves the editor.
+ */
 class VsCodeHost implements McpHost {
   readonly name = "vscode";
   private offered = new Map<string, Backend>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly provider = vscode.lm.registerMcpServerDefinitionProvider("brain", {
     onDidChangeMcpServerDefinitions: this.changed.event,
-    // VS Code stores what is listed, so the port and the token are given only when it connects.
     provideMcpServerDefinitions: () =>
-      [...this.offered].map(([label, { client }]) => {
-        const version = client.initializeResult?.serverInfo?.version;
-        return new vscode.McpHttpServerDefinition(label, vscode.Uri.parse("http://127.0.0.1/mcp"), {}, version);
+      [...this.offered].map(([label, backend]): vscode.McpServerDefinition => {
+        const { command, args, env } = stdioServer(backend);
+        const version = backend.client.initializeResult?.serverInfo?.version;
+        return new vscode.McpStdioServerDefinition(label, command, args, env, version);
       }),
     resolveMcpServerDefinition: async ({ label, version }) => {
       const endpoint = await this.offered.get(label)?.client.sendRequest(mcpEndpoint, {});
@@ -77,16 +84,19 @@ class CursorHost implements McpHost {
     }
     for (const [name, backend] of this.offered) {
       if (before.get(name) === backend) continue;
-      // The API has no working directory, and may not pass the editor's variables on.
-      const args = ["mcp", "--tools", "core", "--project", backend.folder.uri.fsPath];
-      const env = process.env.BRAIN_HOME ? { BRAIN_HOME: process.env.BRAIN_HOME } : undefined;
-      this.api.registerServer({ name, server: { command: backend.command, args, env: env ?? {} } });
+      this.api.registerServer({ name, server: stdioServer(backend) });
     }
   }
 
   dispose(): void {
     this.offer([]);
   }
+}
+
+/** It may be started in any folder, and without the editor's variables. */
+function stdioServer({ command, folder }: Backend): StdioServer {
+  const args = ["mcp", "--tools", "core", "--project", folder.uri.fsPath];
+  return { command, args, env: process.env.BRAIN_HOME ? { BRAIN_HOME: process.env.BRAIN_HOME } : {} };
 }
 
 /** Distinct names that tell an agent which folder it is asking, and fit Cursor's length limit. */

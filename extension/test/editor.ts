@@ -1,4 +1,4 @@
-/** Stands in for the `vscode` module as Cursor documents it. The tests' bundle aliases it. */
+/** Stands in for the `vscode` module as Cursor and VS Code document it. The tests' bundle aliases it. */
 
 export class Disposable {
   constructor(readonly dispose: () => void) {}
@@ -18,6 +18,10 @@ export class EventEmitter {
     return new Disposable(() => this.listeners.delete(listener));
   };
 
+  dispose(): void {
+    this.listeners.clear();
+  }
+
   async fire(): Promise<void> {
     await Promise.all([...this.listeners].map((listener) => listener()));
   }
@@ -36,7 +40,7 @@ export class RelativePattern {
 
 export const version = "1.105.1";
 export const ThemeColor = ThemeIcon;
-export const Uri = { file: (path: string) => path };
+export const Uri = { file: (path: string) => path, parse: (address: string) => address };
 export const l10n = { t: (text: string) => text };
 
 export const fileChanged = new EventEmitter();
@@ -52,9 +56,33 @@ export const workspace = {
   },
 };
 
+/** A definition of either kind, as the arguments that it was made from. */
+class Definition {
+  readonly parts: unknown[];
+
+  constructor(
+    readonly label: string,
+    ...parts: unknown[]
+  ) {
+    this.parts = parts;
+  }
+}
+
+export interface Provider {
+  provideMcpServerDefinitions(): Definition[];
+  resolveMcpServerDefinition(listed: Definition): Promise<Definition>;
+}
+
+export const McpStdioServerDefinition = Definition;
+export const McpHttpServerDefinition = Definition;
+export const providers: Provider[] = [];
+export const lm = {
+  registerMcpServerDefinitionProvider: (_id: string, provider: Provider) => providers.push(provider),
+};
+
 /** Every call to Cursor's API, in order. */
 export const calls: unknown[] = [];
-export const cursor = {
+export const cursor: { mcp?: object } = {
   mcp: {
     registerServer: (config: unknown) => calls.push(config),
     unregisterServer: (name: string) => calls.push({ removed: name }),
