@@ -65,7 +65,7 @@ def test_the_editor_offers_the_import(project):
     [
         (Claude, "SessionStart", "agents cursor copilot"),
         (Cursor, "sessionStart", "claude included copilot note"),
-        (Copilot, "SessionStart", "claude included cursor note"),
+        (Copilot, "SessionStart", "included cursor note"),
     ],
 )
 def test_a_host_is_briefed_on_the_others_files_alone(imported, project, host, event, expected):

@@ -9,7 +9,7 @@ from brain.text import well_formed
 Action = Literal["run", "read", "edit", "other"]
 
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
-_FOLDER_KEYS = ("workdir", "dir_path")
+_FOLDER_KEYS = ("workdir", "dir_path", "workspaceFolder")
 _OLD_KEYS = ("old_string", "oldString", "old_str")
 _NEW_KEYS = ("new_string", "newString", "new_str", "new_source", "newCode", "code")
 _WHOLE_KEYS = ("content", "contents", "file_text")
@@ -44,7 +44,7 @@ def read_tool_call(name: str, arguments: Any) -> ToolCall:
     action = TOOL_ACTIONS.get(name.lower())
     if action == "run":
         folder = _text(arguments, *_FOLDER_KEYS)
-        return ToolCall(name, "run", command=_text(arguments, "command"), folder=folder)
+        return ToolCall(name, "run", command=_command(arguments), folder=folder)
     if action == "read" and (path := _text(arguments, *_PATH_KEYS)):
         return ToolCall(name, "read", paths=(path,))
     if action == "edit":
@@ -66,6 +66,17 @@ def as_object(value: Any) -> dict[str, Any]:
         except (ValueError, RecursionError):
             return {}
     return value if isinstance(value, dict) else {}
+
+
+def _command(arguments: dict[str, Any]) -> str:
+    """An editor's task is a command line, and arguments that are each one word."""
+    task = as_object(arguments.get("task"))
+    if not task:
+        return _text(arguments, "command")
+    from shlex import quote
+
+    words = task["args"] if isinstance(task.get("args"), list) else []
+    return " ".join([_text(task, "command"), *(quote(well_formed(str(word))) for word in words)])
 
 
 def _edits(arguments: dict[str, Any]) -> list[Edit]:

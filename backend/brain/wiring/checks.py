@@ -78,7 +78,7 @@ def _check_hosts(project: Project, main: Project) -> Iterator[Finding]:
 def _check_worktree(project: Project, main: Project, host: Host) -> Iterator[Finding]:
     """The main checkout's hooks serve here, and so do its other files if it is a parent folder."""
     inherited = main.plan(host).files
-    for file, in_main in zip(project.plan(host).files, inherited, strict=True):
+    for file, in_main in zip(project.plan(host).files, inherited, strict=False):
         is_inherited = isinstance(file, HookFile) or project.folder.is_relative_to(main.folder)
         if names_us(project, file) or not is_wanted(file):
             yield from _check_files(project, host, [file])

@@ -48,7 +48,10 @@ class HookFile(NamedTuple):
 
 
 class ServerFile(NamedTuple):
-    """With no `server`, this is a file that must not name us."""
+    """With no `server`, this is a file that must not name us.
+
+    An entry `for_every_project` stays when one project is disconnected, as the launcher does.
+    """
 
     path: Path
     server: Mapping[str, Any] | None
@@ -56,6 +59,7 @@ class ServerFile(NamedTuple):
     per_user: bool = False
     blank: str = "{}\n"
     requirements: Requirements = Requirements()
+    for_every_project: bool = False
 
     def slots(self) -> list[Keys]:
         return [self.keys[:-1]]
@@ -107,6 +111,10 @@ def is_wanted(file: ConfigFile) -> bool:
     if isinstance(file, OwnFile):
         return file.text is not None
     return isinstance(file, HookFile) or file.server is not None
+
+
+def serves_every_project(file: ConfigFile) -> bool:
+    return isinstance(file, ServerFile) and file.for_every_project
 
 
 def is_shared(file: ConfigFile) -> bool:

@@ -1,5 +1,6 @@
 """Connecting hosts to a project or for the user, and disconnecting them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from brain.agents.host import Host
 from brain.agents.registry import HOSTS
 from brain.errors import BrainError
-from brain.wiring.config import ConfigFile, is_shared, is_wanted
+from brain.wiring.config import ConfigFile, is_shared, is_wanted, serves_every_project
 from brain.wiring.editing import Action, ConfigEditor, Scope, was_wired
 from brain.wiring.launcher import GIT_SETTING
 from brain.wiring.project import Project
@@ -48,11 +49,12 @@ def wire_user(hosts: Iterable[Host]) -> Report:
 def wire_where_needed(workspace: Workspace, hosts: Iterable[Host]) -> Report:
     """`wire`, except that a host which the user's own settings connect gets no new files."""
     project, user, hosts = Project(workspace), User(workspace.state), list(hosts)
+    of_user, of_project = _telling_files(user), _telling_files(project)
     covered = [
         host
         for host in hosts
-        if any(names_us(user, file) for file in user.plan(host).files)
-        and not private_files(project, host)
+        if any(names_us(user, file) for file in of_user[host.name])
+        and not any(file in of_project[host.name] for file in private_files(project, host))
     ]
     report = wire(workspace, [host for host in hosts if host not in covered])
     report.changes.extend(_install_launcher(user) if covered else [])
@@ -85,9 +87,9 @@ def hosts_wired_for_user() -> list[Host]:
 
 def hosts_wired_in(scope: Scope) -> list[Host]:
     return [
-        host
-        for host in HOSTS.values()
-        if any(was_wired(scope, f) or names_us(scope, f) for f in scope.plan(host).files)
+        HOSTS[name]
+        for name, files in _telling_files(scope).items()
+        if any(was_wired(scope, file) or names_us(scope, file) for file in files)
     ]
 
 
@@ -102,6 +104,16 @@ def names_us(scope: Scope, file: ConfigFile) -> bool:
         return ConfigEditor(scope, file).names_us
     except BrainError:
         return False
+
+
+def _telling_files(scope: Scope) -> dict[str, list[ConfigFile]]:
+    """By host, the files that show that it is wired here: no other host or scope writes them."""
+    files = {name: scope.plan(host).files for name, host in HOSTS.items()}
+    readers = Counter(path for listed in files.values() for path in {file.path for file in listed})
+    return {
+        name: [f for f in listed if readers[f.path] == 1 and not serves_every_project(f)]
+        for name, listed in files.items()
+    }
 
 
 def _wire(scope: Scope, hosts: Iterable[Host]) -> Report:
@@ -122,6 +134,7 @@ def _wire(scope: Scope, hosts: Iterable[Host]) -> Report:
 
 def _unwire(scope: Scope) -> list[Change]:
     files = [file for host in HOSTS.values() for file in scope.plan(host).files]
+    files = [file for file in files if isinstance(scope, User) or not serves_every_project(file)]
     # In reverse, so that a folder is empty by the time the file that it was made for goes.
     changes = [_attempt(_withdraw, scope, file) for file in reversed(files)]
     return _one_for_each_file([change for change in changes if change.action != "left"])
@@ -166,6 +179,8 @@ def _add(scope: Scope, file: ConfigFile) -> Change:
         return Change(action, file.path, "safe to commit: does nothing where Brain is not set up")
     if editor.hide() and action != "created":
         return Change("updated", file.path, "now hidden from git, as it names this machine's paths")
+    if serves_every_project(file) and isinstance(scope, Project):
+        return Change(action, file.path, "for all your projects, until `brain uninstall --user`")
     if file.per_user and isinstance(scope, Project):
         return Change(action, file.path, "your own server entry for this project")
     return Change(action, file.path)

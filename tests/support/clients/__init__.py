@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-NAMES = ("claude", "gemini", "codex", "opencode")
+NAMES = ("claude", "gemini", "codex", "opencode", "copilot")
 
 
 def client_named(name):

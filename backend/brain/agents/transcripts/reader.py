@@ -70,7 +70,9 @@ def _file_batches(path: Path, position: int) -> Iterator[Batch]:
         (parse(data) if known.worth_parsing.search(data) else None, end)
         for data, end in read_lines(path, position)
     )
-    yield from _batches(host, known, records, position)
+    is_impostor = known.impostors(path)
+    genuine = ((None if record and is_impostor(record) else record, end) for record, end in records)
+    yield from _batches(host, known, genuine, position)
 
 
 def _batches(

@@ -56,6 +56,9 @@ class TranscriptFormat(NamedTuple):
     database: Database | None = None
     # Whether later lines repeat a turn, which then counts once by its `id`.
     repeats_turns: bool = False
+    # For a format in which earlier lines can show that a record is not what it seems. Takes the
+    # file, and returns a test for the records to leave out.
+    impostors: Callable[[Path], Callable[[Record], bool]] = lambda path: lambda record: False
 
 
 def user_turns(text: str, at: str = "") -> list[Turn]:

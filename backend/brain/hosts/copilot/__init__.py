@@ -1,9 +1,19 @@
 """Copilot: its record, hooks and rule files, for VS Code's own engine and for the CLI's."""
 
+import os
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from brain.agents.events import PASCAL_CASE_MOMENTS, Event, Payload, Reply, nested_output, text_at
+from brain.agents.events import (
+    PASCAL_CASE_MOMENTS,
+    Event,
+    Moment,
+    Payload,
+    Reply,
+    nested_output,
+    text_at,
+)
 from brain.agents.host import LIKELY, NO_MATCH, Host
 from brain.agents.rule_formats import RuleFiles, RuleFormat
 from brain.agents.tools import read_tool_call
@@ -11,6 +21,7 @@ from brain.agents.tools import read_tool_call
 if TYPE_CHECKING:
     from brain.agents.transcripts.records import TranscriptFormat
     from brain.wiring.config import Plan
+    from brain.wiring.launcher import Launcher
     from brain.wiring.project import Project
 
 NAME = "copilot"
@@ -19,22 +30,31 @@ NAME = "copilot"
 _FAILURE = r"(?i)exit(?:ed with)?(?: exit)? code:? [1-9]"
 
 
+def home() -> Path:
+    return Path(os.environ.get("COPILOT_HOME") or Path.home() / ".copilot").expanduser()
+
+
 def read_event(payload: Payload) -> Event:
     name = text_at(payload, "hook_event_name", "hookEventName")
+    if not name and "agentName" in payload and "stopReason" not in payload:
+        name = "SubagentStart"  # The one event that the CLI does not name.
     tool_name = text_at(payload, "tool_name", "toolName")
     arguments = payload.get("tool_input", payload.get("toolArgs"))
     tool = read_tool_call(tool_name, arguments) if tool_name else None
     output = text_at(payload.get("tool_result"), "text_result_for_llm")
     output = output or text_at(payload, "tool_response")
     has_failed = tool is not None and tool.action == "run" and re.search(_FAILURE, output[-300:])
+    # The CLI gives a subagent a session of its own, but its work is part of its parent's turn.
+    parent = text_at(payload, "parent_agent_id")
+    is_subagent = bool(parent) or name == "SubagentStart"
     subagent = text_at(payload, "agent_id") or str(payload["timestamp"])
     return Event(
         host=NAME,
         name=name,
-        moment=PASCAL_CASE_MOMENTS.get(name, "other"),
-        session=text_at(payload, "session_id", "sessionId"),
+        moment=_moment(name, payload),
+        session=parent or text_at(payload, "session_id", "sessionId"),
         folders=(text_at(payload, "cwd"),),
-        subagent=subagent if name == "SubagentStart" else "",
+        subagent=subagent if is_subagent else "",
         transcript=text_at(payload, "transcript_path", "transcriptPath"),
         prompt=text_at(payload, "prompt"),
         tool=tool,
@@ -45,6 +65,19 @@ def read_event(payload: Payload) -> Event:
         can_miss_start=True,
         may_continue=not payload.get("stop_hook_active"),
     )
+
+
+def _moment(name: str, payload: Payload) -> Moment:
+    """A prompt and a stop count only if they begin and end a turn of the user's."""
+    moment = PASCAL_CASE_MOMENTS.get(name, "other")
+    if moment in ("prompt", "stop") and payload.get("parent_agent_id"):
+        return "other"
+    if moment == "prompt":
+        from brain.hosts.copilot.forced_turns import is_forced
+
+        log = home() / "session-state" / text_at(payload, "session_id") / "events.jsonl"
+        return "other" if is_forced(text_at(payload, "prompt"), log) else moment
+    return moment
 
 
 def write_reply(event: Event, reply: Reply) -> Payload | None:
@@ -68,6 +101,18 @@ def _plan(project: "Project") -> "Plan":
     return plan(project)
 
 
+def _user_plan(launcher: "Launcher") -> "Plan":
+    from brain.hosts.copilot.config import user_plan
+
+    return user_plan(launcher)
+
+
+def _missing_trust(project: "Project") -> list[str]:
+    from brain.hosts.copilot.config import missing_trust
+
+    return missing_trust(project)
+
+
 def _transcripts() -> "TranscriptFormat":
     from brain.hosts.copilot.transcripts import FORMAT
 
@@ -86,9 +131,12 @@ _RULE_FILES = RuleFiles(
             loaded_if=r"""(?mi)^applyTo:(\s+-)?[ \["']*[^\s\]"']""",
         ),
     ),
-    at_start=(".github/copilot-instructions.md",),
+    # The CLI also loads GEMINI.md and includes. VS Code does not, so their rules are still told.
+    at_start=(".github/copilot-instructions.md", "CLAUDE.md"),
+    searches_parents=True,
     suffixes=(".instructions.md", "copilot-instructions.md"),
 )
+_RUN_TOOLS = ("bash", "powershell", "run_in_terminal", "send_to_terminal", "create_and_run_task")
 _EDIT_TOOLS = (
     *("write", "edit", "create", "create_file", "apply_patch", "edit_notebook_file"),
     *("replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"),
@@ -108,11 +156,13 @@ HOST = Host(
     ),
     signature={"timestamp": "1970-01-01T00:00:00Z"},
     plan=_plan,
+    user_plan=_user_plan,
+    missing_trust=_missing_trust,
     match=_match,
     read_event=read_event,
     write_reply=write_reply,
     tools={
-        **dict.fromkeys(("bash", "powershell", "run_in_terminal"), "run"),
+        **dict.fromkeys(_RUN_TOOLS, "run"),
         **dict.fromkeys(("read", "read_file", "view"), "read"),
         **dict.fromkeys(_EDIT_TOOLS, "edit"),
     },

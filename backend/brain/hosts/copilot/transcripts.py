@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from brain.agents.tools import as_object, read_tool_call
 from brain.agents.transcripts.folders import is_within, working_folder
-from brain.agents.transcripts.lines import parse
+from brain.agents.transcripts.lines import parse, read_lines
 from brain.agents.transcripts.records import (
     Call,
     Entry,
@@ -21,6 +21,8 @@ from brain.agents.transcripts.records import (
     user_turns,
 )
 from brain.agents.transcripts.turns import Turn
+from brain.hosts.copilot import home
+from brain.hosts.copilot.forced_turns import stop_reason
 
 WORTH_PARSING = re.compile(
     rb'"type"\s*:\s*"(?:user\.message|assistant\.message|tool\.execution_(?:start|complete)'
@@ -47,7 +49,8 @@ def read(record: Record) -> Iterator[Entry]:
     text = string(data.get("content")).strip()
     match record.get("type"):
         case "user.message" if _is_from_human(data):
-            yield from user_turns(text, at)
+            message = string(data.get("messageId")) or string(record.get("id"))
+            yield from (turn._replace(id=message) for turn in user_turns(text, at))
         case "assistant.message" if text:
             yield Turn("assistant", text, at)
         case "tool.execution_start":
@@ -64,6 +67,23 @@ def read(record: Record) -> Iterator[Entry]:
 
 def _is_from_human(data: Record) -> bool:
     return data.get("source") in (None, "user") and not data.get("isAutopilotContinuation")
+
+
+class _ForcedTurns:
+    """Looks through the whole log, as a reading may start between a hook's result and its turn."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._position = path, 0
+        self._reasons: set[str] = set()
+
+    def __call__(self, record: Record) -> bool:
+        data = as_object(record.get("data"))
+        if record.get("type") != "user.message" or data.get("delivery") == "idle":
+            return False
+        for line in read_lines(self._path, self._position):
+            self._reasons.add(stop_reason(line.data))
+            self._position = line.end
+        return string(data.get("content")).strip() in self._reasons
 
 
 def _result(data: Record) -> Result:
@@ -91,8 +111,7 @@ def _cwd(record: Record) -> object:
 
 
 def _find_in_cli(roots: set[Path]) -> Iterator[Path]:
-    home = Path(os.environ.get("COPILOT_HOME") or Path.home() / ".copilot").expanduser()
-    for path in home.glob("session-state/*/events.jsonl"):
+    for path in home().glob("session-state/*/events.jsonl"):
         if is_within(working_folder(path, _cwd), roots):
             yield path
 
@@ -122,4 +141,4 @@ def _workspace_folder(marker: Path) -> str:
     return ""
 
 
-FORMAT = TranscriptFormat(recognises, read, WORTH_PARSING, _find)
+FORMAT = TranscriptFormat(recognises, read, WORTH_PARSING, _find, impostors=_ForcedTurns)
