@@ -41,7 +41,7 @@ function harmless(handler) {
 }
 
 const findLauncher = harmless((cwd) => {
-  const options = { cwd, encoding: "utf8", timeout: TIMEOUT_MS, windowsHide: true };
+  const options = { cwd, encoding: "utf8", stdio: "pipe", timeout: TIMEOUT_MS, windowsHide: true };
   const path = LAUNCHER || execFileSync("git", ["config", "brain.launcher"], options).trim();
   return existsSync(path) && path;
 });

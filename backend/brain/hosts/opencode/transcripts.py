@@ -31,8 +31,9 @@ from brain.errors import InvalidInputError
 from brain.hosts.opencode import databases, typed_text
 
 _REFUSAL = re.compile(r"The user rejected permission.*?(?:feedback: (.*))?\Z", re.DOTALL)
-# What the plugin adds to a tool's output.
-_OUR_NOTES = re.compile(r"\n\n<project-notes\b.*", re.DOTALL)
+_BY_SETTINGS = "The user has specified a rule"
+# It opens what the plugin adds to a tool's output, and every denial of ours has it.
+_OUR_TAG = "<project-notes>"
 
 
 def read(message: Record) -> Iterator[Entry]:
@@ -58,7 +59,8 @@ def _call(part: Record, at: str) -> Iterator[Entry]:
     details, error = as_object(state.get("metadata")), string(state.get("error"))
     yield Call(call_id, tool, at)
     if state.get("status") == "completed":
-        output, code = _OUR_NOTES.sub("", string(state.get("output"))), details.get("exit", 0)
+        output = string(state.get("output")).partition(f"\n\n{_OUR_TAG}")[0]
+        code = details.get("exit", 0)  # None after a time-out.
         yield Result(call_id, output, failed=bool(code), unconfirmed=code is None)
         for answer in _typed_answers(as_object(state.get("input")), details):
             yield from user_turns(answer, at)
@@ -66,8 +68,9 @@ def _call(part: Record, at: str) -> Iterator[Entry]:
         yield Result(call_id, "", unconfirmed=True)
         yield from user_turns(refusal[1] or "", at) or [Turn("interrupt", at=at)]
     elif error:
-        # A command that ran has an exit code. This one was denied or interrupted.
-        never_ran = tool.action != "other" or bool(details.get("interrupted"))
+        # A command that fails counts as completed, so one with an error was kept from running.
+        is_denied = _OUR_TAG in error or error.startswith(_BY_SETTINGS)
+        never_ran = is_denied or bool(tool.command or details.get("interrupted"))
         yield Result(call_id, error, failed=not never_ran, unconfirmed=never_ran)
 
 
