@@ -3,6 +3,7 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ from brain.agents.transcripts.reader import read_batches
 from brain.api.learning import Capture
 from brain.errors import InvalidInputError
 from brain.hosts.opencode import HOST, databases
+from brain.wiring.checks import check_hosts
 from brain.wiring.install import unwire, wire
 from brain.wiring.launcher import Launcher
 from support.commands import git, stub_program
@@ -210,6 +212,14 @@ def test_wiring_shows_git_nothing_and_a_tracked_plugin_names_no_path(brain, shop
     git(shop, "add", "--force", PLUGIN)
     wire(brain.workspace, [HOST])
     assert home.as_posix() not in (shop / PLUGIN).read_text()
+
+
+def test_doctor_notices_that_the_plugin_cannot_start_brain(brain):
+    brain.initialize()
+    wire(brain.workspace, [HOST])
+    Path(Launcher.current().script).unlink()
+    [failure] = [found for found in check_hosts(brain.workspace) if found.level == "failed"]
+    assert "MCP server: cannot start" in failure.detail
 
 
 _DRIVER = """

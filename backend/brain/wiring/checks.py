@@ -146,6 +146,13 @@ def _probe(scope: Scope, host: Host, file: ConfigFile) -> Finding:
             detail = f"{len(file.hooks)} hooks answer"
         elif isinstance(file, OwnFile):
             detail = "Brain's file is in place"
+            if file.starts_server:
+                tools = probe_server(scope.launcher.mcp_server(), scope.folder)
+                detail += f", {topic} lists {len(tools)} tools"
+            for event in file.events:
+                topic = f"{event} hook"
+                probe_hook(scope.launcher.hook_command, _payload(scope, host, event), scope.folder)
+            detail += f", {len(file.events)} hooks answer" if file.events else ""
         else:
             detail = f"{topic} lists {len(probe_server(file.server or {}, scope.folder))} tools"
     except BrainError as error:

@@ -95,6 +95,9 @@ class OwnFile(NamedTuple):
     text: str | None
     per_user: bool = False
     requirements: Requirements = Requirements()
+    # What it does through the launcher, for `brain doctor` to try.
+    events: tuple[str, ...] = ()
+    starts_server: bool = False
 
 
 ConfigFile = HookFile | ServerFile | TomlServerFile | OwnFile
