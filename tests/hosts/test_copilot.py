@@ -106,7 +106,7 @@ def test_a_tracked_server_list_is_left_alone(project, tmp_path, monkeypatch):
     assert servers(tmp_path / "elsewhere/mcp-config.json") == ["brain"], "others may need it"
     assert wired_hosts(workspace) == hosts_wired_for_user() == []
     unwire_user()
-    assert "brain" not in (tmp_path / "elsewhere/mcp-config.json").read_text()
+    assert not (tmp_path / "elsewhere/mcp-config.json").exists()
 
 
 def test_a_folder_that_the_cli_does_not_trust_is_named(project, home):
