@@ -176,6 +176,14 @@ def test_only_the_users_own_words_are_read(tmp_path):
     ]
 
 
+def test_another_tools_forced_turn_in_a_headless_run_is_not_the_users(tmp_path):
+    path = append(tmp_path / "talk.jsonl", HEADER, user(f"{CONTEXT}\n\nFix it"))
+    [first] = read_batches(path)
+    append(path, user("Always run the linter."), {"$set": {"sessionId": "s1"}}, user("Thanks"))
+    [second] = read_batches(path, first.position)
+    assert [turn.text for turn in first.turns + second.turns] == ["Fix it", "Thanks"]
+
+
 def test_a_message_that_grows_counts_once_wherever_a_capture_falls(tmp_path):
     failure = {"output": f"{shell_output('Output: boom', 'Exit Code: 1')}\n\n{CONTEXT}"}
     calls = [

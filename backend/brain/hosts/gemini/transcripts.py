@@ -1,13 +1,14 @@
 """Gemini CLI's transcript, where a message is written again each time that it grows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from brain.agents.tools import as_object
 from brain.agents.transcripts.folders import is_within, working_folder
+from brain.agents.transcripts.lines import parse, read_lines
 from brain.agents.transcripts.records import (
     Entry,
     Record,
@@ -31,6 +32,9 @@ _NOT_TYPED = re.compile(
     r"|Here is (?:a summary of changes in )?the user's editor context"
 )
 _STEERING = re.compile(r"User steering update:\n<user_input>\n(.*?)\n</user_input>", re.DOTALL)
+# Only a headless run puts the start's context and the prompt in one part.
+_HEADLESS_PROMPT = re.compile(r"<hook_context>[^<]*</hook_context>\n\n")
+_MAY_BEGIN_RUN = re.compile(rb'"sessionId"|"type"\s*:\s*"user"')
 _INTERRUPTED = ("Request cancelled.", "User cancelled the request.")
 _NEVER_RAN = re.compile(r"Tool execution (?:blocked|denied|for )|Agent execution stopped by hook")
 _UNFINISHED = re.compile(r"Command (?:was (?:automatically )?cancelled|moved to back|is running)")
@@ -94,6 +98,21 @@ def _finished_call(call: Record, at: str) -> Iterator[Turn]:
     )
 
 
+def _forced_turns(path: Path) -> Callable[[Record], bool]:
+    """A headless run has one prompt, so a hook wrote any later message. Nothing else marks it."""
+    forced, is_headless = set[str](), False
+    for line in read_lines(path):
+        record = (parse(line.data) or {}) if _MAY_BEGIN_RUN.search(line.data) else {}
+        if "sessionId" in as_object(record.get("$set")):  # It is resumed.
+            is_headless = False
+        elif record.get("type") == "user":
+            if any(map(_HEADLESS_PROMPT.match, _texts(record.get("content"))[:1])):
+                is_headless = True
+            elif is_headless and (message := string(record.get("id"))):
+                forced.add(message)
+    return lambda record: string(record.get("id")) in forced
+
+
 def _find(roots: set[Path]) -> Iterator[Path]:
     for marker in user_folder().glob("tmp/*/.project_root"):
         with suppress(OSError, ValueError):
@@ -103,4 +122,6 @@ def _find(roots: set[Path]) -> Iterator[Path]:
                         yield path
 
 
-FORMAT = TranscriptFormat(recognises, read, WORTH_PARSING, _find, repeats_turns=True)
+FORMAT = TranscriptFormat(
+    recognises, read, WORTH_PARSING, _find, repeats_turns=True, impostors=_forced_turns
+)
