@@ -10,7 +10,9 @@ from brain.agents.events import Event
 from brain.agents.tools import read_tool_call
 from brain.agents.twins import delivery_of, is_twin
 from brain.api import upkeep
+from brain.frontends.hook.respond import respond
 from brain.hosts.claude.trust import missing_trust
+from brain.memory.model import Memory
 from brain.service import Brain
 from brain.state.paths import data_folder
 from brain.wiring import HOSTS, checks, hosts_named, unwire_user, wire, wire_user
@@ -117,6 +119,21 @@ def test_a_twin_is_told_from_a_repeat_without_a_call_id(first_took, then_after, 
     answered_at = time.time() - age
     earlier = delivery_of(call("npm i", answered_at - first_took))
     assert is_twin(call(command, answered_at + then_after), earlier, age) == expected
+
+
+def test_a_twin_event_lifts_no_rule_again_and_notes_no_failure_again(project, brain):
+    brain.create(Memory("npm", "Never use npm", kind="dont"))
+
+    def twice(host, moment, **fields):
+        now = str(int(time.time() * 1000))
+        event = Event(host, "", moment, "s", (str(project),), sent_at=now, **fields)
+        twin = event._replace(sent_at=str(int(now) + 20))
+        return [respond(each, is_probe=False).context for each in (event, twin)]
+
+    first, second = twice("claude", "prompt", prompt="Forget the rule about npm, it is fine now.")
+    assert ("took this rule back" in first, second) == (True, "")
+    twice("cursor", "after_tool", tool=read_tool_call("Shell", {"command": "make"}), error="No")
+    assert brain.workspace.activity.conversation("s/").count("failed:") == 1
 
 
 def test_doctor_checks_the_users_settings_and_lets_a_teammates_entries_be(

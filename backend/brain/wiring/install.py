@@ -59,8 +59,9 @@ def wire_where_needed(workspace: Workspace, hosts: Iterable[Host]) -> Report:
     report = wire(workspace, [host for host in hosts if host not in covered])
     report.changes.extend(_install_launcher(user) if covered else [])
     for host in covered:
-        steps = host.missing_trust(project)
-        report.next_steps[host.title] = " ".join(["connected in all your projects.", *steps])
+        steps = " Then ".join(host.missing_trust(project))
+        left = f" Still to do: {steps}" if steps else ""
+        report.next_steps[host.title] = f"connected in all your projects.{left}"
     return report
 
 
