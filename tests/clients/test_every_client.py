@@ -27,9 +27,13 @@ def is_learned(brain):
     return any("yarn" in memory.description and memory.guard for memory in brain.memories())
 
 
-@pytest.mark.parametrize(("name", "options"), [(name, []) for name in NAMES], ids=str)
+@pytest.mark.parametrize(
+    ("name", "options"), [*((name, []) for name in NAMES), ("claude", ["--user"])], ids=str
+)
 def test_briefed_recalled_stopped_and_taught(name, options, brain, shop, ran, real_worker):
     with client_named(name) as client:
+        if options:
+            brain.initialize()  # As a teammate's clone has it.
         run("init", "--agents", name, "--yes", *options)
         client.trust(shop)
         for memory in (

@@ -185,9 +185,9 @@ class Capture:
         is_alone = sum(o.turn == lesson.turn and o.certainty == "sure" for o in lessons) == 1
         latest = self._brain.memories(limit=5)
         # The agent may have reworded or translated it, but would keep a tool's name.
-        texts = (f"{memory.description} {memory.content}".casefold() for memory in latest)
-        has_name = not lesson.avoid or any(lesson.avoid.casefold() in text for text in texts)
-        if (is_alone and has_name) or lesson.certainty != "sure":
+        texts = [f"{memory.description} {memory.content}".casefold() for memory in latest]
+        saved_another = bool(texts) and not any(lesson.avoid.casefold() in text for text in texts)
+        if (is_alone and not saved_another) or lesson.certainty != "sure":
             return True
         return any(is_covered_by(lesson, memory) for memory in latest)
 

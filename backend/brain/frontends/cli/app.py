@@ -88,7 +88,7 @@ def mcp() -> None:
 
 @_servers.command()
 def hook() -> None:
-    """Answer one hook event of Claude Code, Cursor or Copilot, given on standard input."""
+    """Answer one hook event of a coding agent, given on standard input."""
     from brain.frontends import hook
 
     hook.run()
