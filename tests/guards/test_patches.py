@@ -2,7 +2,7 @@
 
 import pytest
 
-from brain.agents.tools import Edit, read_tool_call
+from brain.agents.tools import Edit, patch_edits, read_tool_call
 from brain.guards.shell import runs_of
 
 PATCH = "*** Begin Patch\n*** Update File: api.ts\n@@\n-old\n+new\n*** End Patch"
@@ -31,3 +31,9 @@ def test_a_verb_is_no_patch():
 def test_through_the_shell(script, paths):
     edits = [edit for run in runs_of(script) for edit in run.edits]
     assert edits == [Edit(path, "old", "new") for path in paths]
+
+
+@pytest.mark.parametrize("indent", ["", "  ", "\t", "\u3000"])
+def test_a_header_counts_however_it_is_indented(indent):
+    patch = f"*** Begin Patch\n{indent}*** Add File: gen/z.js \r\n+x\n*** End Patch\n"
+    assert patch_edits(patch) == [Edit("gen/z.js", "", "x")]

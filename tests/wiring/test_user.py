@@ -96,6 +96,15 @@ def test_a_fresh_clone_is_guarded_and_briefed_from_its_first_event(shop, tmp_pat
     call = {"tool_name": "Bash", "tool_input": {"command": "npm i"}, "tool_use_id": "1"}
     assert "Never use npm" in str(Claude(tmp_path / "one").send("PreToolUse", **call))
     assert "Never use npm" in Claude(tmp_path / "two").context("SessionStart")
+    if not others:
+        (tmp_path / "two/.brain/knowledge/keys.md").write_text(
+            "# Rotating the signing keys\nVault."
+        )
+        git(tmp_path / "two", "add", "-A")
+        git(tmp_path / "two", "commit", "-m", "Add a note")
+        headless = Claude(tmp_path / "two", "headless")
+        headless.context("SessionStart")
+        assert "Vault" in headless.context("UserPromptSubmit", prompt="rotating the signing keys?")
     assert git(tmp_path / "two", "status", "--porcelain") == ""
 
 

@@ -96,7 +96,8 @@ def _edits(arguments: dict[str, Any]) -> list[Edit]:
 
 def patch_edits(patch: str) -> list[Edit]:
     """What a patch in the `*** Begin Patch` format does to each file."""
-    _, *pieces = re.split(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", patch)
+    header = r"(?m)^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"  # Hosts trim it.
+    _, *pieces = re.split(header, patch)
     return [
         Edit(path.strip(), _marked_lines(hunks, "-"), _marked_lines(hunks, "+"))
         for path, hunks in zip(pieces[::2], pieces[1::2], strict=True)

@@ -1,10 +1,12 @@
 """The store as hooks see it: the catalog and the keyword index, without the service above them."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from brain.errors import StoreError
 from brain.guards.lifted import LiftedRules
 from brain.memory.model import GLOBAL, Memory, is_before
 from brain.memory.origins import is_for_some_files, is_told_unasked, source_of
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 # Looking at every file takes about 4 ms for each thousand.
 _MAX_FILES_TO_CHECK = 800
 _MAX_FILES_TO_READ = 300
+_LOCK_SECONDS = 1.5
 
 
 class Snapshot:
@@ -59,7 +62,19 @@ class Snapshot:
         from brain.search.keywords import KeywordIndex
 
         index = KeywordIndex(self.workspace.cache / "keywords")
+        if not index.was_ever_built() and 0 < self.catalog.count("1") <= _MAX_FILES_TO_READ:
+            self._build(index)
         return index if index.reflects(self.catalog.revision()) else None
+
+    def _build(self, index: "KeywordIndex") -> None:
+        """A headless run in a fresh clone has one prompt, and the worker is too late for it."""
+        from filelock import FileLock
+
+        from brain.search.keywords import WRITE_LOCK
+
+        lock = FileLock(self.workspace.cache / WRITE_LOCK, timeout=_LOCK_SECONDS)
+        with suppress(OSError, StoreError), lock:
+            index.catch_up(self.catalog)
 
     def most_important(self, condition: str, limit: int) -> tuple[list[Memory], int]:
         """The foremost current memories that meet an SQL condition, and how many there are."""

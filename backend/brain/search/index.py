@@ -11,7 +11,7 @@ from brain.errors import StoreError
 from brain.memory.corpus import Corpus, Revision
 from brain.memory.model import Memory
 from brain.search import association
-from brain.search.keywords import DamagedIndexError, KeywordIndex
+from brain.search.keywords import WRITE_LOCK, DamagedIndexError, KeywordIndex
 from brain.search.loader import ModelLoader
 from brain.search.models import Models, ModelStatus
 from brain.search.query import Filters, Hit
@@ -136,7 +136,7 @@ class SearchIndex:
     def _writing(self) -> Iterator[None]:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._folder / "write.lock", timeout=_LOCK_TIMEOUT_SECONDS):
+            with FileLock(self._folder / WRITE_LOCK, timeout=_LOCK_TIMEOUT_SECONDS):
                 yield
         except Timeout as error:
             raise StoreError(f"another process keeps the index in {self._folder} locked") from error

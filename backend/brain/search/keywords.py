@@ -23,6 +23,7 @@ from brain.search.query import CURRENT, Filters, Hit, labels_of
 
 # Raise this with any change to the schema or to text analysis.
 FORMAT = 1
+WRITE_LOCK = "write.lock"  # Beside the folder, as it serves the vectors too.
 
 _HEADING_WEIGHT = 0.6
 _SUPPORTING_WEIGHT = 0.5
@@ -93,6 +94,9 @@ class KeywordIndex:
     def foreign_share(self) -> float:
         """The share of memories that are not in English."""
         return self._count(("labels", _FOREIGN)) / max(1, self._count())
+
+    def was_ever_built(self) -> bool:
+        return (self._folder / "manifest.json").exists()
 
     def reflects(self, revision: Revision) -> bool:
         """Whether the files are intact and hold exactly this revision."""

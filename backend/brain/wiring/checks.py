@@ -100,7 +100,7 @@ def _check_files(scope: Scope, host: Host, files: list[ConfigFile]) -> Iterator[
 
 def _check_use(project: Project, host: Host, plan: Plan) -> Iterator[Finding]:
     for step in host.missing_trust(project):
-        yield Finding("warning", host.name, "a trust step is missing", f"{host.title}: {step}")
+        yield Finding("warning", host.name, "a step is left for you", f"{host.title}: {step}")
     if called := project.workspace.activity.last_calls().get(host.name):
         yield Finding("ok", host.name, f"last called {local_time(called)}")
     else:

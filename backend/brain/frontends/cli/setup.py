@@ -122,7 +122,8 @@ def _uninstall_user() -> None:
     _print_changes(changes)
     if not changes:
         say("No agent is connected in your own settings.")
-    say("Your memories are kept, and so is what `brain init` connected in single projects.")
+    say("Your memories are kept, and so are the files that `brain init` changed in projects.")
+    say("A project may have relied on your own settings too: `brain doctor` there will say.")
     _fail_if_skipped(changes)
 
 
