@@ -17,7 +17,7 @@ demo: export DEMO_FOLDER := $(value FOLDER)
 demo: export DEMO_QUERY := $(value QUERY)
 
 .PHONY: help demo test fuzz lint fmt dev dist vsix wheel screenshots bench deps lock doctor
-.PHONY: lint-python lint-windows lint-extension
+.PHONY: test-all test-slow lint-python lint-windows lint-extension
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
@@ -25,14 +25,21 @@ help: ## List these commands
 demo: $(PYTHON_DEPS) vsix ## Set up, then import and search a folder's notes: [FOLDER=path] [QUERY=words]
 	@$(BIN)/python scripts/demo.py
 
-test: lint wheel ## Run every check and every test
-	$(BIN)/python -m pytest -n 2 --dist loadgroup -ra --durations=15
+PYTEST := $(BIN)/python -m pytest -n 2 --dist loadgroup -ra --durations=15
+
+test: lint wheel ## Run the checks, and all tests but those in tests/slow.txt
+	$(PYTEST) -m "not slow"
+
+test-all: test test-slow ## Run every check and every test
+
+test-slow: lint-windows deps wheel
+	$(PYTEST) -m slow
 
 fuzz: $(PYTHON_DEPS) ## Run the property tests for long, with random seeds: [EXAMPLES=5000]
 	$(BIN)/python -m pytest -m hypothesis --hypothesis-profile=fuzz
 
-# With -j, the three parts run side by side.
-lint: lint-python lint-windows lint-extension ## Check style, types and the direction of imports
+# With -j, the two parts run side by side.
+lint: lint-python lint-extension ## Check style, types and the direction of imports
 
 lint-python: $(PYTHON_DEPS)
 	$(BIN)/ruff check .

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from support.commands import git
-from support.environment import isolated_environment, wait_for_worker
+from support.environment import REPOSITORY, isolated_environment, wait_for_worker
 from support.fuzzing import register_profiles
 
 register_profiles()
@@ -97,7 +97,10 @@ def queue():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker runs the editor's tests, so that no second one starts VS Code, or waits for it."""
+    slow = tuple(filter(None, (REPOSITORY / "tests/slow.txt").read_text("utf-8").splitlines()))
     for item in items:
+        if item.nodeid.startswith(slow):
+            item.add_marker(pytest.mark.slow)
+        # One worker runs these, so that no second one starts VS Code, or waits for it.
         if item.path.parent.name == "editor":
             item.add_marker(pytest.mark.xdist_group("editor"))

@@ -15,7 +15,7 @@ concurrency:
 jobs:
   linux:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     # .ci/run wants Debian and root. Ubuntu's Chromium is a snap.
     container:
       image: python:3.11-bookworm
@@ -34,6 +34,7 @@ jobs:
       - name: Let git trust the checkout under any HOME
         run: chown -R root .
       - run: .ci/run
+      - run: PYTEST_REQUIRE_PROGRAMS=1 make test-slow
       - run: make dist
       - uses: actions/upload-artifact@v4
         with:
@@ -57,7 +58,7 @@ jobs:
               tests/lsp tests/mcp_server tests/memory tests/packaging tests/recall tests/search
               tests/store tests/sync tests/test_platforms.py
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash

@@ -25,6 +25,7 @@ from brain.search.query import CURRENT, Filters, Hit, labels_of
 FORMAT = 1
 WRITE_LOCK = "write.lock"  # Beside the folder, as it serves the vectors too.
 
+_MANIFEST = "manifest.json"
 _HEADING_WEIGHT = 0.6
 _SUPPORTING_WEIGHT = 0.5
 _PROXIMITY_WEIGHT = 0.3
@@ -96,7 +97,7 @@ class KeywordIndex:
         return self._count(("labels", _FOREIGN)) / max(1, self._count())
 
     def was_ever_built(self) -> bool:
-        return (self._folder / "manifest.json").exists()
+        return (self._folder / _MANIFEST).exists()
 
     def reflects(self, revision: Revision) -> bool:
         """Whether the files are intact and hold exactly this revision."""
@@ -131,7 +132,7 @@ class KeywordIndex:
     def discard(self) -> None:
         """Make the next `catch_up` rebuild. The caller holds the folder's write lock."""
         self._manifest = self._index = None
-        remove(self._folder / "manifest.json")
+        remove(self._folder / _MANIFEST)
 
     def _open(self) -> Index | None:
         self._manifest = self._manifest or self._read_manifest()
@@ -185,7 +186,7 @@ class KeywordIndex:
 
         draft = self._folder / "manifest.draft"
         draft.write_text(json.dumps(manifest._asdict()), encoding="utf-8")
-        replace(draft, self._folder / "manifest.json")
+        replace(draft, self._folder / _MANIFEST)
         self._manifest, self._index = manifest, None
         for entry in self._folder.iterdir():
             if entry.is_dir() and entry.name != manifest.generation:
@@ -194,7 +195,7 @@ class KeywordIndex:
 
     def _read_manifest(self) -> _Manifest | None:
         try:
-            manifest = _Manifest(**json.loads((self._folder / "manifest.json").read_bytes()))
+            manifest = _Manifest(**json.loads((self._folder / _MANIFEST).read_bytes()))
         except (OSError, ValueError, TypeError):
             return None
         return manifest if manifest.format == FORMAT else None

@@ -87,11 +87,18 @@ def hosts_wired_for_user() -> list[Host]:
 
 
 def hosts_wired_in(scope: Scope) -> list[Host]:
-    return [
-        HOSTS[name]
-        for name, files in _telling_files(scope).items()
-        if any(was_wired(scope, file) or names_us(scope, file) for file in files)
-    ]
+    """A file that several hosts read counts for the first, unless one of them is wired anyway."""
+
+    def ours(files: list[ConfigFile]) -> set[Path]:
+        own = (file for file in files if not serves_every_project(file))
+        return {file.path for file in own if was_wired(scope, file) or names_us(scope, file)}
+
+    wired = {name for name, files in _telling_files(scope).items() if ours(files)}
+    paths = {name: ours(scope.plan(host).files) for name, host in HOSTS.items()}
+    for name in HOSTS:
+        if paths[name].difference(*(paths[other] for other in wired)):
+            wired.add(name)
+    return [host for name, host in HOSTS.items() if name in wired]
 
 
 def private_files(project: Project, host: Host) -> list[ConfigFile]:
