@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from unittest.mock import patch
 
 import psutil
@@ -206,7 +206,12 @@ def test_anchors_are_added_and_removed_with_undo_and_never_to_a_memory(vscode, p
 
     (project / "pay.py").unlink()
     brain.update("why", pinned=True)
-    vscode.click_action(vscode.row("pay.py#pay", "Review"), "Remove Anchor")
-    eventually(lambda: brain.get("why").anchors == ())
+    # Those two changes refresh the view twice, and a click during a refresh applies to nothing.
+    for _ in range(3):
+        vscode.click_action(vscode.row("pay.py#pay", "Review"), "Remove Anchor")
+        with suppress(AssertionError):
+            eventually(lambda: brain.get("why").anchors == (), seconds=15)
+            break
+    assert brain.get("why").anchors == ()
     vscode.notification("Removed an anchor").get_by_role("button", name="Undo").click()
     eventually(lambda: brain.get("why").fingerprints == before.fingerprints)
