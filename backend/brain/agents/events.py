@@ -90,3 +90,9 @@ def nested_output(event: Event, reply: Reply) -> Payload:
     elif reply.question:
         fields |= {"permissionDecision": "ask", "permissionDecisionReason": reply.question}
     return {"hookSpecificOutput": {"hookEventName": event.name, **fields}} if fields else {}
+
+
+def nested_output_with_notice(event: Event, reply: Reply) -> Payload | None:
+    """For the hosts that show `systemMessage` to the user."""
+    notice = {"systemMessage": reply.notice} if reply.notice else {}
+    return nested_output(event, reply) | notice or None

@@ -1,6 +1,7 @@
 """The record that describes an agent host. Hooks import this module."""
 
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from brain.agents.events import Event, Payload, Reply
@@ -55,3 +56,13 @@ class Host(NamedTuple):
     can_continue: bool = False
     # Whether a hook can show the user a line, without stopping anything or telling the model.
     can_notify: bool = False
+
+
+def lazily(module: str, function: str) -> Callable[[Any], Any]:
+    """A function whose module is imported on the first call, since every hook loads every host."""
+    return lambda argument: getattr(import_module(module), function)(argument)
+
+
+def format_in(module: str) -> Callable[[], TranscriptFormat]:
+    """The same for a module's `FORMAT`."""
+    return lambda: import_module(module).FORMAT

@@ -3,18 +3,18 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from brain.agents.events import PASCAL_CASE_MOMENTS, Event, Payload, Reply, nested_output, text_at
-from brain.agents.host import POSSIBLE, Host
+from brain.agents.events import (
+    PASCAL_CASE_MOMENTS,
+    Event,
+    Payload,
+    Reply,
+    nested_output_with_notice,
+    text_at,
+)
+from brain.agents.host import POSSIBLE, Host, format_in, lazily
 from brain.agents.rule_formats import Notes, RuleFiles, RuleFormat
 from brain.agents.tools import read_tool_call
-
-if TYPE_CHECKING:
-    from brain.agents.transcripts.records import TranscriptFormat
-    from brain.wiring.config import Plan
-    from brain.wiring.launcher import Launcher
-    from brain.wiring.project import Project
 
 NAME = "claude"
 LOCAL_RULE_FILE = "CLAUDE.local.md"
@@ -43,8 +43,7 @@ def read_event(payload: Payload) -> Event:
 
 
 def write_reply(event: Event, reply: Reply) -> Payload | None:
-    notice = {"systemMessage": reply.notice} if reply.notice else {}
-    return nested_output(event, reply) | notice or None
+    return nested_output_with_notice(event, reply)
 
 
 def _shows_notice(event_name: str) -> bool:
@@ -67,30 +66,6 @@ def notes_folder(project: Path) -> Path:
 def _is_note(path: Path) -> bool:
     """Whether the path ends in `projects/SLUG/memory/NAME.md`."""
     return path.suffix == ".md" and path.parts[-4:-1:2] == ("projects", "memory")
-
-
-def _plan(project: "Project") -> "Plan":
-    from brain.hosts.claude.config import plan
-
-    return plan(project)
-
-
-def _user_plan(launcher: "Launcher") -> "Plan":
-    from brain.hosts.claude.config import user_plan
-
-    return user_plan(launcher)
-
-
-def _missing_trust(project: "Project") -> list[str]:
-    from brain.hosts.claude.trust import missing_trust
-
-    return missing_trust(project)
-
-
-def _transcripts() -> "TranscriptFormat":
-    from brain.hosts.claude.transcripts import FORMAT
-
-    return FORMAT
 
 
 _RULE_FILES = RuleFiles(
@@ -117,9 +92,9 @@ HOST = Host(
     "Claude Code",
     programs=("claude",),
     traces=(".claude", ".claude.json"),
-    plan=_plan,
-    user_plan=_user_plan,
-    missing_trust=_missing_trust,
+    plan=lazily(f"{__name__}.config", "plan"),
+    user_plan=lazily(f"{__name__}.config", "user_plan"),
+    missing_trust=lazily(f"{__name__}.trust", "missing_trust"),
     inherits_hooks=True,
     # Other hosts copy its payload, so it has no field that is its alone.
     match=lambda payload: POSSIBLE,
@@ -130,7 +105,7 @@ HOST = Host(
         "read": "read",
         **dict.fromkeys(("write", "edit", "multiedit", "notebookedit"), "edit"),
     },
-    transcripts=_transcripts,
+    transcripts=format_in(f"{__name__}.transcripts"),
     transcripts_show_failures=True,
     rule_files=_RULE_FILES,
     can_ask=True,  # Under `claude -p` there is nobody to ask, and the call is denied.

@@ -2,17 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from brain.agents.events import Event, Payload, Reply, nested_output, text_at
-from brain.agents.host import CERTAIN, LIKELY, NO_MATCH, Host
+from brain.agents.events import Event, Payload, Reply, nested_output_with_notice, text_at
+from brain.agents.host import CERTAIN, LIKELY, NO_MATCH, Host, format_in, lazily
 from brain.agents.rule_formats import RuleFiles, RuleFormat
-
-if TYPE_CHECKING:
-    from brain.agents.transcripts.records import TranscriptFormat
-    from brain.wiring.config import Plan
-    from brain.wiring.launcher import Launcher
-    from brain.wiring.project import Project
 
 NAME = "codex"
 _OVERRIDE_FILE = "AGENTS.override.md"
@@ -41,32 +34,7 @@ def _read_event(payload: Payload) -> Event:
 
 def _write_reply(event: Event, reply: Reply) -> Payload | None:
     """One key that Codex does not know would void the reply, and a denied call would run."""
-    notice = {"systemMessage": reply.notice} if reply.notice else {}
-    return nested_output(event, reply) | notice or None
-
-
-def _plan(project: "Project") -> "Plan":
-    from brain.hosts.codex.config import plan
-
-    return plan(project)
-
-
-def _user_plan(launcher: "Launcher") -> "Plan":
-    from brain.hosts.codex.config import user_plan
-
-    return user_plan(launcher)
-
-
-def _missing_trust(project: "Project") -> list[str]:
-    from brain.hosts.codex.trust import missing_trust
-
-    return missing_trust(project)
-
-
-def _transcripts() -> "TranscriptFormat":
-    from brain.hosts.codex.transcripts import FORMAT
-
-    return FORMAT
+    return nested_output_with_notice(event, reply)
 
 
 HOST = Host(
@@ -75,14 +43,14 @@ HOST = Host(
     programs=("codex",),
     traces=(".codex",),
     signature={"turn_id": "brain-doctor"},
-    plan=_plan,
-    user_plan=_user_plan,
-    missing_trust=_missing_trust,
+    plan=lazily(f"{__name__}.config", "plan"),
+    user_plan=lazily(f"{__name__}.config", "user_plan"),
+    missing_trust=lazily(f"{__name__}.trust", "missing_trust"),
     match=_match,
     read_event=_read_event,
     write_reply=_write_reply,
     tools={"bash": "run", "apply_patch": "edit"},
-    transcripts=_transcripts,
+    transcripts=format_in(f"{__name__}.transcripts"),
     transcripts_show_failures=True,
     rule_files=RuleFiles(
         formats=(RuleFormat(NAME, r"AGENTS\.override\.md"),),

@@ -3,7 +3,6 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from brain.agents.events import (
     PASCAL_CASE_MOMENTS,
@@ -14,15 +13,9 @@ from brain.agents.events import (
     nested_output,
     text_at,
 )
-from brain.agents.host import LIKELY, NO_MATCH, Host
+from brain.agents.host import LIKELY, NO_MATCH, Host, format_in, lazily
 from brain.agents.rule_formats import RuleFiles, RuleFormat
 from brain.agents.tools import read_tool_call
-
-if TYPE_CHECKING:
-    from brain.agents.transcripts.records import TranscriptFormat
-    from brain.wiring.config import Plan
-    from brain.wiring.launcher import Launcher
-    from brain.wiring.project import Project
 
 NAME = "copilot"
 
@@ -95,30 +88,6 @@ def _match(payload: Payload) -> int:
     return LIKELY if "timestamp" in payload and "turn_id" not in payload else NO_MATCH
 
 
-def _plan(project: "Project") -> "Plan":
-    from brain.hosts.copilot.config import plan
-
-    return plan(project)
-
-
-def _user_plan(launcher: "Launcher") -> "Plan":
-    from brain.hosts.copilot.config import user_plan
-
-    return user_plan(launcher)
-
-
-def _missing_trust(project: "Project") -> list[str]:
-    from brain.hosts.copilot.config import missing_trust
-
-    return missing_trust(project)
-
-
-def _transcripts() -> "TranscriptFormat":
-    from brain.hosts.copilot.transcripts import FORMAT
-
-    return FORMAT
-
-
 _RULE_FILES = RuleFiles(
     formats=(
         RuleFormat(NAME, r"\.github/copilot-instructions\.md"),
@@ -155,9 +124,9 @@ HOST = Host(
         "AppData/Roaming/Code*/User/globalStorage/github.copilot*",
     ),
     signature={"timestamp": "1970-01-01T00:00:00Z"},
-    plan=_plan,
-    user_plan=_user_plan,
-    missing_trust=_missing_trust,
+    plan=lazily(f"{__name__}.config", "plan"),
+    user_plan=lazily(f"{__name__}.config", "user_plan"),
+    missing_trust=lazily(f"{__name__}.config", "missing_trust"),
     match=_match,
     read_event=read_event,
     write_reply=write_reply,
@@ -166,7 +135,7 @@ HOST = Host(
         **dict.fromkeys(("read", "read_file", "view"), "read"),
         **dict.fromkeys(_EDIT_TOOLS, "edit"),
     },
-    transcripts=_transcripts,
+    transcripts=format_in(f"{__name__}.transcripts"),
     rule_files=_RULE_FILES,
     can_ask=False,  # Not confirmed on both engines, and a payload does not say which one sent it.
     can_continue=True,  # Except in a subagent.

@@ -2,18 +2,11 @@
 
 import os
 import re
-from typing import TYPE_CHECKING
 
 from brain.agents.events import Event, Moment, Payload, Reply, text_at
-from brain.agents.host import CERTAIN, NO_MATCH, Host
+from brain.agents.host import CERTAIN, NO_MATCH, Host, format_in, lazily
 from brain.agents.rule_formats import RuleFiles, RuleFormat
 from brain.agents.tools import ToolCall, as_object, read_tool_call
-
-if TYPE_CHECKING:
-    from brain.agents.transcripts.records import TranscriptFormat
-    from brain.wiring.config import Plan
-    from brain.wiring.launcher import Launcher
-    from brain.wiring.project import Project
 
 NAME = "cursor"
 
@@ -88,24 +81,6 @@ def _match(payload: Payload) -> int:
     return CERTAIN if "cursor_version" in payload or "conversation_id" in payload else NO_MATCH
 
 
-def _plan(project: "Project") -> "Plan":
-    from brain.hosts.cursor.config import plan
-
-    return plan(project)
-
-
-def _user_plan(launcher: "Launcher") -> "Plan":
-    from brain.hosts.cursor.config import user_plan
-
-    return user_plan(launcher)
-
-
-def _transcripts() -> "TranscriptFormat":
-    from brain.hosts.cursor.transcripts import FORMAT
-
-    return FORMAT
-
-
 _RULE_FILES = RuleFiles(
     formats=(
         RuleFormat(NAME, r"\.cursorrules"),
@@ -130,8 +105,8 @@ HOST = Host(
     programs=("cursor", "cursor-agent"),
     traces=(".cursor",),
     signature={"cursor_version": "0", "conversation_id": "brain-doctor"},
-    plan=_plan,
-    user_plan=_user_plan,
+    plan=lazily(f"{__name__}.config", "plan"),
+    user_plan=lazily(f"{__name__}.config", "user_plan"),
     match=_match,
     read_event=read_event,
     write_reply=write_reply,
@@ -140,7 +115,7 @@ HOST = Host(
         **dict.fromkeys(("read", "readfile", "read_file"), "read"),
         **dict.fromkeys(("write", "strreplace", "delete", "applypatch"), "edit"),
     },
-    transcripts=_transcripts,
+    transcripts=format_in(f"{__name__}.transcripts"),
     rule_files=_RULE_FILES,
     can_ask=False,  # `preToolUse`, the event that we register, ignores "ask".
     can_continue=True,  # With `followup_message`.

@@ -2,17 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from brain.agents.events import Event, Moment, Payload, Reply, nested_output, text_at
-from brain.agents.host import CERTAIN, NO_MATCH, Host
+from brain.agents.events import Event, Moment, Payload, Reply, nested_output_with_notice, text_at
+from brain.agents.host import CERTAIN, NO_MATCH, Host, format_in, lazily
 from brain.agents.rule_formats import RuleFiles, RuleFormat
-
-if TYPE_CHECKING:
-    from brain.agents.transcripts.records import TranscriptFormat
-    from brain.wiring.config import Plan
-    from brain.wiring.launcher import Launcher
-    from brain.wiring.project import Project
 
 NAME = "gemini"
 
@@ -46,34 +39,9 @@ def _read_event(payload: Payload) -> Event:
 
 
 def _write_reply(event: Event, reply: Reply) -> Payload | None:
-    notice = {"systemMessage": reply.notice} if reply.notice else {}
     if reply.denial:  # It ignores `permissionDecision`.
         return {"decision": "deny", "reason": reply.denial}
-    return nested_output(event, reply) | notice or None
-
-
-def _plan(project: "Project") -> "Plan":
-    from brain.hosts.gemini.config import plan
-
-    return plan(project)
-
-
-def _user_plan(launcher: "Launcher") -> "Plan":
-    from brain.hosts.gemini.config import user_plan
-
-    return user_plan(launcher)
-
-
-def _missing_trust(project: "Project") -> list[str]:
-    from brain.hosts.gemini.trust import missing_trust
-
-    return missing_trust(project.folder)
-
-
-def _transcripts() -> "TranscriptFormat":
-    from brain.hosts.gemini.transcripts import FORMAT
-
-    return FORMAT
+    return nested_output_with_notice(event, reply)
 
 
 # In another tool's folder of rules, a file of this name is one of that tool's rules.
@@ -98,9 +66,9 @@ HOST = Host(
     # Not the folder itself, which other products of Google's make too.
     traces=(".gemini/settings.json", ".gemini/projects.json"),
     signature={"timestamp": "1970-01-01T00:00:00Z", "transcript_path": "/chats/session-"},
-    plan=_plan,
-    user_plan=_user_plan,
-    missing_trust=_missing_trust,
+    plan=lazily(f"{__name__}.config", "plan"),
+    user_plan=lazily(f"{__name__}.config", "user_plan"),
+    missing_trust=lambda project: lazily(f"{__name__}.trust", "missing_trust")(project.folder),
     match=_match,
     read_event=_read_event,
     write_reply=_write_reply,
@@ -109,7 +77,7 @@ HOST = Host(
         "read_file": "read",
         **dict.fromkeys(("write_file", "replace"), "edit"),
     },
-    transcripts=_transcripts,
+    transcripts=format_in(f"{__name__}.transcripts"),
     transcripts_show_failures=True,
     rule_files=_RULE_FILES,
     can_ask=False,  # Headless, "ask" ends the whole run, and a payload does not say if it is.

@@ -2,18 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from brain.agents.events import Event, Moment, Payload, Reply, text_at
-from brain.agents.host import CERTAIN, NO_MATCH, Host
+from brain.agents.host import CERTAIN, NO_MATCH, Host, format_in, lazily
 from brain.agents.rule_formats import RuleFiles
 from brain.agents.tools import as_object, read_tool_call
-
-if TYPE_CHECKING:
-    from brain.agents.transcripts.records import TranscriptFormat
-    from brain.wiring.config import Plan
-    from brain.wiring.launcher import Launcher
-    from brain.wiring.project import Project
 
 NAME = "opencode"
 _MARK = "opencode_plugin"
@@ -89,32 +83,14 @@ def databases() -> list[Path]:
     return sorted(folder.glob("opencode*.db"), reverse=True) or [folder / "opencode.db"]
 
 
-def _plan(project: "Project") -> "Plan":
-    from brain.hosts.opencode.config import plan
-
-    return plan(project)
-
-
-def _user_plan(launcher: "Launcher") -> "Plan":
-    from brain.hosts.opencode.config import user_plan
-
-    return user_plan(launcher)
-
-
-def _transcripts() -> "TranscriptFormat":
-    from brain.hosts.opencode.transcripts import FORMAT
-
-    return FORMAT
-
-
 HOST = Host(
     NAME,
     "OpenCode",
     programs=("opencode",),
     traces=(".config/opencode", ".local/share/opencode"),
     signature={_MARK: "1"},
-    plan=_plan,
-    user_plan=_user_plan,
+    plan=lazily(f"{__name__}.config", "plan"),
+    user_plan=lazily(f"{__name__}.config", "user_plan"),
     match=lambda payload: CERTAIN if _MARK in payload else NO_MATCH,
     read_event=read_event,
     write_reply=write_reply,
@@ -123,7 +99,7 @@ HOST = Host(
         "read": "read",
         **dict.fromkeys(("write", "edit", "multiedit", "apply_patch"), "edit"),
     },
-    transcripts=_transcripts,
+    transcripts=format_in(f"{__name__}.transcripts"),
     transcripts_show_failures=True,
     rule_files=RuleFiles(instead_of_agents_file=("CLAUDE.md", "CONTEXT.md"), searches_parents=True),
     can_continue=True,  # Except under `opencode run`.
