@@ -19,8 +19,8 @@ from sklearn.preprocessing import OneHotEncoder, normalize
 
 from brain.learn.language.extract import lessons_in
 from brain.learn.language.own_words import own_words
-from brain.learn.language.sentences import sentences
-from brain.learn.scoring import MAX_SENTENCES, WEIGHTS_FILE, Bars, Scorer, as_bytes
+from brain.learn.language.sentences import MAX_SENTENCES, sentences
+from brain.learn.scoring import WEIGHTS_FILE, Bars, Scorer, as_bytes
 from brain.learn.scoring.features import BUCKETS, CUES, cues_in, ngrams_in
 from brain.learn.stated import parsed_by_sentence
 from brain.text import one_line

@@ -8,10 +8,11 @@ from brain.agents.transcripts.turns import Turn
 from brain.learn.comparison import Verdict
 from brain.learn.consent import load_prompt
 from brain.learn.excerpt import abridged, excerpt
-from brain.learn.lesson import MARKS, Lesson, Signal, marked_lines
+from brain.learn.lesson import Lesson, Signal, marked_lines
 from brain.llm import Llm, LlmError
 from brain.llm.prompts import json_lines
 from brain.memory.model import Kind, Memory, parse_tags
+from brain.memory.restating import MARKS
 from brain.recall.principles import MAX_PRINCIPLES
 from brain.text import one_line, shortened
 

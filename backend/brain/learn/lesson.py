@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 from brain.memory.model import Guard, Kind
+from brain.memory.restating import MARKS
 
-MARKS = ("❌", "💡", "✅")
 # A sure lesson is saved, a likely one is suggested, and a plausible one counts if it is said again.
 Certainty = Literal["sure", "likely", "plausible"]
 

@@ -6,11 +6,11 @@ from brain.learn.corrections.remark import Remark
 from brain.learn.language.extract import lesson_at, lessons_in
 from brain.learn.language.own_words import own_words
 from brain.learn.language.reading import has
-from brain.learn.language.sentences import sentences
+from brain.learn.language.sentences import MAX_SENTENCES, overlap, sentences
 from brain.learn.lesson import Certainty, Lesson
 from brain.learn.passage import Exchange
 from brain.learn.repetition import is_specific
-from brain.learn.scoring import MAX_SENTENCES, Bars, Scorer, shipped_scorer
+from brain.learn.scoring import Bars, Scorer, shipped_scorer
 from brain.workspace import Workspace
 
 
@@ -28,7 +28,7 @@ def lessons_stated(
         lessons.append(_rated(correction, max(scores), scorer.bars))
     for index, (sentence, score) in enumerate(zip(said, scores, strict=True)):
         certainty = _certainty(score, scorer.bars, parsed[index])
-        if certainty is None or any(_overlap(sentence, other.quote) for other in lessons):
+        if certainty is None or any(overlap(sentence, other.quote) for other in lessons):
             continue
         lesson = parsed[index]
         # A message's score rubs off on all its sentences, of which most are about the task.
@@ -65,7 +65,3 @@ def _rated(correction: Correction, score: float, bars: Bars) -> Lesson:
     """Words that fit the step before them need less to be believed."""
     is_sure = correction.lasts or score >= bars.likely
     return correction.lesson._replace(certainty="sure" if is_sure else "likely")
-
-
-def _overlap(sentence: str, quote: str) -> bool:
-    return sentence in quote or quote in sentence

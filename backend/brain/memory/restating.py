@@ -4,14 +4,14 @@ import re
 
 from brain.memory.model import Memory
 
-_MARKS = ("❌", "💡", "✅")
+MARKS = ("❌", "💡", "✅")
 _COMMAND_THAT_RAN = r" \(`[^`]*`\)$"
 
 
 def restates(line: str, description: str) -> bool:
     """Whether the line is the description, or a marked stretch of it, in any case."""
     line = line.strip()
-    if not line.startswith(_MARKS):
+    if not line.startswith(MARKS):
         return bool(_words(line).strip()) and _words(line) == _words(description)
     said = _words(re.sub(_COMMAND_THAT_RAN, "", line))
     return bool(said.strip()) and said in _words(description)

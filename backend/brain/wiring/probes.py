@@ -63,8 +63,7 @@ def probe_hook(command: str, payload: Mapping[str, Any], folder: Path) -> None:
 
 def probe_server(server: Mapping[str, Any], folder: Path) -> list[str]:
     """Shake hands with an MCP server, and return the names of its tools."""
-    program = server["command"]  # Some hosts take the arguments in the same list.
-    command = [*(program if isinstance(program, list) else [program]), *server.get("args", ())]
+    command = [server["command"], *server.get("args", ())]
     with _start(command, folder, _HANDSHAKE_SECONDS) as running:
         client = {"name": "brain-doctor", "version": __version__}
         running.request(

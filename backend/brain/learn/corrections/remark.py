@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from brain.learn.corrections import cues
+from brain.learn.language.reading import has
 from brain.learn.language.sentences import is_japanese, sentences, without_quotations
 
 Stance = Literal["against", "for", "neutral"]
@@ -35,7 +36,7 @@ class Remark:
         self.text = _plain(" ".join(map(without_quotations, self.sentences)))
 
     def has(self, cue: str) -> bool:
-        return bool(_search(cue, self.text))
+        return bool(has(cue, self.text))
 
     @cached_property
     def is_general(self) -> bool:
@@ -59,7 +60,7 @@ class Remark:
 
     @cached_property
     def is_about_one_place(self) -> bool:
-        return not self.is_general and any(_search(cues.HERE, clause) for clause in self.clauses)
+        return not self.is_general and any(has(cues.HERE, clause) for clause in self.clauses)
 
     @cached_property
     def is_about_the_moment(self) -> bool:
@@ -77,15 +78,15 @@ class Remark:
         """Whether it asks why, and says no more than what to do now."""
         if not self.has(cues.WHY) or self.is_general or self.has(cues.ANNOYED):
             return False
-        return all(_search(f"{cues.WHY}|{cues.REQUEST}", clause) for clause in self.clauses)
+        return all(has(f"{cues.WHY}|{cues.REQUEST}", clause) for clause in self.clauses)
 
     @cached_property
     def only_points(self) -> bool:
         """Whether it forbids "that", and has not said what that is."""
         for clause in self.clauses:
-            if _search(cues.ORDER_ABOUT_THAT, clause):
+            if has(cues.ORDER_ABOUT_THAT, clause):
                 return True
-            if not _search(cues.NAMES_NOTHING, clause):
+            if not has(cues.NAMES_NOTHING, clause):
                 break
         return False
 
@@ -93,7 +94,7 @@ class Remark:
     def reason(self) -> str:
         """The clause that says why, as it was typed."""
         pairs = zip(self.typed, self.clauses, strict=True)
-        reasons = [typed for typed, plain in pairs if _search(cues.REASON, plain)]
+        reasons = [typed for typed, plain in pairs if has(cues.REASON, plain)]
         reasons = [reason for reason in reasons if len(reason) > len("because")]
         is_alone = len(self.typed) == 1
         return "" if is_alone or not reasons else reasons[-1].strip(" ,.!;、。！")
@@ -136,20 +137,20 @@ class Remark:
 
 
 def _stance(before: str, after: str) -> Stance:
-    if _search(cues.MADE_FROM, before):
+    if has(cues.MADE_FROM, before):
         return "for"
-    if _search(cues.NEGATIVE_AFTER, after):
+    if has(cues.NEGATIVE_AFTER, after):
         return "against"
-    if negative := _search(cues.NEGATIVE_BEFORE, before):
-        return "for" if _search(cues.EXCEPT, before[negative.end() :]) else "against"
-    if _search(cues.POSITIVE_BEFORE, before) or _search(cues.POSITIVE_AFTER, after):
+    if negative := has(cues.NEGATIVE_BEFORE, before):
+        return "for" if has(cues.EXCEPT, before[negative.end() :]) else "against"
+    if has(cues.POSITIVE_BEFORE, before) or has(cues.POSITIVE_AFTER, after):
         return "for"
     is_echo = len(before.split()) <= 1 and re.match(r"\S* ?[?？]", after)
-    return "against" if is_echo or _search(cues.FAULT, after) else "neutral"
+    return "against" if is_echo or has(cues.FAULT, after) else "neutral"
 
 
 def _is_question(sentence: str) -> bool:
-    return bool(_search(cues.QUESTION, sentence)) and not _search(cues.REPROACH, sentence)
+    return bool(has(cues.QUESTION, sentence)) and not has(cues.REPROACH, sentence)
 
 
 def _is_typo(word: str, name: str) -> bool:
@@ -168,7 +169,3 @@ def _plain(text: str) -> str:
 
 def _whole(pattern: str) -> str:
     return rf"(?:(?<![\w-])|(?![\w-]))(?:{pattern})(?:(?![\w]|-\w)|(?<![\w]))"
-
-
-def _search(cue: str, text: str) -> re.Match[str] | None:
-    return re.search(cue, text, re.ASCII | re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from brain.learn.language.own_words import own_words
 from brain.learn.language.reading import has
-from brain.learn.language.sentences import is_japanese, sentences, without_quotations
+from brain.learn.language.sentences import is_japanese, overlap, sentences, without_quotations
 from brain.learn.lesson import Certainty, Lesson
 
 _PLACE = r"(?:project|repo|repository|repositorie|codebase)"
@@ -62,7 +62,7 @@ def lessons_with_reach(message: str, read: Callable[[str], list[Lesson]]) -> lis
             widened[bare] = sentence
     lessons = read("\n".join(kept))
     for bare in widened:
-        if has(_CHOICE, bare) and not any(_overlap(lesson.quote, bare) for lesson in lessons):
+        if has(_CHOICE, bare) and not any(overlap(lesson.quote, bare) for lesson in lessons):
             # "Use tabs" may be for one task, until it is said to hold everywhere.
             lessons += read(f"今後は{bare}" if is_japanese(bare) else f"From now on, {bare}")
     return [_widened(lesson, widened) for lesson in lessons]
@@ -70,13 +70,9 @@ def lessons_with_reach(message: str, read: Callable[[str], list[Lesson]]) -> lis
 
 def _widened(lesson: Lesson, widened: dict[str, str]) -> Lesson:
     for bare, sentence in widened.items():
-        if _overlap(lesson.quote, bare):
+        if overlap(lesson.quote, bare):
             quote = (
                 lesson.quote.replace(bare, sentence) if lesson.quote.startswith(bare) else sentence
             )
             return lesson._replace(personal=True, quote=quote, certainty=_SURER[lesson.certainty])
     return lesson
-
-
-def _overlap(first: str, second: str) -> bool:
-    return bool(first and second) and (first in second or second in first)

@@ -18,12 +18,10 @@ from brain.learn.language.composing import lesson_from
 from brain.learn.language.headline import calmed, headline, rewritten
 from brain.learn.language.own_words import own_words
 from brain.learn.language.reading import TOOLS, Reading, has
-from brain.learn.language.sentences import is_japanese, sentences, without_quotations
+from brain.learn.language.sentences import MAX_SENTENCES, is_japanese, sentences, without_quotations
 from brain.learn.lesson import Lesson
 
 _MAX_SENTENCE = 300
-# A longer message is the brief for one task, and its "never" and "always" end with that task.
-_MAX_SENTENCES = 20
 _MAX_STATEMENT = 600
 _MAX_ITEMS = 5
 # An answer that starts like this means nothing without its question.
@@ -41,7 +39,7 @@ class _Draft(NamedTuple):
 def lessons_in(message: str, last_command: str = "") -> list[Lesson]:
     """What `message` says for good. `last_command` is what the agent ran just before it."""
     said = sentences(own_words(message))
-    if len(said) > _MAX_SENTENCES:
+    if len(said) > MAX_SENTENCES:
         return []
     lessons: dict[str, Lesson] = {}
     while said:

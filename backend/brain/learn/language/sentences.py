@@ -4,6 +4,8 @@ import re
 
 from brain.text import one_line
 
+MAX_SENTENCES = 20  # A longer message is the brief for one task, and its rules end with that task.
+
 _END = r"(?<=[。！？])|(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)\s+|(?<=[!?])(?=[^ -~])"
 _BULLET = r"^(?:[-*•]\s+|・|\d{1,2}[.)]\s+)"
 
@@ -29,3 +31,8 @@ def sentences(text: str) -> list[str]:
 def without_quotations(sentence: str) -> str:
     """With each quoted phrase blanked: words that are cited are not meant. Names stay."""
     return re.sub(r'"[^" ]* [^"]*"|“[^” ]* [^”]*”|「[^」]{8,}」(?!って言|と言)', "“…”", sentence)
+
+
+def overlap(first: str, second: str) -> bool:
+    """Whether one of the two passages holds the other."""
+    return bool(first and second) and (first in second or second in first)

@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.learn.language.own_words import own_words
-from brain.learn.language.sentences import sentences
+from brain.learn.language.sentences import MAX_SENTENCES, sentences
 from brain.learn.scoring.features import BUCKETS, CUES, NGrams, cues_in, ngrams_in
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.bin")
-MAX_SENTENCES = 20  # A longer message is the brief for one task.
 
 
 class Bars(NamedTuple):
