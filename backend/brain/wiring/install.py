@@ -49,7 +49,7 @@ def wire_user(hosts: Iterable[Host]) -> Report:
 def wire_where_needed(workspace: Workspace, hosts: Iterable[Host]) -> Report:
     """`wire`, except that a host which the user's own settings connect gets no new files."""
     project, user, hosts = Project(workspace), User(workspace.state), list(hosts)
-    of_user, of_project = _telling_files(user), _telling_files(project)
+    of_user, of_project = (_telling_files(_files_of(scope)) for scope in (user, project))
     covered = [
         host
         for host in hosts
@@ -88,13 +88,17 @@ def hosts_wired_for_user() -> list[Host]:
 
 def hosts_wired_in(scope: Scope) -> list[Host]:
     """A file that several hosts read counts for the first, unless one of them is wired anyway."""
-
-    def ours(files: list[ConfigFile]) -> set[Path]:
-        own = (file for file in files if not serves_every_project(file))
-        return {file.path for file in own if was_wired(scope, file) or names_us(scope, file)}
-
-    wired = {name for name, files in _telling_files(scope).items() if ours(files)}
-    paths = {name: ours(scope.plan(host).files) for name, host in HOSTS.items()}
+    files = _files_of(scope)
+    paths = {
+        name: {
+            file.path
+            for file in listed
+            if not serves_every_project(file) and (was_wired(scope, file) or names_us(scope, file))
+        }
+        for name, listed in files.items()
+    }
+    telling = _telling_files(files)
+    wired = {name for name in HOSTS if any(file.path in paths[name] for file in telling[name])}
     for name in HOSTS:
         if paths[name].difference(*(paths[other] for other in wired)):
             wired.add(name)
@@ -114,9 +118,12 @@ def names_us(scope: Scope, file: ConfigFile) -> bool:
         return False
 
 
-def _telling_files(scope: Scope) -> dict[str, list[ConfigFile]]:
+def _files_of(scope: Scope) -> dict[str, list[ConfigFile]]:
+    return {name: scope.plan(host).files for name, host in HOSTS.items()}
+
+
+def _telling_files(files: dict[str, list[ConfigFile]]) -> dict[str, list[ConfigFile]]:
     """By host, the files that show that it is wired here: no other host or scope writes them."""
-    files = {name: scope.plan(host).files for name, host in HOSTS.items()}
     readers = Counter(path for listed in files.values() for path in {file.path for file in listed})
     return {
         name: [f for f in listed if readers[f.path] == 1 and not serves_every_project(f)]
